@@ -2,3 +2,11 @@
 //!
 //! Items are named through their modules, so that a bundle can leave out the modules that its
 //! solver does not use.
+
+pub mod bits;
+pub mod board;
+pub mod command;
+pub mod direction;
+pub mod hash;
+pub mod moves;
+pub mod text;

@@ -1,0 +1,7 @@
+//! Rows and grids of bits, of any size, scanned and counted a word at a time.
+
+mod grid;
+mod row;
+
+pub use self::grid::BitGrid;
+pub use self::row::BitRow;
