@@ -1,0 +1,1 @@
+//! What is too big for a judge: proofs of shortest answers, large tables and training.
