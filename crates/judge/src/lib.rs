@@ -1,0 +1,18 @@
+//! A local judge, and each puzzle's rules in their plain form.
+//!
+//! The rules here go one cell at a time, straight from the statements, and share no code with
+//! the solvers: a mistake cannot pass on both sides.
+
+pub mod fifteen;
+pub mod seals;
+pub mod shove_quine;
+
+mod direction;
+mod grade;
+mod rng;
+mod text;
+
+pub use direction::Direction;
+pub use grade::{Grade, Verdict};
+pub use rng::Rng;
+pub use text::InputError;

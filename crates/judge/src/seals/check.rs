@@ -1,0 +1,95 @@
+//! The checker.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::map::{DADDY, Map, Place, Slide};
+use crate::{Direction, Grade, Verdict, text};
+
+const LETTERS: [char; 4] = ['U', 'D', 'L', 'R'];
+
+/// One line of an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Move {
+    /// `D`, or `a` to `z`.
+    pub seal: char,
+    /// Where it slides.
+    pub direction: Direction,
+}
+
+impl Move {
+    fn parse(line: &str) -> Option<Self> {
+        let &[seal, b',', letter] = line.as_bytes() else {
+            return None;
+        };
+        let direction = Direction::spelled(letter.into(), LETTERS)?;
+        seal.is_ascii_alphabetic().then_some(Self {
+            seal: seal.into(),
+            direction,
+        })
+    }
+}
+
+/// The statement's format, without the end of the line.
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.seal, LETTERS[self.direction as usize])
+    }
+}
+
+impl Map {
+    /// Replays an answer, one `seal,direction` a line. The score is its number of moves.
+    pub fn check(&self, answer: impl AsRef<[u8]>) -> Grade {
+        self.replay(answer.as_ref(), |_, _| {})
+    }
+
+    /// Checks an answer, and shows `watch` each move with its end: `None` if there is no such seal.
+    pub(super) fn replay(
+        &self,
+        answer: &[u8],
+        mut watch: impl FnMut(Move, Option<Slide>),
+    ) -> Grade {
+        let wrong = |cause| Grade::new(Verdict::WrongAnswer, cause);
+        let mut map = self.clone();
+        let mut drowned_at = BTreeMap::new();
+        let mut moves = 0;
+        for line in text::lines(&text::decode(answer)) {
+            moves += 1;
+            let Some(step @ Move { seal, direction }) = Move::parse(line.text) else {
+                let line = text::quote(line.text);
+                return wrong(format!(
+                    "move {moves} is {line}, not a seal, a comma and U, D, L or R"
+                ));
+            };
+            let slide = map.slide(seal, direction);
+            watch(step, slide);
+            let cause = match (slide, drowned_at.get(&seal)) {
+                (Some(Slide::Rests(..)), _) => continue,
+                (Some(Slide::Drowns(..)), _) if seal == DADDY => "Daddy falls into the sea".into(),
+                (Some(Slide::Drowns(..)), _) => {
+                    drowned_at.insert(seal, moves);
+                    continue;
+                }
+                (None, Some(earlier)) => format!("seal {seal} drowned at move {earlier}"),
+                (None, None) => format!("the map has no seal {seal}"),
+            };
+            return wrong(format!("move {moves} ({step}): {cause}"));
+        }
+        if map.is_solved() {
+            return Grade::scored(Verdict::Accepted, moves, "");
+        }
+        let Some(&daddy) = map.seals.get(&DADDY) else {
+            return wrong("Daddy has drowned".into());
+        };
+        wrong(format!(
+            "after {} Daddy is at {}, and the transmitter at {}",
+            text::count(moves, "move"),
+            describe(daddy),
+            describe(map.transmitter),
+        ))
+    }
+}
+
+fn describe((column, row): Place) -> String {
+    format!("row {} column {}", row + 1, column + 1)
+}
