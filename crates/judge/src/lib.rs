@@ -9,10 +9,12 @@ pub mod shove_quine;
 
 mod direction;
 mod grade;
+mod problem;
 mod rng;
 mod text;
 
 pub use direction::Direction;
 pub use grade::{Grade, Verdict};
+pub use problem::{CheckOptions, Problem};
 pub use rng::Rng;
 pub use text::InputError;

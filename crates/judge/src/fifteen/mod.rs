@@ -13,3 +13,33 @@ mod board;
 mod check;
 
 pub use board::Board;
+
+use std::time::Duration;
+
+use crate::problem::{CheckOptions, Facts, Rules};
+use crate::{Grade, InputError};
+
+pub(crate) struct Fifteen;
+
+impl Rules for Fifteen {
+    type Case = Board;
+
+    const FACTS: Facts = Facts {
+        name: "fifteen",
+        time_limit: Duration::from_millis(100),
+        memory_limit_mb: 32,
+        has_reference_answers: true,
+    };
+
+    fn read(input: &[u8]) -> Result<Board, InputError> {
+        let board = Board::parse(input)?;
+        if !board.is_solvable() {
+            return Err(InputError::new("the board is unsolvable, by parity"));
+        }
+        Ok(board)
+    }
+
+    fn check(board: &Board, output: &[u8], _: &CheckOptions) -> Grade {
+        board.check(output)
+    }
+}
