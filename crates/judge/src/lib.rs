@@ -4,6 +4,8 @@
 //! the solvers: a mistake cannot pass on both sides.
 
 pub mod fifteen;
+#[allow(dead_code, unused_imports)]
+pub mod process;
 pub mod seals;
 pub mod shove_quine;
 

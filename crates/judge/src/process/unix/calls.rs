@@ -1,0 +1,98 @@
+//! The system calls that std lacks, behind safe functions.
+
+use std::mem;
+use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+use libc::pid_t;
+
+/// What [`reap`] found.
+pub(super) enum Reaped {
+    Child {
+        pid: pid_t,
+        status: ExitStatus,
+        cpu: Duration,
+        peak_kb: u64,
+    },
+    AllRunning,
+    NoChildren,
+}
+
+/// Collects one child that has ended, without waiting. Its figures cover the children it waited for.
+pub(super) fn reap() -> Reaped {
+    const MAXRSS_PER_KB: u64 = if cfg!(target_os = "macos") { 1024 } else { 1 };
+    let duration = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
+    let mut status = 0;
+    // SAFETY: `rusage` is plain integers, for which zero is valid.
+    let mut usage: libc::rusage = unsafe { mem::zeroed() };
+    // SAFETY: both pointers are to live values of the right types.
+    match unsafe { libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage) } {
+        0 => Reaped::AllRunning,
+        ..0 => Reaped::NoChildren,
+        pid => Reaped::Child {
+            pid,
+            status: ExitStatus::from_raw(status),
+            cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
+            peak_kb: usage.ru_maxrss as u64 / MAXRSS_PER_KB,
+        },
+    }
+}
+
+/// Kills a process, or the group `-pid`. It may have gone already.
+pub(super) fn kill(pid: pid_t) {
+    assert!(pid.abs() > 1, "0 and -1 name processes that are not ours");
+    // SAFETY: takes no pointers.
+    unsafe { libc::kill(pid, libc::SIGKILL) };
+}
+
+/// Waits until a file is readable or has ended, and tells which are. A signal cuts the wait short.
+pub(super) fn poll<const N: usize>(files: [Option<BorrowedFd>; N], timeout: Duration) -> [bool; N] {
+    let mut entries = files.map(|file| libc::pollfd {
+        fd: file.map_or(-1, |file| file.as_raw_fd()),
+        events: libc::POLLIN,
+        revents: 0,
+    });
+    let milliseconds = timeout.as_micros().div_ceil(1000) as libc::c_int;
+    // SAFETY: the pointer and the count describe `entries`.
+    unsafe { libc::poll(entries.as_mut_ptr(), N as libc::nfds_t, milliseconds) };
+    entries.map(|entry| entry.revents != 0)
+}
+
+/// Makes this process the parent of every orphan among its descendants, where the system can.
+pub(super) fn adopt_orphans() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: takes no pointers.
+    unsafe {
+        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong)
+    };
+}
+
+/// Gives the command its own process group, no core dumps, and a stack of up to `stack_bytes`.
+///
+/// Having a hook also makes std use `fork`, which hands down the few pages that the keeper has
+/// written, and not `vfork`, which would hand down the keeper's whole peak.
+pub(super) fn isolate(command: &mut Command, stack_bytes: u64) {
+    let hook = move || {
+        let none = libc::rlimit {
+            rlim_cur: 0,
+            rlim_max: 0,
+        };
+        let mut stack = none;
+        // SAFETY: the pointers are to live values of the right type.
+        unsafe {
+            libc::setrlimit(libc::RLIMIT_CORE, &none);
+            if libc::getrlimit(libc::RLIMIT_STACK, &mut stack) == 0 {
+                stack.rlim_cur = stack.rlim_max.min(stack_bytes as libc::rlim_t);
+                libc::setrlimit(libc::RLIMIT_STACK, &stack);
+            }
+            #[cfg(target_os = "linux")]
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+        }
+        Ok(())
+    };
+    command.process_group(0);
+    // SAFETY: the hook only makes system calls, and a keeper has no other thread.
+    unsafe { command.pre_exec(hook) };
+}

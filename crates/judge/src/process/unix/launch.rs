@@ -1,0 +1,108 @@
+//! Turns a request into a running process.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, PipeWriter, Write};
+use std::os::fd::OwnedFd;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use super::{KEEPER_VARIABLE, Request, Stdin, calls};
+use crate::process::program::{Start, plain_words};
+
+/// What every pipe holds without a reader.
+const MOST_TYPED: usize = 4096;
+const STACK_MB: std::ops::RangeInclusive<u64> = 8..=1024;
+
+pub(super) struct Launched {
+    pub pid: libc::pid_t,
+    pub stdout: File,
+    pub stderr: File,
+    /// Held so that typed input does not end.
+    _keyboard: Option<PipeWriter>,
+}
+
+pub(super) fn launch(request: &Request) -> io::Result<Launched> {
+    let line = match &request.program.start {
+        Start::Executable(path) => return spawn(Command::new(path), request),
+        Start::Shell(line) => line,
+    };
+    if let Some(words) = plain_words(line) {
+        let mut direct = Command::new(&words[0]);
+        direct.args(&words[1..]);
+        // What cannot be started like this may be one of the shell's own words.
+        if let Ok(launched) = spawn(direct, request) {
+            return Ok(launched);
+        }
+    }
+    let rest = if request.program.arguments.is_empty() {
+        ""
+    } else {
+        r#" "$@""#
+    };
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", &format!("{line}{rest}"), "sh"]);
+    spawn(shell, request)
+}
+
+fn spawn(mut command: Command, request: &Request) -> io::Result<Launched> {
+    let Request {
+        program,
+        stdin,
+        limits,
+    } = request;
+    let (stdin, keyboard) = open(stdin)?;
+    let (stdout, stdout_writer) = io::pipe()?;
+    let (stderr, stderr_writer) = io::pipe()?;
+    command
+        .args(&program.arguments)
+        .stdin(stdin)
+        .stdout(stdout_writer)
+        .stderr(stderr_writer);
+    // Printing a backtrace takes long enough to turn a crash into a timeout.
+    command
+        .env_remove("RUST_BACKTRACE")
+        .env_remove(KEEPER_VARIABLE);
+    command.envs(program.environment.iter().cloned());
+    if let Some(folder) = &program.folder {
+        command.current_dir(folder);
+    }
+    // As on online judges, recursion may use all the memory allowed.
+    calls::isolate(
+        &mut command,
+        limits.memory_mb.clamp(*STACK_MB.start(), *STACK_MB.end()) << 20,
+    );
+    let child = command
+        .spawn()
+        .map_err(|error| failed("run", command.get_program(), &error))?;
+    Ok(Launched {
+        pid: child.id() as libc::pid_t,
+        stdout: OwnedFd::from(stdout).into(),
+        stderr: OwnedFd::from(stderr).into(),
+        _keyboard: keyboard,
+    })
+}
+
+fn open(stdin: &Stdin) -> io::Result<(Stdio, Option<PipeWriter>)> {
+    match stdin {
+        Stdin::File(path) => {
+            let file = File::open(path).map_err(|error| failed("open", path, &error))?;
+            Ok((file.into(), None))
+        }
+        Stdin::Typed(bytes) if bytes.len() > MOST_TYPED => Err(io::Error::other(format!(
+            "typed input is limited to {MOST_TYPED} bytes"
+        ))),
+        Stdin::Typed(bytes) => {
+            let (reader, mut writer) = io::pipe()?;
+            writer.write_all(bytes)?;
+            Ok((reader.into(), Some(writer)))
+        }
+    }
+}
+
+fn failed(action: &str, path: &OsStr, error: &io::Error) -> io::Error {
+    io::Error::other(format!(
+        "cannot {action} {}: {error}",
+        Path::new(path).display()
+    ))
+}

@@ -1,0 +1,150 @@
+//! The process table on Linux, read from `/proc`.
+
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::os::unix::fs::DirEntryExt;
+use std::time::Duration;
+
+use libc::pid_t;
+
+use super::Process;
+
+/// Finds the keeper's descendants. Not every kernel lists a process's children, so this goes by
+/// parents, and remembers strangers so as to read each of them only once.
+#[derive(Default)]
+pub(super) struct Table {
+    /// With each the inode of its folder, which changes when its number is used again.
+    strangers: HashMap<pid_t, u64>,
+}
+
+impl Table {
+    /// Everything below this process, orphans included, for it adopts them.
+    pub fn descendants(&mut self, _leader: pid_t) -> Vec<Process> {
+        let keeper = std::process::id() as pid_t;
+        let mut unknown = self.read_all_but_strangers();
+        unknown.retain(|(stat, _)| stat.pid != keeper);
+        let mut ours = HashSet::from([keeper]);
+        let mut found = Vec::new();
+        // A parent nearly always has the lower number, so one pass settles nearly everything.
+        loop {
+            let before = unknown.len();
+            unknown.retain(|(stat, inode)| {
+                if ours.contains(&stat.parent) {
+                    ours.insert(stat.pid);
+                    found.push(stat.process());
+                } else if stat.parent == 0 || self.strangers.contains_key(&stat.parent) {
+                    self.strangers.insert(stat.pid, *inode);
+                } else {
+                    return true;
+                }
+                false
+            });
+            if unknown.len() == before {
+                return found;
+            }
+        }
+    }
+
+    fn read_all_but_strangers(&mut self) -> Vec<(Stat, u64)> {
+        let known = std::mem::take(&mut self.strangers);
+        let mut unknown = Vec::new();
+        for (pid, inode) in numbered_entries("/proc") {
+            if known.get(&pid) == Some(&inode) {
+                self.strangers.insert(pid, inode);
+            } else if let Some(stat) = Stat::read(&format!("/proc/{pid}/stat")) {
+                unknown.push((stat, inode));
+            }
+        }
+        unknown
+    }
+}
+
+/// A process's memory with each shared page divided among its users.
+pub(super) fn fair_share_kb(pid: pid_t) -> Option<u64> {
+    // A parent in `vfork` shows as state D, and its child shows the very same pages as its own.
+    if Stat::read(&format!("/proc/{pid}/stat"))?.state == 'D' {
+        return None;
+    }
+    let rollup = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
+    let size = rollup.lines().find_map(|line| line.strip_prefix("Pss:"))?;
+    size.trim_end_matches("kB").trim().parse().ok()
+}
+
+fn numbered_entries(folder: &str) -> impl Iterator<Item = (pid_t, u64)> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| Some((entry.file_name().to_str()?.parse().ok()?, entry.ino())))
+}
+
+/// The fields of a `stat` file that matter here; see proc_pid_stat(5).
+#[derive(Debug, PartialEq)]
+struct Stat {
+    pid: pid_t,
+    state: char,
+    parent: pid_t,
+    ticks: u64,
+    threads: u64,
+    resident_pages: u64,
+}
+
+impl Stat {
+    fn read(path: &str) -> Option<Self> {
+        Self::parse(&String::from_utf8_lossy(&fs::read(path).ok()?))
+    }
+
+    fn parse(line: &str) -> Option<Self> {
+        // Field 2 is the name in brackets, and may hold anything.
+        let fields: Vec<&str> = line.rsplit_once(") ")?.1.split(' ').collect();
+        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+        Some(Self {
+            pid: line.split_once(' ')?.0.parse().ok()?,
+            state: fields[0].chars().next()?,
+            parent: field(4)? as pid_t,
+            ticks: (14..=17).map(field).sum::<Option<u64>>()?,
+            threads: field(20)?,
+            resident_pages: field(24)?,
+        })
+    }
+
+    fn is_busy(&self) -> bool {
+        matches!(self.state, 'R' | 'D')
+    }
+
+    /// The state in a process's own file is that of its first thread only.
+    fn has_busy_thread(&self) -> bool {
+        let folder = format!("/proc/{}/task", self.pid);
+        numbered_entries(&folder)
+            .filter_map(|(thread, _)| Self::read(&format!("{folder}/{thread}/stat")))
+            .any(|thread| thread.is_busy())
+    }
+
+    fn process(&self) -> Process {
+        // SAFETY: takes no pointers.
+        let setting = |name| unsafe { libc::sysconf(name) } as u64;
+        Process {
+            pid: self.pid,
+            cpu: Duration::from_millis(self.ticks * 1000 / setting(libc::_SC_CLK_TCK)),
+            resident_kb: self.resident_pages * setting(libc::_SC_PAGESIZE) / 1024,
+            busy: self.is_busy() || self.threads > 1 && self.has_busy_thread(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_with_brackets_and_spaces_does_not_shift_the_fields() {
+        let line =
+            "42 (a) R 1 (b) S 7 42 42 0 -1 4194304 90 0 0 0 1 2 3 4 20 0 5 0 999 2600 230 18";
+        let stat = Stat {
+            pid: 42,
+            state: 'S',
+            parent: 7,
+            ticks: 10,
+            threads: 5,
+            resident_pages: 230,
+        };
+        assert_eq!(Stat::parse(line), Some(stat));
+    }
+}

@@ -1,0 +1,124 @@
+//! Samples a running program, and decides when it has to be stopped.
+//!
+//! The deadline for sleepers counts only the time in which no thread wanted a processor. A program
+//! that is kept waiting by other work on the machine therefore loses nothing.
+
+use std::time::{Duration, Instant};
+
+use super::{Ending, Limits, Process, table};
+
+const PERIOD: Duration = Duration::from_millis(10);
+/// After a longer gap between samples, little is known about what the program did meanwhile.
+const LONGEST_GAP: Duration = Duration::from_millis(100);
+
+pub(super) struct Meter {
+    limits: Limits,
+    start: Instant,
+    last_sample: Instant,
+    cpu: Duration,
+    peak_kb: u64,
+    idle: Duration,
+    was_idle: bool,
+}
+
+impl Meter {
+    pub fn new(limits: Limits) -> Self {
+        let start = Instant::now();
+        let (cpu, idle) = (Duration::ZERO, Duration::ZERO);
+        Self {
+            limits,
+            start,
+            last_sample: start,
+            cpu,
+            peak_kb: 0,
+            idle,
+            was_idle: false,
+        }
+    }
+
+    pub fn until_due(&self) -> Duration {
+        PERIOD.saturating_sub(self.last_sample.elapsed())
+    }
+
+    pub fn peak_kb(&self) -> u64 {
+        self.peak_kb
+    }
+
+    /// The sampled time if it stopped the program. Otherwise zero: the final account is more exact.
+    pub fn cpu_when_stopped(&self) -> Duration {
+        if self.cpu > self.limits.time_to_stop() {
+            self.cpu
+        } else {
+            Duration::ZERO
+        }
+    }
+
+    /// Takes a sample, and returns the reason to stop if there is one.
+    pub fn read(&mut self, living: &[Process], cpu_of_the_dead: Duration) -> Option<Ending> {
+        let cpu = cpu_of_the_dead + living.iter().map(|process| process.cpu).sum();
+        let is_idle = cpu == self.cpu && !living.iter().any(|process| process.busy);
+        if is_idle && self.was_idle {
+            self.idle += self.last_sample.elapsed().min(LONGEST_GAP);
+        }
+        self.peak_kb = self.peak_kb.max(self.memory_kb(living));
+        (self.cpu, self.was_idle, self.last_sample) = (cpu, is_idle, Instant::now());
+
+        if self.peak_kb > self.limits.memory_kb() {
+            Some(Ending::TooMuchMemory)
+        } else if self.cpu > self.limits.time_to_stop() {
+            Some(Ending::TooMuchCpu)
+        } else if self.idle > self.limits.idle_time() {
+            Some(Ending::IdleTooLong)
+        } else if self.start.elapsed() > self.limits.wall_time() {
+            Some(Ending::PastDeadline)
+        } else {
+            None
+        }
+    }
+
+    /// The largest process, or the total if the processes pass the limit together.
+    ///
+    /// Resident sizes count a shared page once for each user. The fair total is slow to get, so it
+    /// is asked for only when it could change the verdict.
+    fn memory_kb(&self, living: &[Process]) -> u64 {
+        let sizes = || living.iter().map(|process| process.resident_kb);
+        let largest = sizes().max().unwrap_or(0);
+        if living.len() == 1 || sizes().sum::<u64>() <= self.limits.memory_kb() {
+            return largest;
+        }
+        largest.max(
+            living
+                .iter()
+                .filter_map(|process| table::fair_share_kb(process.pid))
+                .sum(),
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Feeds the meter `seconds` of samples of one process that gets no CPU time.
+    fn after(seconds: u32, busy: bool) -> Option<Ending> {
+        let mut meter = Meter::new(Limits::new(Duration::from_millis(100), 32));
+        let process = [Process {
+            pid: 0,
+            cpu: Duration::ZERO,
+            resident_kb: 1000,
+            busy,
+        }];
+        (0..seconds * 10).find_map(|_| {
+            meter.start -= LONGEST_GAP;
+            meter.last_sample -= LONGEST_GAP;
+            meter.read(&process, Duration::ZERO)
+        })
+    }
+
+    #[test]
+    fn waiting_for_a_processor_is_not_sleeping() {
+        assert_eq!(after(2, false), Some(Ending::IdleTooLong));
+        assert_eq!(after(20, true), None);
+        assert_eq!(after(63, true), Some(Ending::PastDeadline));
+    }
+}
