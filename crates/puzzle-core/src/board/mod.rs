@@ -54,12 +54,26 @@ impl Board {
         std::array::from_fn(|cell| self.tile(cell))
     }
 
+    /// The cell of `tile`, which is below 16.
+    #[inline]
+    pub const fn cell(self, tile: u8) -> usize {
+        // Subtracting 1 from every nibble borrows first at the one that is zero.
+        const ONES: u64 = 0x1111_1111_1111_1111;
+        let bits = self.0 ^ (ONES * tile as u64);
+        (bits.wrapping_sub(ONES) & !bits & ONES << 3).trailing_zeros() as usize / 4
+    }
+
     /// The cell of the blank.
     #[inline]
     pub const fn blank(self) -> usize {
-        // Subtracting 1 from every nibble borrows first at the one that is zero.
-        const ONES: u64 = 0x1111_1111_1111_1111;
-        (self.0.wrapping_sub(ONES) & !self.0 & ONES << 3).trailing_zeros() as usize / 4
+        self.cell(0)
+    }
+
+    /// The board with the contents of two cells, each below 16, exchanged.
+    #[inline]
+    pub const fn swap(self, first: usize, second: usize) -> Board {
+        let change = (self.tile(first) ^ self.tile(second)) as u64;
+        Board(self.0 ^ change << (4 * first) ^ change << (4 * second))
     }
 
     /// The cell next to `cell`, unless that is off the board.
@@ -78,9 +92,7 @@ impl Board {
     #[inline]
     pub fn slide(self, direction: Direction) -> Option<Board> {
         let blank = self.blank();
-        let cell = Board::neighbour(blank, direction)?;
-        let tile = u64::from(self.tile(cell));
-        Some(Board(self.0 ^ tile << (4 * cell) ^ tile << (4 * blank)))
+        Some(self.swap(blank, Board::neighbour(blank, direction)?))
     }
 
     /// Whether the goal can be reached.

@@ -1,0 +1,149 @@
+//! One pass of beam search: breadth-first, keeping of each layer only the most promising boards.
+
+use puzzle_core::board::Board;
+use puzzle_core::direction::Direction;
+use puzzle_core::hash::{hash, slot};
+use puzzle_core::moves::Moves;
+
+use crate::evaluator::{Evaluator, ESTIMATES};
+use crate::patterns::members;
+use crate::vector::Vector;
+
+/// For each cell of the blank, its moves as a bit set of directions.
+const MOVES: [u8; 16] = [10, 14, 14, 6, 11, 15, 15, 7, 11, 15, 15, 7, 9, 13, 13, 5];
+/// What each direction adds to the blank's cell, modulo 16.
+const OFFSETS: [usize; 4] = [12, 4, 15, 1];
+
+#[derive(Clone, Copy)]
+struct Node {
+    board: Board,
+    /// Four times the parent's index in the trail, plus the direction that led here.
+    link: u32,
+    estimate: u16,
+    blank: u8,
+    /// The directions worth trying: not off the board, and not straight back.
+    onward: u8,
+}
+
+pub struct Beam<'a> {
+    evaluator: &'a Evaluator,
+    /// Only answers with fewer moves are of interest.
+    to_beat: usize,
+    depth: usize,
+    layer: Vec<Node>,
+    children: Vec<Node>,
+    /// The link of every node that was ever in a layer.
+    trail: Vec<u32>,
+    /// Boards that were in a layer. A newcomer takes its slot: to forget costs only width.
+    seen: Vec<Board>,
+    /// Whether every board that the lower bound allows has been kept.
+    complete: bool,
+}
+
+impl<'a> Beam<'a> {
+    /// A beam that holds `start`, with room to remember layers of about `width`.
+    pub fn new(evaluator: &'a Evaluator, start: Board, to_beat: usize, width: usize) -> Self {
+        let blank = start.blank();
+        let root = Node {
+            board: start,
+            link: 0,
+            estimate: 0,
+            blank: blank as u8,
+            onward: MOVES[blank],
+        };
+        Beam {
+            evaluator,
+            to_beat,
+            depth: 0,
+            layer: vec![root],
+            children: Vec::new(),
+            trail: vec![0],
+            seen: vec![start; (4 * width).next_power_of_two()],
+            complete: true,
+        }
+    }
+
+    pub fn boards(&self) -> impl ExactSizeIterator<Item = Board> + '_ {
+        self.layer.iter().map(|node| node.board)
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.complete
+    }
+
+    /// Replaces the layer by its children that can still beat the record, or returns the moves to
+    /// a child that is the goal.
+    #[inline(always)]
+    pub fn expand<V: Vector>(&mut self, zero: V) -> Option<Moves> {
+        self.depth += 1;
+        let (evaluator, room) = (self.evaluator, self.to_beat.saturating_sub(self.depth));
+        let first = self.trail.len() - self.layer.len();
+        self.children.clear();
+        for (index, node) in self.layer.iter().enumerate() {
+            let sum = evaluator.sum(zero, node.board);
+            let blank = node.blank as usize;
+            for direction in members(node.onward.into()) {
+                let cell = (blank + OFFSETS[direction & 3]) % 16;
+                let sum = evaluator.slide(sum, node.board, cell, blank);
+                let (bound, estimate) = evaluator.judge(zero, &sum);
+                let link = (4 * (first + index) + direction) as u32;
+                if bound == 0 && room > 0 {
+                    return Some(self.moves_to(link));
+                }
+                self.children.push(Node {
+                    board: node.board.swap(blank, cell),
+                    link,
+                    estimate: estimate as u16,
+                    blank: cell as u8,
+                    onward: MOVES[cell] & !(1 << (direction ^ 1)),
+                });
+                // Pushing and then dropping needs no branch, and this one is hard to predict.
+                self.children
+                    .truncate(self.children.len() - usize::from(bound >= room));
+            }
+        }
+        None
+    }
+
+    /// Makes a layer of at most `width` children: the lowest estimates, none above `ceiling`.
+    pub fn select(&mut self, width: usize, ceiling: usize) {
+        let mut counts = [0u32; ESTIMATES];
+        for child in &self.children {
+            counts[child.estimate as usize % ESTIMATES] += 1;
+        }
+        let (mut cut, mut ties) = (0, width);
+        while cut < ceiling.min(ESTIMATES - 1) && (counts[cut] as usize) < ties {
+            ties -= counts[cut] as usize;
+            cut += 1;
+        }
+        let mut kept = 0;
+        for at in 0..self.children.len() {
+            let child = self.children[at];
+            let tie = (child.estimate as usize == cut) & (ties > 0);
+            self.children[kept] = child;
+            kept += usize::from(((child.estimate as usize) < cut) | tie);
+            ties -= usize::from(tie);
+        }
+        self.complete &= kept == self.children.len();
+
+        let bits = self.seen.len().trailing_zeros();
+        self.layer.clear();
+        for &child in &self.children[..kept] {
+            let seen = &mut self.seen[slot(hash(&[child.board.bits()]), bits)];
+            let known = std::mem::replace(seen, child.board) == child.board;
+            self.layer.push(child);
+            self.layer.truncate(self.layer.len() - usize::from(known));
+        }
+        self.trail.extend(self.layer.iter().map(|node| node.link));
+    }
+
+    fn moves_to(&self, link: u32) -> Moves {
+        let links = std::iter::successors(Some(link), |&link| Some(self.trail[link as usize / 4]));
+        let links: Vec<u32> = links.take(self.depth).collect();
+        links
+            .iter()
+            .rev()
+            .map(|&link| Direction::from_bits(link as usize))
+            .collect()
+    }
+}

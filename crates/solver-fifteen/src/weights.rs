@@ -1,0 +1,73 @@
+//! The evaluator's learned numbers, and the text that stores them.
+
+/// The hidden units that look at the board. As many again look at its mirror image.
+pub const UNITS: usize = 64;
+/// Units share an output scale in groups of eight.
+pub const GROUPS: usize = UNITS / 8;
+/// The largest magnitude of a weight in [`Weights::units`].
+pub const LARGEST: i8 = 46;
+/// The output is in this fraction of a move.
+pub const ONE_MOVE: i32 = 1 << 12;
+
+const HEADER: &str = "fifteen-weights 1";
+
+/// A trained evaluator. The crate's README gives the formula and the format.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Weights {
+    /// The factors of the four [`Features`](crate::Features), then a constant.
+    pub linear: [i32; 5],
+    /// The output scale of each group of units.
+    pub scales: [i16; GROUPS],
+    /// Entry `16 * tile + cell` is what that tile, on that cell, adds to each unit.
+    pub units: Vec<[i8; UNITS]>,
+}
+
+impl Weights {
+    /// The weights of `weights.txt`.
+    pub fn built_in() -> Weights {
+        Weights::parse(include_str!("weights.txt")).expect("a test parses weights.txt")
+    }
+
+    /// No network: the estimate is the mean of the three lower bounds.
+    pub fn untrained() -> Weights {
+        Weights {
+            linear: [ONE_MOVE / 3, ONE_MOVE / 3, 0, 0, 0],
+            scales: [0; GROUPS],
+            units: vec![[0; UNITS]; 256],
+        }
+    }
+
+    /// Reads the text of [`Weights::to_text`], and no other.
+    pub fn parse(text: &str) -> Option<Weights> {
+        let mut lines = text.strip_prefix(HEADER)?.lines().skip(1);
+        let weight = |byte: u8| (byte as i8).wrapping_sub(b'P' as i8);
+        let weights = Weights {
+            linear: array(lines.next()?.split(' ').map(|field| field.parse().ok()))?,
+            scales: array(lines.next()?.split(' ').map(|field| field.parse().ok()))?,
+            units: lines
+                .map(|line| array(line.bytes().map(|b| Some(weight(b)))))
+                .collect::<Option<_>>()?,
+        };
+        (weights.units.len() == 256).then_some(weights)
+    }
+
+    /// The contents of `weights.txt`.
+    pub fn to_text(&self) -> String {
+        let join = |numbers: Vec<String>| numbers.join(" ");
+        let mut text = format!(
+            "{}\n{}\n{}\n",
+            HEADER,
+            join(self.linear.iter().map(i32::to_string).collect()),
+            join(self.scales.iter().map(i16::to_string).collect())
+        );
+        for row in &self.units {
+            text.extend(row.iter().map(|&w| b'P'.wrapping_add(w as u8) as char));
+            text.push('\n');
+        }
+        text
+    }
+}
+
+fn array<T, const N: usize>(items: impl Iterator<Item = Option<T>>) -> Option<[T; N]> {
+    std::convert::TryInto::try_into(items.collect::<Option<Vec<T>>>()?).ok()
+}
