@@ -3,8 +3,9 @@
 //! The rules here go one cell at a time, straight from the statements, and share no code with
 //! the solvers: a mistake cannot pass on both sides.
 
+#[doc(hidden)]
+pub mod cli;
 pub mod fifteen;
-#[allow(dead_code, unused_imports)]
 pub mod process;
 pub mod seals;
 pub mod shove_quine;
@@ -12,7 +13,9 @@ pub mod shove_quine;
 mod direction;
 mod grade;
 mod problem;
+mod report;
 mod rng;
+mod suite;
 mod text;
 
 pub use direction::Direction;

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use crate::process::Program;
 use crate::{Grade, InputError, Verdict, fifteen, seals, shove_quine};
 
 /// A problem whose rules the judge knows.
@@ -105,6 +106,8 @@ impl fmt::Debug for Problem {
 /// What a checker may use beyond the input and the output. Only the shove quine's needs any.
 #[derive(Clone, Default)]
 pub struct CheckOptions {
+    /// The solution, to be asked for a block that the case's grid does not show.
+    pub solution: Option<Program>,
     /// The shell command that runs an entry, with `{}` for its file. By default the entry is
     /// taken for Rust or for Perl.
     pub entry_command: Option<String>,

@@ -39,8 +39,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use program::Program;
-pub(crate) use program::quote;
 pub use run::Run;
+pub(crate) use run::last_words;
 pub use system::scratch_folder;
 pub(crate) use system::{clean_up, clean_up_on_interrupt, require_support};
 

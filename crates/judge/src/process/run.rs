@@ -20,6 +20,8 @@ pub struct Run {
     pub stdout: Vec<u8>,
     /// The last few kilobytes of standard error.
     pub stderr: String,
+    /// How many bytes of [`Input::Typed`](super::Input::Typed) were never read.
+    pub unread_input: usize,
     pub(super) ending: Ending,
     pub(super) limits: Limits,
     /// The CPU time of an earlier run that was just over the limit.
@@ -132,7 +134,7 @@ impl Run {
 }
 
 /// The last lines of `text`: enough for a panic message or the foot of a traceback.
-fn last_words(text: &str) -> &str {
+pub(crate) fn last_words(text: &str) -> &str {
     const LINES: usize = 5;
     const BYTES: usize = 500;
     let text = text.trim();

@@ -94,6 +94,7 @@ impl Keeper {
             wall,
             memory_kb: family.peak_kb.max(meter.peak_kb()),
             stdout_bytes: if flooded { 0 } else { streams.stdout_bytes },
+            unread_input: launched.keyboard.map_or(0, launch::Keyboard::unread),
             stderr: String::from_utf8_lossy(&streams.stderr_end).into_owned(),
         })
     }

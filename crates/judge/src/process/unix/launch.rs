@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, PipeWriter, Write};
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -18,8 +18,19 @@ pub(super) struct Launched {
     pub pid: libc::pid_t,
     pub stdout: File,
     pub stderr: File,
-    /// Held so that typed input does not end.
-    _keyboard: Option<PipeWriter>,
+    pub keyboard: Option<Keyboard>,
+}
+
+/// Both ends of the pipe for typed input, which does not end while this is held.
+pub(super) struct Keyboard(PipeReader, PipeWriter);
+
+impl Keyboard {
+    /// How many bytes the program left in the pipe.
+    pub fn unread(self) -> usize {
+        let Self(mut reader, writer) = self;
+        drop(writer);
+        reader.read(&mut [0; MOST_TYPED]).unwrap_or(0)
+    }
 }
 
 pub(super) fn launch(request: &Request) -> io::Result<Launched> {
@@ -79,11 +90,11 @@ fn spawn(mut command: Command, request: &Request) -> io::Result<Launched> {
         pid: child.id() as libc::pid_t,
         stdout: OwnedFd::from(stdout).into(),
         stderr: OwnedFd::from(stderr).into(),
-        _keyboard: keyboard,
+        keyboard,
     })
 }
 
-fn open(stdin: &Stdin) -> io::Result<(Stdio, Option<PipeWriter>)> {
+fn open(stdin: &Stdin) -> io::Result<(Stdio, Option<Keyboard>)> {
     match stdin {
         Stdin::File(path) => {
             let file = File::open(path).map_err(|error| failed("open", path, &error))?;
@@ -95,7 +106,7 @@ fn open(stdin: &Stdin) -> io::Result<(Stdio, Option<PipeWriter>)> {
         Stdin::Typed(bytes) => {
             let (reader, mut writer) = io::pipe()?;
             writer.write_all(bytes)?;
-            Ok((reader.into(), Some(writer)))
+            Ok((reader.try_clone()?.into(), Some(Keyboard(reader, writer))))
         }
     }
 }

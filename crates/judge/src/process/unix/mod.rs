@@ -55,6 +55,7 @@ struct Reply {
     memory_kb: u64,
     stdout_bytes: u64,
     stderr: String,
+    unread_input: usize,
 }
 
 /// One end of the socket between the judge and a keeper: a line of JSON a message.

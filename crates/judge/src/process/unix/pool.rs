@@ -185,6 +185,7 @@ impl Keeper {
             memory_kb,
             stdout_bytes,
             stderr,
+            unread_input,
         } = reply;
         let mut stdout = vec![0; stdout_bytes as usize];
         self.capture.read_exact_at(&mut stdout, 0)?;
@@ -194,6 +195,7 @@ impl Keeper {
             memory_kb,
             stdout,
             stderr,
+            unread_input,
             ending,
             limits,
             first_cpu: None,

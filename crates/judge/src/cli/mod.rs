@@ -1,0 +1,78 @@
+//! The command line. Each subcommand is a module with an `Args` and a `run`.
+
+mod check;
+mod run;
+mod solutions;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::process;
+
+const COULD_NOT_JUDGE: u8 = 2;
+/// What a shell reports for a command that `SIGPIPE` ended. It is not 0, for nothing was passed.
+const CLOSED_PIPE: u8 = 141;
+
+/// A local judge for competitive programming
+#[derive(Parser)]
+#[command(name = "judge", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Check(check::Args),
+}
+
+impl Command {
+    fn run(self) -> Result<ExitCode> {
+        process::clean_up_on_interrupt()?;
+        match self {
+            Self::Run(args) => run::run(args),
+            Self::Check(args) => check::run(args),
+        }
+    }
+}
+
+/// Runs the `judge` command with this process's arguments.
+pub fn main() -> ExitCode {
+    // To the callers of a checker, 2 would mean that the solution's output is at fault.
+    let is_checker = std::env::args_os()
+        .nth(1)
+        .is_some_and(|word| word == "check");
+    let failure = ExitCode::from(if is_checker {
+        check::FAILURE
+    } else {
+        COULD_NOT_JUDGE
+    });
+    let result = match Cli::try_parse() {
+        Ok(cli) => cli.command.run(),
+        Err(message) => {
+            let _ = message.print();
+            return if message.use_stderr() {
+                failure
+            } else {
+                ExitCode::SUCCESS
+            };
+        }
+    };
+    process::clean_up();
+    result.unwrap_or_else(|error| {
+        if is_closed_pipe(&error) {
+            return CLOSED_PIPE.into();
+        }
+        let _ = writeln!(io::stderr(), "judge: {}", format!("{error:#}").trim_end());
+        failure
+    })
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let error = error.downcast_ref::<io::Error>();
+    error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,142 @@
+//! Chooses the program to judge, and builds it if it is one of the checkout's solvers.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::Value;
+
+use crate::Problem;
+use crate::process::Program;
+use crate::suite::Suite;
+
+#[derive(clap::Args)]
+#[group(id = "solutions")]
+pub(super) struct Args {
+    /// The solution, as a shell command line [default: the one in problem.toml, or our solver]
+    #[arg(long, value_name = "COMMAND")]
+    cmd: Option<String>,
+    /// Judge our solvers' single-file submissions, compiled by bare `rustc -O` (judge.sh only)
+    #[arg(long, conflicts_with = "cmd")]
+    bundle: bool,
+    /// The compiler for --bundle [default: $BUNDLE_RUSTC, or rustc]
+    #[arg(long, value_name = "COMPILER", requires = "bundle")]
+    rustc: Option<OsString>,
+    /// Set by scripts/judge.sh: the workspace whose solvers and judge-tests are meant
+    #[arg(long, hide = true)]
+    pub checkout: Option<PathBuf>,
+}
+
+impl Args {
+    /// The solution for each suite.
+    pub fn find(&self, suites: &[Suite]) -> Result<Vec<Program>> {
+        let is_alone = suites.len() == 1;
+        ensure!(
+            is_alone || self.cmd.is_none(),
+            "name the PROBLEM that --cmd solves"
+        );
+        let find = |suite| {
+            let solution = self.choose(suite, is_alone)?;
+            solution.require_found()?;
+            Ok(solution)
+        };
+        suites.iter().map(find).collect()
+    }
+
+    fn choose(&self, suite: &Suite, is_alone: bool) -> Result<Program> {
+        let name = &suite.name;
+        if let Some(line) = &self.cmd {
+            return Ok(Program::shell(line));
+        }
+        // Among several problems, one with a command of its own has no bundle to judge.
+        if let Some(command) = suite
+            .command
+            .as_ref()
+            .filter(|_| !(self.bundle && is_alone))
+        {
+            return Ok(command.clone());
+        }
+        let executable = match &self.checkout {
+            Some(checkout) if self.bundle => Some(self.compile_bundle(checkout, name)?),
+            Some(checkout) => build_solver(checkout, name)?,
+            None if self.bundle => bail!("--bundle needs the source: use scripts/judge.sh"),
+            None => installed_solver(name),
+        };
+        let advice = "give --cmd COMMAND, or a command in problem.toml";
+        executable
+            .map(Program::new)
+            .with_context(|| format!("no solution for {name}: {advice}"))
+    }
+
+    fn compile_bundle(&self, checkout: &Path, problem: &str) -> Result<PathBuf> {
+        let mut script = Command::new(checkout.join("scripts/bundle.sh"));
+        script.args([problem, "--compile"]);
+        script.envs(self.rustc.iter().map(|compiler| ("BUNDLE_RUSTC", compiler)));
+        let paths = output_of(&mut script).with_context(|| format!("cannot bundle {problem}"))?;
+        Ok(paths
+            .lines()
+            .last()
+            .context("bundle.sh named no executable")?
+            .into())
+    }
+}
+
+/// What a problem's solver may be called, as a package and as an executable.
+fn solver_names(problem: &str) -> [String; 2] {
+    [format!("solver-{problem}"), problem.into()]
+}
+
+/// Looks beside the judge, where `cargo build` and `cargo install` put it, and then on `PATH`.
+fn installed_solver(problem: &str) -> Option<PathBuf> {
+    problem.parse::<Problem>().ok()?;
+    let beside = env::current_exe()
+        .ok()
+        .and_then(|judge| Some(judge.parent()?.into()));
+    let path = env::var_os("PATH").unwrap_or_default();
+    let folders = beside.into_iter().chain(env::split_paths(&path));
+    let mut files = folders.flat_map(|folder| solver_names(problem).map(|name| folder.join(name)));
+    files.find(|file| file.is_file())
+}
+
+/// Builds the problem's solver, if the workspace has one, and returns the path that Cargo reports.
+fn build_solver(checkout: &Path, problem: &str) -> Result<Option<PathBuf>> {
+    let cargo = |args: &[&str]| output_of(Command::new("cargo").args(args).current_dir(checkout));
+    let workspace: Value =
+        serde_json::from_str(&cargo(&["metadata", "--no-deps", "--format-version=1"])?)?;
+    let packages = workspace["packages"]
+        .as_array()
+        .map_or(&[][..], Vec::as_slice);
+    let is_package = |name: &String| packages.iter().any(|package| package["name"] == **name);
+    let Some(package) = solver_names(problem).into_iter().find(is_package) else {
+        return Ok(None);
+    };
+    let format = "--message-format=json-render-diagnostics";
+    let messages = cargo(&[
+        "build",
+        "--quiet",
+        "--release",
+        format,
+        "--package",
+        &package,
+        "--bin",
+        &package,
+    ])
+    .with_context(|| format!("cannot build {package}"))?;
+    let mut messages = messages
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok());
+    Ok(messages.find_map(|message| Some(message["executable"].as_str()?.into())))
+}
+
+/// Runs a build tool, whose complaints go straight to the user.
+fn output_of(command: &mut Command) -> Result<String> {
+    let name = command.get_program().display().to_string();
+    let output = command
+        .stderr(Stdio::inherit())
+        .output()
+        .with_context(|| format!("cannot run {name}"))?;
+    ensure!(output.status.success(), "{name} failed ({})", output.status);
+    Ok(String::from_utf8(output.stdout)?)
+}

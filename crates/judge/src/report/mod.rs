@@ -1,0 +1,83 @@
+//! The results, for people and for machines.
+
+mod junit;
+mod table;
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use crate::suite::CaseReport;
+
+pub(crate) use junit::write_junit;
+pub(crate) use table::Table;
+
+const JSON_VERSION: u32 = 1;
+
+pub(crate) fn write_json(to: &mut dyn Write, cases: &[CaseReport]) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Report<'a> {
+        version: u32,
+        cases: &'a [CaseReport],
+    }
+    serde_json::to_writer_pretty(
+        &mut *to,
+        &Report {
+            version: JSON_VERSION,
+            cases,
+        },
+    )?;
+    writeln!(to)
+}
+
+/// Fails now, not after a long run, if `path` cannot be written. An earlier report stays as it is.
+pub(crate) fn require_writable(path: &Path) -> Result<()> {
+    let attempt = || {
+        if path.is_file() || path.is_dir() {
+            File::options().append(true).open(path)?;
+        } else if path != "-" && path.symlink_metadata().is_err() {
+            fs::create_dir_all(path.parent().unwrap_or(path))?;
+            File::create_new(path)?;
+            fs::remove_file(path)?;
+        }
+        io::Result::Ok(())
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Writes a file, or standard output for `-`.
+pub(crate) fn save(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let attempt = || {
+        let sink: Box<dyn Write> = if path == "-" {
+            Box::new(io::stdout())
+        } else {
+            Box::new(File::create(path)?)
+        };
+        let mut sink = BufWriter::new(sink);
+        write(&mut sink)?;
+        sink.flush()
+    };
+    attempt().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A user's text on one line, with nothing that steers a terminal or is illegal in XML.
+pub(crate) fn one_line(text: &str) -> String {
+    let mut line = String::with_capacity(text.len());
+    for character in text.chars() {
+        match character {
+            '\n' => line.push_str(" | "),
+            '\t' => line.push(' '),
+            '\0'..='\x1f' | '\x7f'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => {
+                line.extend(character.escape_debug());
+            }
+            _ => line.push(character),
+        }
+    }
+    line
+}

@@ -1,0 +1,199 @@
+//! The table for people: a line a case as results come in, then a summary.
+
+use std::io::{self, IsTerminal, Write};
+
+use console::{Style, measure_text_width};
+use indicatif::{ProgressBar, ProgressStyle};
+use itertools::Itertools;
+
+use super::one_line;
+use crate::Verdict;
+use crate::process::{Limits, Program};
+use crate::suite::{CaseReport, Checker, Suite};
+
+pub(crate) struct Table {
+    out: Box<dyn Write>,
+    has_colour: bool,
+    /// Draws on standard error, and only if that is a terminal.
+    progress: ProgressBar,
+    name_width: usize,
+    has_scores: bool,
+}
+
+impl Table {
+    /// A table on standard output, or on standard error if a report has taken that.
+    pub fn new(suites: &[Suite], on_stderr: bool) -> Self {
+        let (is_terminal, out): (_, Box<dyn Write>) = match on_stderr {
+            true => (io::stderr().is_terminal(), Box::new(io::stderr())),
+            false => (io::stdout().is_terminal(), Box::new(io::stdout())),
+        };
+        let variable = |name| std::env::var_os(name).unwrap_or_default();
+        let names = suites
+            .iter()
+            .flat_map(|suite| &suite.cases)
+            .map(|case| one_line(&case.name));
+        let widths = names.map(|name| measure_text_width(&name)).collect_vec();
+        let look = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left");
+        Self {
+            out,
+            has_colour: is_terminal
+                && variable("NO_COLOR").is_empty()
+                && variable("TERM") != "dumb",
+            progress: ProgressBar::new(widths.len() as u64)
+                .with_style(look.expect("a valid template")),
+            name_width: widths.into_iter().fold("case".len(), usize::max),
+            has_scores: false,
+        }
+    }
+
+    pub fn heading(&mut self, suite: &Suite, solution: &Program) -> io::Result<()> {
+        let Limits {
+            time, memory_mb, ..
+        } = suite.limits;
+        let name = self.paint(Style::new().bold(), &one_line(&suite.name));
+        let (seconds, command) = (
+            time.as_micros() as f64 / 1e6,
+            one_line(&solution.to_string()),
+        );
+        self.print(&format!("{name} ({seconds} s, {memory_mb} MB): {command}"))?;
+        self.has_scores = matches!(suite.checker, Checker::BuiltIn { .. });
+        let titles = ["CPU ms", "MB", "score", "ref"].map(String::from);
+        let titles = self.line("case", "   ", titles, "");
+        self.print(&self.paint(Style::new().dim(), &titles))
+    }
+
+    pub fn row(&mut self, case: &CaseReport) -> io::Result<()> {
+        let verdict = self.paint(colour(case.verdict), &format!("{:3}", case.verdict));
+        let score = |score: Option<u64>| score.map_or(String::new(), |score| score.to_string());
+        let figures = [
+            format!("{:.1}", case.cpu_ms),
+            megabytes(case),
+            score(case.score),
+            score(case.reference),
+        ];
+        self.progress.inc(1);
+        self.print(&self.line(
+            &one_line(&case.name),
+            &verdict,
+            figures,
+            &one_line(&case.message),
+        ))
+    }
+
+    /// The verdicts, the worst time and memory, and the scores of one problem.
+    pub fn summary(&mut self, name: &str, cases: &[CaseReport]) -> io::Result<()> {
+        let mut parts = vec![self.tally(cases)];
+        if let Some(slowest) = cases.iter().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms)) {
+            let largest = cases
+                .iter()
+                .max_by_key(|case| case.memory_kb)
+                .unwrap_or(slowest);
+            parts.push(format!(
+                "at most {:.1} ms and {} MB",
+                slowest.cpu_ms,
+                megabytes(largest)
+            ));
+        }
+        parts.extend(scores(cases));
+        self.print(&format!("{}: {}\n", one_line(name), parts.join("; ")))
+    }
+
+    /// The last line, when there were several problems.
+    pub fn total(&mut self, cases: &[CaseReport]) -> io::Result<()> {
+        self.print(&format!("in all: {}", self.tally(cases)))
+    }
+
+    fn tally(&self, cases: &[CaseReport]) -> String {
+        let mut counts = cases.iter().counts_by(|case| case.verdict);
+        let accepted = counts.remove(&Verdict::Accepted).unwrap_or(0);
+        let style = if counts.is_empty() {
+            Style::new().green()
+        } else {
+            Style::new().red()
+        };
+        let others = counts
+            .into_iter()
+            .sorted()
+            .map(|(verdict, n)| format!(", {n} {verdict}"))
+            .join("");
+        self.paint(
+            style.bold(),
+            &format!("{accepted} of {} accepted{others}", cases.len()),
+        )
+    }
+
+    fn line(&self, name: &str, verdict: &str, figures: [String; 4], message: &str) -> String {
+        let padding = " ".repeat(self.name_width.saturating_sub(measure_text_width(name)));
+        let [cpu, memory, score, reference] = figures;
+        let scores = if self.has_scores {
+            format!(" {score:>7} {reference:>5}")
+        } else {
+            String::new()
+        };
+        let line = format!("  {name}{padding}  {verdict} {cpu:>8} {memory:>7}{scores}  {message}");
+        line.trim_end().into()
+    }
+
+    fn paint(&self, style: Style, text: &str) -> String {
+        style
+            .force_styling(self.has_colour)
+            .apply_to(text)
+            .to_string()
+    }
+
+    fn print(&mut self, line: &str) -> io::Result<()> {
+        self.progress
+            .suspend(|| self.out.write_all(format!("{line}\n").as_bytes()))
+    }
+}
+
+impl Drop for Table {
+    fn drop(&mut self) {
+        self.progress.finish_and_clear();
+    }
+}
+
+fn colour(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Accepted => Style::new().green(),
+        Verdict::Partial => Style::new().yellow(),
+        Verdict::JudgeError => Style::new().magenta(),
+        _ => Style::new().red(),
+    }
+}
+
+fn megabytes(case: &CaseReport) -> String {
+    format!("{:.1}", case.memory_kb as f64 / 1024.0)
+}
+
+/// Totals are compared only over the cases that have both a score and a reference.
+fn scores(cases: &[CaseReport]) -> Option<String> {
+    let pairs = cases
+        .iter()
+        .filter_map(|case| case.score.zip(case.reference))
+        .collect_vec();
+    if pairs.is_empty() {
+        let scores = cases
+            .iter()
+            .filter_map(|case| case.score)
+            .minmax()
+            .into_option()?;
+        return Some(match scores {
+            (least, most) if least == most => format!("score {least}"),
+            _ => format!(
+                "total score {}",
+                cases.iter().filter_map(|case| case.score).sum::<u64>()
+            ),
+        });
+    }
+    let total: u64 = pairs.iter().map(|(score, _)| score).sum();
+    let reference: u64 = pairs.iter().map(|(_, reference)| reference).sum();
+    let matched = pairs
+        .iter()
+        .filter(|(score, reference)| score <= reference)
+        .count();
+    Some(format!(
+        "score {total} against {reference}, no worse on {matched} of {}",
+        pairs.len()
+    ))
+}

@@ -1,0 +1,181 @@
+//! Finds the cases in a folder, as people keep them.
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+use walkdir::WalkDir;
+
+use super::spec::FILE_NAME;
+
+/// In order of preference.
+const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "out", "sol", "a"];
+
+/// An input file, and its answer file if it has one.
+#[derive(Clone, Debug)]
+pub(crate) struct Case {
+    /// The input's path within the folder, without `.in`.
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+}
+
+impl Case {
+    /// Whether `pattern`, a name or a glob, picks this case or a folder that holds it.
+    pub fn is_picked_by(&self, pattern: &str) -> bool {
+        let pattern = pattern.trim_end_matches('/');
+        let glob = glob::Pattern::new(pattern).ok();
+        let matches = |name: &str| {
+            name == pattern
+                || pattern.strip_suffix(".in") == Some(name)
+                || glob.as_ref().is_some_and(|glob| glob.matches(name))
+        };
+        let folders = self
+            .name
+            .match_indices('/')
+            .map(|(end, _)| &self.name[..end]);
+        let last_part = self.name.rsplit('/').take(1);
+        folders
+            .chain(last_part)
+            .chain([&self.name[..]])
+            .any(matches)
+    }
+
+    /// Reading a pipe or a device could take for ever.
+    pub(super) fn require_plain_files(&self) -> Result<()> {
+        for file in self.answer.iter().chain([&self.input]) {
+            let kind = file
+                .metadata()
+                .with_context(|| format!("cannot read {}", file.display()))?;
+            ensure!(kind.is_file(), "{} is not a regular file", file.display());
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn find(folder: &Path) -> Result<Vec<Case>> {
+    let kind = folder
+        .metadata()
+        .with_context(|| format!("cannot read {}", folder.display()))?;
+    if !kind.is_dir() {
+        return single(folder).map(|case| vec![case]);
+    }
+    let files = files_below(folder)?;
+    let mut cases = pair_up(folder, &files);
+    if cases.is_empty() {
+        let found = files
+            .first()
+            .map_or(String::new(), |file| format!(", not {}", file.display()));
+        bail!(
+            "no cases in {}: an input is a file named NAME.in{found}",
+            folder.display()
+        );
+    }
+    warn_of_unused(folder, &files, &cases);
+    cases.sort_by(|a, b| natural_order(&a.name, &b.name));
+    Ok(cases)
+}
+
+fn single(input: &Path) -> Result<Case> {
+    ensure!(
+        has_extension(input, "in"),
+        "{} is neither a folder nor a NAME.in file",
+        input.display()
+    );
+    let mut answers = ANSWER_EXTENSIONS
+        .iter()
+        .flat_map(|e| [e.to_string(), e.to_uppercase()]);
+    Ok(Case {
+        name: input
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned(),
+        input: input.into(),
+        answer: answers.find_map(|e| Some(input.with_extension(e)).filter(|file| file.exists())),
+    })
+}
+
+/// Everything but folders and hidden files. Links are followed.
+fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_hidden = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".");
+    let walk = WalkDir::new(folder)
+        .min_depth(1)
+        .follow_links(true)
+        .into_iter();
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(|entry| !is_hidden(entry.file_name())) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => files.push(entry.into_path()),
+            Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) => match error.path() {
+                // A broken link: if it is part of a case, that case will be JE.
+                Some(link) if link.is_symlink() && !link.exists() => {
+                    files.extend(
+                        link.file_name()
+                            .filter(|name| !is_hidden(name))
+                            .map(|_| link.into()),
+                    );
+                }
+                _ => bail!("cannot list {}: {error}", folder.display()),
+            },
+        }
+    }
+    Ok(files)
+}
+
+fn pair_up(folder: &Path, files: &[PathBuf]) -> Vec<Case> {
+    let mut answers = HashMap::new();
+    for extension in ANSWER_EXTENSIONS {
+        for file in files.iter().filter(|file| has_extension(file, extension)) {
+            answers.entry(file.with_extension("")).or_insert(file);
+        }
+    }
+    let case = |input: &PathBuf| {
+        let stem = input.with_extension("");
+        let parts = stem.strip_prefix(folder).unwrap_or(&stem).iter();
+        Case {
+            name: parts.map(|part| part.to_string_lossy()).join("/"),
+            input: input.clone(),
+            answer: answers.get(&stem).map(|&answer| answer.clone()),
+        }
+    };
+    files
+        .iter()
+        .filter(|file| has_extension(file, "in"))
+        .map(case)
+        .collect()
+}
+
+/// Points out files that were surely meant to count, and do not.
+fn warn_of_unused(folder: &Path, files: &[PathBuf], cases: &[Case]) {
+    let used: std::collections::HashSet<_> = cases.iter().flat_map(|case| &case.answer).collect();
+    for file in files {
+        let why = if has_extension(file, "ans") && !used.contains(file) {
+            "it has no .in file"
+        } else if file.ends_with(FILE_NAME) && file.parent() != Some(folder) {
+            "it is in a subfolder"
+        } else {
+            continue;
+        };
+        let _ = writeln!(io::stderr(), "judge: {} is not used: {why}", file.display());
+    }
+}
+
+fn has_extension(file: &Path, extension: &str) -> bool {
+    file.extension()
+        .is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
+/// 1, 2, 10, folder by folder.
+pub(super) fn natural_order(a: &str, b: &str) -> Ordering {
+    let parts = a.split('/').zip(b.split('/'));
+    let mut orders = parts.map(|(a, b)| alphanumeric_sort::compare_str(a, b));
+    orders
+        .find(|order| order.is_ne())
+        .unwrap_or_else(|| a.cmp(b))
+}

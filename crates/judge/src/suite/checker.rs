@@ -1,0 +1,117 @@
+//! The three ways of checking an output, behind one interface.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::outside::Convention;
+use super::saved::{self, tidy};
+use super::tokens::Tokens;
+use crate::process::{Input, Program};
+use crate::{CheckOptions, Grade, Problem, Verdict};
+
+pub(crate) enum Checker {
+    BuiltIn {
+        problem: Problem,
+        options: CheckOptions,
+    },
+    Tokens(Tokens),
+    Outside(Convention, Program),
+}
+
+/// A case whose files have been read and found sound.
+pub(crate) struct Test<'a> {
+    checker: &'a Checker,
+    file: &'a Path,
+    /// What stands in for the file, unless that is fit to use.
+    cleaned: Option<Vec<u8>>,
+    answer: Vec<u8>,
+    /// The score of the answer file.
+    pub reference: Option<u64>,
+}
+
+impl Checker {
+    /// Fails if an outside checker is not there.
+    pub fn require_found(&self) -> Result<()> {
+        match self {
+            Self::Outside(_, program) => program.require_found().context("the checker"),
+            _ => Ok(()),
+        }
+    }
+
+    /// Sets the command that runs a shove quine's entry. No other checker has a use for it.
+    pub fn run_entries_with(&mut self, command: Option<&str>) {
+        if let (Self::BuiltIn { options, .. }, Some(command)) = (self, command) {
+            options.entry_command = Some(command.into());
+        }
+    }
+
+    /// Reads a case. An error means that the test is at fault.
+    pub fn prepare<'a>(&'a self, file: &'a Path, answer: Option<&Path>) -> Result<Test<'a>> {
+        let answer = answer.map(saved::read).transpose()?;
+        let (cleaned, reference) = match (self, &answer) {
+            (Self::BuiltIn { problem, .. }, answer) => {
+                let input = problem
+                    .clean_input(&saved::read(file)?)
+                    .context("bad input")?;
+                let score = answer
+                    .as_ref()
+                    .map(|a| problem.reference_score(input.as_bytes(), a));
+                let reference = score.transpose().map_err(|why| anyhow!(why))?.flatten();
+                (Some(input.into_bytes()), reference)
+            }
+            (Self::Tokens(_), None) => {
+                bail!("there is no expected output (NAME.ans, .out, .sol or .a) to compare with")
+            }
+            _ if file.is_file() && saved::is_tidy(file).unwrap_or(false) => (None, None),
+            _ => (Some(tidy(saved::read(file)?)), None),
+        };
+        Ok(Test {
+            checker: self,
+            file,
+            cleaned,
+            answer: tidy(answer.unwrap_or_default()),
+            reference,
+        })
+    }
+}
+
+impl Test<'_> {
+    /// What the solution reads.
+    pub fn input(&self) -> Input<'_> {
+        self.cleaned
+            .as_deref()
+            .map_or(Input::File(self.file), Input::Bytes)
+    }
+
+    /// Grades an output. An error means that the checker is at fault.
+    pub fn check(&self, output: &[u8], solution: Option<&Program>) -> Result<Grade> {
+        match self.checker {
+            Checker::BuiltIn { problem, options } => {
+                let mut options = options.clone();
+                options.solution = solution.cloned();
+                Ok(problem.check(
+                    self.cleaned.as_deref().unwrap_or_default(),
+                    output,
+                    &options,
+                ))
+            }
+            Checker::Tokens(tokens) => Ok(tokens.compare(&tidy(output.into()), &self.answer)),
+            Checker::Outside(convention, checker) => {
+                convention.check(checker, self.input(), output, &self.answer)
+            }
+        }
+    }
+
+    /// `JE`, if the input has no answer, so that a solution could not but fail.
+    pub(super) fn excuse(&self) -> Option<Grade> {
+        let (Checker::BuiltIn { problem, .. }, None) = (self.checker, self.reference) else {
+            return None;
+        };
+        let proof = problem.refute(self.cleaned.as_deref()?)?;
+        Some(Grade::new(
+            Verdict::JudgeError,
+            format!("bad input: {proof}"),
+        ))
+    }
+}
