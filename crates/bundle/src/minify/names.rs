@@ -1,0 +1,255 @@
+//! Gives variables, fields, functions, types and modules names of one or two letters.
+//!
+//! One old name has one new name throughout, so scopes and shadowing stay as they were. Methods
+//! keep their names, since without types one of ours cannot be told from one of std's. So does any
+//! name that may be std's, or that the program may print.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
+
+use anyhow::Result;
+use syn::visit::{self, Visit};
+use syn::{Ident, Item};
+
+use crate::source::{Edits, Kind, Source, captures};
+
+/// Keywords that can pass for names, and what std lets a program name without importing it.
+const RESERVED: &str = "as do fn if in dyn for gen let mod mut pub raw ref try use box safe union \
+    self main std core alloc _ bool char str u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize \
+    f32 f64 drop size_of size_of_val align_of align_of_val start end status stdout stderr \
+    AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err ExactSizeIterator Extend Fn \
+    FnMut FnOnce From FromIterator Into IntoIter IntoIterator Item Iterator None Ok Option Ord \
+    Output PartialEq PartialOrd Result Send Sized Some String Sync Target ToOwned ToString TryFrom \
+    TryInto Unpin Vec";
+
+pub(crate) fn shorten_names(text: &str) -> Result<String> {
+    let source = Source::lex(text)?;
+    let mut names = Names::new(&source);
+    names.visit_file(&source.parse()?);
+    names.pin_by_tokens();
+    let places = names.places();
+
+    let mut taken: HashSet<_> = RESERVED.split_whitespace().collect();
+    taken.extend(&names.pinned);
+    taken.extend(
+        source
+            .tokens
+            .iter()
+            .map(|it| it.text)
+            .filter(|word| !places.contains_key(word)),
+    );
+    let fresh = (0..)
+        .map(nth_name)
+        .filter(|name| !taken.contains(name.as_str()));
+
+    let mut commonest_first: Vec<_> = places.values().collect();
+    commonest_first.sort_by_key(|indices| Reverse(indices.len()));
+    let mut edits = Edits::default();
+    for (indices, name) in commonest_first.into_iter().zip(fresh) {
+        for &index in indices {
+            edits.replace(source.tokens[index].bytes.clone(), name.as_str());
+        }
+    }
+    Ok(edits.apply(text))
+}
+
+/// `a` to `Z`, then `aa` to `ZZ`, and so on.
+fn nth_name(n: usize) -> String {
+    const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    let mut name = (n / LETTERS.len())
+        .checked_sub(1)
+        .map(nth_name)
+        .unwrap_or_default();
+    name.push(LETTERS[n % LETTERS.len()].into());
+    name
+}
+
+struct Names<'a> {
+    source: &'a Source<'a>,
+    /// Whether anything is formatted with `{:?}`, which prints the names of types and fields.
+    prints_debug: bool,
+    defined: HashSet<String>,
+    modules: HashSet<String>,
+    types: HashSet<String>,
+    /// Names that stay everywhere.
+    pinned: HashSet<&'a str>,
+    /// Tokens that stay, while a variable of the same name changes.
+    exempt: Vec<bool>,
+}
+
+impl<'a> Names<'a> {
+    fn new(source: &'a Source<'a>) -> Self {
+        let owned = |words: &[&str]| words.iter().map(|word| word.to_string()).collect();
+        Names {
+            source,
+            prints_debug: source.tokens.iter().any(|token| token.text.contains("?}")),
+            defined: HashSet::new(),
+            modules: owned(&["crate", "self", "super"]),
+            types: owned(&["Self"]),
+            pinned: RESERVED.split_whitespace().collect(),
+            exempt: vec![false; source.tokens.len()],
+        }
+    }
+
+    fn define(&mut self, ident: &Ident) {
+        self.defined.insert(ident.to_string());
+    }
+
+    fn pin(&mut self, indices: Range<usize>) {
+        self.pinned
+            .extend(self.source.tokens[indices].iter().map(|token| token.text));
+    }
+
+    fn pin_by_tokens(&mut self) {
+        let source = self.source;
+        let own_macros: HashSet<_> = source.defined_macros().map(|(_, name)| name).collect();
+        self.pinned.extend(&own_macros);
+        for (index, token) in source.tokens.iter().enumerate() {
+            if token.kind == Kind::Literal {
+                self.pinned.extend(captures(token.text));
+            }
+            if let Some(group) = source.attribute_at(index) {
+                self.exempt[group].fill(true);
+            }
+            if let Some(import) = source
+                .use_at(index)
+                .filter(|_| source.near(index, 1) == "std")
+            {
+                self.pin(import);
+            }
+            if let Some(group) = source.macro_at(index) {
+                self.exempt[index] = true;
+                let reads_names = matches!(
+                    token.text,
+                    "macro_rules" | "stringify" | "cfg" | "asm" | "dbg"
+                );
+                if reads_names || own_macros.contains(token.text) {
+                    self.pin(group);
+                }
+            }
+        }
+    }
+
+    /// For each name that can change, the tokens to change.
+    fn places(&mut self) -> BTreeMap<&'a str, Vec<usize>> {
+        let mut places = BTreeMap::<_, Vec<_>>::new();
+        for (index, token) in self.source.tokens.iter().enumerate() {
+            if !self.exempt[index] && self.defined.contains(token.text) {
+                match self.is_ours(index) {
+                    Some(true) => places.entry(token.text).or_default().push(index),
+                    Some(false) => {}
+                    None => _ = self.pinned.insert(token.text),
+                }
+            }
+        }
+        places.retain(|name, _| !self.pinned.contains(name));
+        places
+    }
+
+    /// Whether a word means one of the defined names, or else a method, lifetime or item of std.
+    fn is_ours(&self, index: usize) -> Option<bool> {
+        let near = |offset| self.source.near(index, offset);
+        match near(-1) {
+            "'" => Some(false),
+            "." => Some(!matches!(near(1), "(" | "::")),
+            "::" => self.is_ours_in_path(index),
+            _ => Some(true),
+        }
+    }
+
+    fn is_ours_in_path(&self, index: usize) -> Option<bool> {
+        let source = self.source;
+        let mut first = index;
+        while source.near(first, -1) == "::" && first >= 2 {
+            first -= 2;
+        }
+        let owner = source.near(index, -2);
+        if matches!(source.near(first, 0), "std" | "core" | "alloc") {
+            Some(false)
+        } else if self.modules.contains(owner) {
+            // A module with a pinned name may be std's, such as `hash`.
+            (matches!(owner, "crate" | "self" | "super")
+                || first + 2 < index
+                || !self.pinned.contains(owner))
+            .then_some(true)
+        } else if source.near(index, 0).starts_with(char::is_uppercase) {
+            self.types.contains(owner).then_some(true)
+        } else {
+            Some(false)
+        }
+    }
+}
+
+impl Visit<'_> for Names<'_> {
+    fn visit_item(&mut self, item: &Item) {
+        let indices = self.source.indices(item);
+        match item {
+            Item::Const(it) => self.define(&it.ident),
+            Item::Static(it) => self.define(&it.ident),
+            Item::Fn(it) => self.define(&it.sig.ident),
+            Item::Trait(it) => self.define(&it.ident),
+            Item::Type(it) => self.define(&it.ident),
+            Item::Mod(it) => {
+                self.define(&it.ident);
+                self.modules.insert(it.ident.to_string());
+            }
+            Item::Struct(syn::ItemStruct { ident, .. })
+            | Item::Enum(syn::ItemEnum { ident, .. }) => {
+                self.define(ident);
+                self.types.insert(ident.to_string());
+                if self.prints_debug && indices.clone().any(|at| self.source.near(at, 0) == "Debug")
+                {
+                    self.pin(indices);
+                }
+            }
+            Item::ForeignMod(_) => self.pin(indices),
+            _ => {}
+        }
+        visit::visit_item(self, item);
+    }
+
+    fn visit_use_rename(&mut self, rename: &syn::UseRename) {
+        if !rename.rename.to_string().starts_with(char::is_uppercase) {
+            self.modules.insert(rename.rename.to_string());
+        }
+    }
+
+    fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
+        // A capitalised pattern is a constant or a variant, perhaps of std.
+        if !pattern.ident.to_string().starts_with(char::is_uppercase) {
+            self.define(&pattern.ident);
+        }
+        visit::visit_pat_ident(self, pattern);
+    }
+
+    fn visit_field(&mut self, field: &syn::Field) {
+        field.ident.iter().for_each(|ident| self.define(ident));
+        visit::visit_field(self, field);
+    }
+
+    fn visit_variant(&mut self, variant: &syn::Variant) {
+        self.define(&variant.ident);
+        visit::visit_variant(self, variant);
+    }
+
+    fn visit_impl_item_const(&mut self, constant: &syn::ImplItemConst) {
+        self.define(&constant.ident);
+        visit::visit_impl_item_const(self, constant);
+    }
+
+    fn visit_impl_item_type(&mut self, alias: &syn::ImplItemType) {
+        self.pin(self.source.indices(&alias.ident));
+        visit::visit_impl_item_type(self, alias);
+    }
+
+    fn visit_impl_item_fn(&mut self, method: &syn::ImplItemFn) {
+        self.exempt[self.source.indices(&method.sig.ident)].fill(true);
+        visit::visit_impl_item_fn(self, method);
+    }
+
+    fn visit_trait_item_fn(&mut self, method: &syn::TraitItemFn) {
+        self.exempt[self.source.indices(&method.sig.ident)].fill(true);
+        visit::visit_trait_item_fn(self, method);
+    }
+}
