@@ -16,6 +16,20 @@ impl BitRow {
         BitRow { words, width }
     }
 
+    /// The row of `width` cells that `words` hold. Missing words are zero, and bits past the end
+    /// are dropped.
+    pub fn from_words(mut words: Vec<u64>, width: usize) -> BitRow {
+        words.resize((width + 63) / 64, 0);
+        if let Some(last) = words.last_mut() {
+            *last &= !0 >> (width.wrapping_neg() % 64);
+        }
+        BitRow { words, width }
+    }
+
+    pub(super) fn into_words(self) -> Vec<u64> {
+        self.words
+    }
+
     /// The number of cells.
     pub fn width(&self) -> usize {
         self.width

@@ -61,8 +61,8 @@ impl<R: Read> Decoder<R> {
     pub(super) fn take_printable(&mut self, text: &mut String) {
         if self.encoding == Encoding::Utf8 {
             let pending = &self.buffer[self.start..self.end];
-            let run = pending.iter().take_while(|b| b.is_ascii_graphic()).count();
-            text.push_str(&String::from_utf8_lossy(&pending[..run]));
+            let run = printable_prefix(pending);
+            text.push_str(str::from_utf8(&pending[..run]).expect("ASCII is UTF-8"));
             self.start += run;
         }
     }
@@ -82,6 +82,20 @@ impl<R: Read> Decoder<R> {
         }
         Ok(&self.buffer[self.start..self.end.min(self.start + count)])
     }
+}
+
+/// How many visible ASCII characters `bytes` start with.
+fn printable_prefix(bytes: &[u8]) -> usize {
+    const CHUNK: usize = 128;
+    // With no early exit inside a chunk, the test compiles to vector instructions.
+    let printable = |chunk: &&[u8]| chunk.iter().fold(true, |all, b| all & b.is_ascii_graphic());
+    let whole = match bytes.first() {
+        Some(first) if first.is_ascii_graphic() => bytes.chunks_exact(CHUNK).take_while(printable),
+        _ => return 0,
+    };
+    let done = whole.count() * CHUNK;
+    let rest = bytes[done..].iter().take_while(|b| b.is_ascii_graphic());
+    done + rest.count()
 }
 
 /// The character that `bytes` hold, and how many of them it takes.

@@ -71,6 +71,7 @@ impl Line<'_> {
 pub struct Lines<R> {
     decoder: Decoder<R>,
     longest: usize,
+    limit_note: String,
     /// Line ends passed so far.
     ended: usize,
     after_carriage_return: bool,
@@ -83,10 +84,17 @@ impl<R: Read> Lines<R> {
         Lines {
             decoder: Decoder::new(input),
             longest,
+            limit_note: String::new(),
             ended: 0,
             after_carriage_return: false,
             text: String::new(),
         }
+    }
+
+    /// Adds to the error for an overlong line what the limit means for the puzzle.
+    pub fn explain_limit(mut self, explanation: &str) -> Lines<R> {
+        self.limit_note = format!(": {}", explanation);
+        self
     }
 
     /// The next line that holds more than blanks, or `None` at the end of the input.
@@ -117,7 +125,7 @@ impl<R: Read> Lines<R> {
             }
             if self.text.len() > self.longest {
                 let cause = format!("the line is longer than {} characters", self.longest);
-                return Err(InputError::new(number, cause));
+                return Err(InputError::new(number, cause + &self.limit_note));
             }
         }
         let text = self.text.trim_end();
