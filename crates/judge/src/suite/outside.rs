@@ -14,13 +14,14 @@ const LIMITS: Limits = Limits::new(Duration::from_secs(10), 2048);
 
 /// Interpreters exit with 1 or 2 when a script is missing or broken, which to testlib means a wrong
 /// answer. These are the words with which they do.
-const BROKEN_SCRIPT: [&str; 10] = [
+const BROKEN_SCRIPT: [&str; 11] = [
     "Traceback (most recent call last)",
     "SyntaxError: ",
     "IndentationError: ",
     ": can't open file ",
     ": cannot open ",
     ": Syntax error: ",
+    ": syntax error near ",
     "Can't open perl script",
     "Exception in thread \"main\"",
     "Could not find or load main class",

@@ -1,0 +1,74 @@
+//! Building a workspace's solvers, against stand-ins for Cargo and the bundler.
+
+use std::process::{Command, Output};
+
+use crate::{Desk, stderr};
+
+const CARGO: &str = r#"echo "$*" >>calls
+case $1 in
+    metadata) echo '{"packages": [{"name": "solver-echo"}, {"name": "other"}]}';;
+    build) test -e broken && exit 101; echo '{"executable": null}'; echo '{"executable": "cat"}';;
+esac"#;
+const BUNDLER: &str = r#"echo "bundle $* $BUNDLE_RUSTC" >>work/calls; echo cat"#;
+
+fn checkout() -> Desk {
+    let desk = Desk::with(&[
+        ("work/judge-tests/echo/1.in", "1"),
+        ("work/judge-tests/echo/1.ans", "1"),
+    ]);
+    for (name, script) in [
+        ("work/scripts/cargo", CARGO),
+        ("work/scripts/bundle.sh", BUNDLER),
+    ] {
+        // A file that this process has written cannot be run while another test's fork holds it open.
+        desk.write(&format!("{name}.txt"), format!("#!/bin/sh\n{script}\n"));
+        let files = [desk.path(&format!("{name}.txt")), desk.path(name)];
+        assert!(
+            Command::new("install")
+                .args(files)
+                .status()
+                .unwrap()
+                .success()
+        );
+    }
+    desk
+}
+
+fn run(desk: &Desk, args: &[&str]) -> Output {
+    let path = format!(
+        "{}:{}",
+        desk.path("work/scripts").display(),
+        std::env::var("PATH").unwrap()
+    );
+    let mut judge = desk.command(&["run", "--checkout", "work"]);
+    judge.args(args).env("PATH", path).output().unwrap()
+}
+
+#[test]
+fn only_the_solver_that_is_judged_is_built() {
+    let desk = checkout();
+    assert!(run(&desk, &["echo", "--cmd", "cat"]).status.success());
+    assert!(!desk.path("work/calls").exists());
+    assert!(run(&desk, &[]).status.success());
+    let calls = desk.read("work/calls");
+    assert!(
+        calls.contains("--package solver-echo") && !calls.contains("other"),
+        "{calls}"
+    );
+}
+
+#[test]
+fn a_failed_build_is_not_a_verdict() {
+    let desk = checkout();
+    desk.write("work/broken", "");
+    let output = run(&desk, &["echo"]);
+    assert_eq!(output.status.code(), Some(2));
+    assert!(stderr(&output).contains("cannot build solver-echo"));
+}
+
+#[test]
+fn a_bundle_is_compiled_by_the_compiler_that_is_named() {
+    let desk = checkout();
+    assert!(run(&desk, &["--bundle", "--rustc", "old"]).status.success());
+    assert_eq!(desk.read("work/calls"), "bundle echo --compile old\n");
+}

@@ -1,0 +1,114 @@
+//! `judge run` and `judge check`, used as a person would use them.
+//!
+//! No test depends on how fast the machine is: a program that must pass gets a generous limit, and
+//! one that must fail would go on for minutes.
+#![cfg(any(target_os = "linux", target_os = "macos"))]
+
+mod checkers;
+mod checkout;
+mod folders;
+mod misbehaviour;
+mod reports;
+mod settings;
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// One move from the goal: `E` solves it.
+const BOARD: &str = "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 0 15\n";
+
+/// A temporary folder, in which the judge is run.
+struct Desk(TempDir);
+
+impl Desk {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let desk = Self(
+            tempfile::Builder::new()
+                .prefix("โต๊ะ it's ")
+                .tempdir()
+                .unwrap(),
+        );
+        files.iter().for_each(|(name, text)| desk.write(name, text));
+        desk
+    }
+
+    /// The folder `echo` holds one case, whose answer is its input.
+    fn echo() -> Self {
+        Self::with(&[("echo/1.in", "hello\n"), ("echo/1.ans", "hello\n")])
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_judge"));
+        command.args(args).current_dir(&self.0);
+        command
+    }
+
+    fn judge(&self, args: &[&str]) -> Output {
+        self.command(args).output().unwrap()
+    }
+
+    /// The cases of `judge run`'s JSON report. The exit code must agree with them.
+    fn run(&self, args: &[&str]) -> Vec<Value> {
+        let output = self.judge(&[&["run", "--json", "-"], args].concat());
+        let report: Value = serde_json::from_slice(&output.stdout)
+            .unwrap_or_else(|_| panic!("{}", stderr(&output)));
+        let cases = report["cases"].as_array().unwrap().clone();
+        let has_failure = cases.iter().any(|case| case["verdict"] != "AC");
+        assert_eq!(output.status.code(), Some(has_failure.into()));
+        cases
+    }
+
+    /// Requires this verdict on the only case, and a message that holds `words`.
+    #[track_caller]
+    fn expect(&self, args: &[&str], verdict: &str, words: &str) -> Value {
+        let [case] = self.run(args).try_into().unwrap();
+        assert_eq!(case["verdict"], verdict, "{args:?}: {case}");
+        assert!(
+            case["message"].as_str().unwrap().contains(words),
+            "{args:?}: {case}"
+        );
+        case
+    }
+
+    /// Requires that `judge run` refuses to start, and says `words`.
+    #[track_caller]
+    fn expect_refusal(&self, args: &[&str], words: &str) {
+        let output = self.judge(&[&["run"], args].concat());
+        assert_eq!(output.status.code(), Some(2), "{args:?}");
+        assert!(
+            stderr(&output).contains(words),
+            "{args:?}: {}",
+            stderr(&output)
+        );
+        assert!(output.stdout.is_empty());
+    }
+}
+
+fn stderr(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stderr).into_owned()
+}
+
+fn column<'a>(cases: &'a [Value], key: &str) -> Vec<&'a str> {
+    cases
+        .iter()
+        .map(|case| case[key].as_str().unwrap())
+        .collect()
+}

@@ -1,0 +1,289 @@
+//! Programs that loop, sleep, hog, flood, crash and leave children behind.
+
+use std::fs;
+use std::hint::black_box;
+use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use judge::process::{Input, Limits, Program};
+use serde_json::Value;
+
+use crate::{Desk, column};
+
+const GENEROUS: Limits = Limits::new(Duration::from_secs(30), 256);
+
+/// A command line for `culprit.rs` with these steps.
+fn culprit(steps: &str) -> String {
+    static CULPRIT: LazyLock<Program> = LazyLock::new(|| {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        // Another test process may be running it, so it is replaced in one step.
+        let workshop = tempfile::tempdir_in(folder).unwrap();
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/runner/culprit.rs");
+        let mut rustc = Command::new("rustc");
+        rustc
+            .args(["--edition=2024", source, "--out-dir"])
+            .arg(workshop.path());
+        assert!(rustc.status().unwrap().success());
+        fs::rename(workshop.path().join("culprit"), folder.join("culprit")).unwrap();
+        Program::new(folder.join("culprit"))
+    });
+    format!("{} {steps}", *CULPRIT)
+}
+
+impl Desk {
+    /// Judges `command` on the one case, with this time limit and 64 MB.
+    #[track_caller]
+    fn try_command(&self, command: &str, seconds: &str, verdict: &str, words: &str) -> Value {
+        let args = [
+            "echo",
+            "--cmd",
+            command,
+            "--time-limit",
+            seconds,
+            "--memory-limit",
+            "64",
+        ];
+        self.expect(&args, verdict, words)
+    }
+
+    /// Whether the process whose number is in `file` exists.
+    fn is_alive(&self, file: &str) -> bool {
+        signal("0", self.read(file).trim().parse().unwrap())
+    }
+}
+
+fn signal(name: &str, pid: u32) -> bool {
+    let line = format!("kill -{name} {pid}");
+    Command::new("sh")
+        .args(["-c", &line])
+        .output()
+        .unwrap()
+        .status
+        .success()
+}
+
+#[track_caller]
+fn wait_until(condition: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !condition() {
+        assert!(
+            start.elapsed() < Duration::from_secs(120),
+            "it never happened"
+        );
+        thread::sleep(Duration::from_millis(10));
+    }
+}
+
+#[test]
+fn a_busy_loop_is_stopped_wherever_it_runs() {
+    let in_thread = culprit("burn-ms-in-thread 600000");
+    for command in [
+        "while :; do :; done",
+        "(while :; do :; done) | cat",
+        &in_thread,
+    ] {
+        let case = Desk::echo().try_command(command, "0.05", "TLE", "0.05 s of CPU time");
+        assert!(case["cpu_ms"].as_f64().unwrap() > 50.0);
+    }
+}
+
+#[test]
+fn a_sleeper_is_stopped() {
+    Desk::echo().try_command(
+        "cat; exec >&- 2>&-; sleep 600",
+        "1",
+        "TLE",
+        "slept or waited",
+    );
+}
+
+#[test]
+fn a_nap_is_not_cpu_time() {
+    let case = Desk::echo().try_command("sleep 0.6; cat", "0.5", "AC", "");
+    assert!(case["wall_ms"].as_f64().unwrap() >= 600.0);
+}
+
+#[test]
+fn a_run_just_over_the_limit_is_repeated() {
+    let slow = culprit("burn-ms 305");
+    let slow_once = format!("if [ -e warm ]; then cat; else : >warm; {slow}; fi");
+    Desk::echo().try_command(&slow_once, "0.3", "AC", "run again");
+    let desk = Desk::echo();
+    desk.try_command(&format!("echo >>runs; {slow}"), "0.3", "TLE", "run again");
+    assert_eq!(desk.read("runs"), "\n\n");
+}
+
+#[test]
+fn a_memory_hog_is_stopped_while_it_runs() {
+    // Were it left to finish, it would be found asleep, and at ten times the limit.
+    let hog = culprit("touch-mb 100 sleep-s 20 touch-mb 540 sleep-s 600");
+    let case = Desk::echo().try_command(&hog, "30", "MLE", "more than 64 MB");
+    assert!((64 << 10..320 << 10).contains(&case["memory_kb"].as_u64().unwrap()));
+}
+
+#[test]
+fn children_share_one_memory_limit() {
+    let half = culprit("touch-mb 40 sleep-s 600");
+    Desk::echo().try_command(&format!("{half} | {half}"), "30", "MLE", "");
+}
+
+#[test]
+fn too_much_memory_outranks_a_crash() {
+    Desk::echo().try_command(&culprit("touch-mb 65 panic now"), "30", "MLE", "");
+}
+
+#[test]
+fn an_untouched_reservation_is_free() {
+    Desk::echo().try_command(&culprit("reserve-mb 1024"), "30", "AC", "");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_stack_may_fill_the_memory_limit() {
+    Desk::echo().try_command(&culprit("recurse-mb 20"), "30", "AC", "");
+}
+
+#[test]
+fn a_tiny_program_is_not_charged_with_the_callers_memory() {
+    let ballast = black_box(vec![1u8; 100 << 20]);
+    let run = Program::new("true")
+        .run(Input::Bytes(b""), GENEROUS)
+        .unwrap();
+    assert!(
+        (1..16 << 10).contains(&run.memory_kb),
+        "{} KB",
+        run.memory_kb
+    );
+    drop(ballast);
+}
+
+#[test]
+fn a_flood_is_cut_off_at_the_limit_exactly() {
+    let desk = Desk::echo();
+    desk.try_command("yes", "30", "OLE", "more than 8 MB");
+    desk.try_command("trap '' PIPE; yes; sleep 600", "30", "OLE", "");
+    for (bytes, verdict) in [(1 << 20, "AC"), ((1 << 20) + 1, "OLE")] {
+        let command = format!("(cat; yes '') | head -c {bytes}");
+        desk.expect(
+            &[
+                "echo",
+                "--cmd",
+                &command,
+                "--output-limit=1",
+                "--time-limit=30",
+            ],
+            verdict,
+            "",
+        );
+    }
+}
+
+#[test]
+fn a_crash_shows_its_signal_and_last_words() {
+    let desk = Desk::echo();
+    let chatty = "cat; yes debug | head -c 9000000 >&2; echo the end >&2; kill -SEGV $$";
+    let case = desk.try_command(chatty, "30", "RE", "killed by SIGSEGV");
+    let message = case["message"].as_str().unwrap();
+    assert!(
+        message.ends_with("the end") && message.len() < 200,
+        "{message}"
+    );
+    desk.try_command("sh -c 'kill -ABRT $$'; exit $?", "30", "RE", "SIGABRT");
+    desk.try_command("exit 3", "30", "RE", "exit code 3");
+    desk.try_command("kill -TERM 0", "30", "RE", "SIGTERM");
+    desk.try_command(&culprit("panic now"), "30", "RE", "no such step: panic");
+}
+
+#[test]
+fn input_need_not_be_read() {
+    let desk = Desk::echo();
+    desk.write("echo/1.in", "a line\r\n".repeat(100_000));
+    desk.try_command("echo hello", "30", "AC", "");
+}
+
+#[test]
+fn typed_input_does_not_end_and_what_is_left_is_counted() {
+    let typed = |line, limits| {
+        Program::shell(line)
+            .run(Input::Typed(b"1\n2\n"), limits)
+            .unwrap()
+    };
+    assert_eq!(typed("read first", GENEROUS).unread_input, 2);
+    let waiting = typed("cat", Limits::new(Duration::from_secs(1), 256));
+    assert_eq!(waiting.failure().unwrap().0, judge::Verdict::TimeLimit);
+    assert_eq!(waiting.stdout, b"1\n2\n");
+}
+
+#[test]
+fn bytes_that_are_not_utf8_are_a_wrong_answer() {
+    let command = r"printf 'he\377\000llo'; printf '\376' >&2";
+    Desk::echo().try_command(command, "30", "WA", "expected \"hello\"");
+}
+
+#[test]
+fn a_child_left_behind_is_killed_and_the_verdict_stands() {
+    let desk = Desk::echo();
+    // The second case passes only if the first one's child is gone by then.
+    desk.write("echo/2.in", "hello");
+    desk.write("echo/2.ans", "hello");
+    let mut leavers = vec!["sleep 600 & echo $! >pid; cat".into()];
+    if cfg!(target_os = "linux") {
+        leavers.push(culprit("escape pid"));
+    }
+    for leaver in leavers {
+        let command = format!("test -e pid && kill -0 $(cat pid) && exit 1; {leaver}");
+        let cases = desk.run(&["echo", "--cmd", &command, "--time-limit=30"]);
+        assert_eq!(column(&cases, "verdict"), ["AC", "AC"]);
+        #[cfg(target_os = "linux")]
+        assert!(!desk.is_alive("pid"));
+    }
+}
+
+#[test]
+fn one_cases_end_spares_another_cases_orphans() {
+    let desk = Desk::with(&[
+        ("p/1.in", "quick"),
+        ("p/1.ans", ""),
+        ("p/2.in", "slow"),
+        ("p/2.ans", ""),
+    ]);
+    desk.write("p/3.in", "last");
+    desk.write("p/3.ans", "");
+    let command = "await() { until [ -s $1 ]; do sleep 0.02; done; }
+        case $(cat) in
+            quick) await pid;;
+            slow) (sleep 600 & echo $! >pid); await over; kill -0 $(cat pid);;
+            last) echo >over;;
+        esac";
+    let cases = desk.run(&["p", "--cmd", command, "-j2", "--time-limit=60"]);
+    assert_eq!(column(&cases, "verdict"), ["AC"; 3]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn nothing_outlives_the_judge() {
+    for (name, number) in [("INT", 2), ("TERM", 15), ("KILL", 9)] {
+        let desk = Desk::echo();
+        fs::create_dir(desk.path("tmp")).unwrap();
+        let command = format!("echo $$ >shell; {}", culprit("escape pid sleep-s 600"));
+        let mut judge = desk.command(&["run", "echo", "--cmd", &command, "--time-limit=600"]);
+        let mut judge = judge
+            .env("TMPDIR", desk.path("tmp"))
+            .stdout(Stdio::null())
+            .spawn()
+            .unwrap();
+        wait_until(|| fs::read(desk.path("pid")).is_ok_and(|pid| pid.ends_with(b"\n")));
+        assert!(desk.is_alive("pid") && signal(name, judge.id()));
+        assert_eq!(judge.wait().unwrap().signal(), Some(number));
+
+        let has_litter = || desk.path("tmp").read_dir().unwrap().count() > 0;
+        if name == "KILL" {
+            wait_until(|| !has_litter());
+        }
+        assert!(!desk.is_alive("pid") && !desk.is_alive("shell") && !has_litter());
+    }
+}

@@ -1,0 +1,117 @@
+//! `problem.toml`, and what the command line makes of it.
+
+use crate::{BOARD, Desk, column};
+
+fn heading(desk: &Desk, args: &[&str]) -> String {
+    let table = desk.judge(&[&["run"], args].concat()).stdout;
+    String::from_utf8(table)
+        .unwrap()
+        .lines()
+        .next()
+        .unwrap()
+        .into()
+}
+
+#[test]
+fn limits_come_from_the_command_line_or_the_folder_or_the_judge_itself() {
+    let desk = Desk::with(&[("p/1.in", BOARD)]);
+    let args = ["fifteen", "p", "--cmd", "true"];
+    assert_eq!(heading(&desk, &args), "fifteen (0.1 s, 32 MB): true");
+    assert_eq!(
+        heading(&desk, &["seals", "p", "--cmd", "true"]),
+        "seals (2 s, 256 MB): true"
+    );
+    desk.write("judge-tests/fifteen/problem.toml", "memory_limit = 48");
+    assert_eq!(heading(&desk, &args), "fifteen (0.1 s, 48 MB): true");
+    desk.write(
+        "p/problem.toml",
+        "\u{feff}version = 1\r\ntime_limit = 3\r\nmemory_limit = 64\r\n",
+    );
+    assert_eq!(heading(&desk, &args), "fifteen (3 s, 64 MB): true");
+    let args = [&args[..], &["--time-limit", "0.25"]].concat();
+    assert_eq!(heading(&desk, &args), "fifteen (0.25 s, 64 MB): true");
+}
+
+#[test]
+fn a_problems_own_command_runs_in_its_folder_and_cmd_in_the_callers() {
+    let desk = Desk::echo();
+    desk.write(
+        "echo/problem.toml",
+        "problem = 'Greeting'\ncommand = 'cat \"the answer\"'",
+    );
+    desk.write("echo/the answer", "hello");
+    desk.write("the answer", "goodbye");
+    for args in [
+        &["echo"][..],
+        &["./echo/"],
+        &["anything", "echo"],
+        &["echo/1.in"],
+    ] {
+        assert_eq!(desk.expect(args, "AC", "")["problem"], "Greeting");
+    }
+    desk.expect(&["echo", "--cmd", "cat 'the answer'"], "WA", "goodbye");
+}
+
+#[test]
+fn a_folder_of_problems_is_judged_whole() {
+    let desk = Desk::with(&[
+        (
+            "judge-tests/b/problem.toml",
+            "problem = 'fifteen'\ncommand = 'echo E'\ntime_limit = 30",
+        ),
+        ("judge-tests/b/1.in", BOARD),
+        ("judge-tests/a/problem.toml", "command = 'cat'"),
+        ("judge-tests/a/1.in", "1"),
+        ("judge-tests/a/1.ans", "2"),
+    ]);
+    for args in [&[][..], &["judge-tests"]] {
+        let cases = desk.run(args);
+        assert_eq!(column(&cases, "problem"), ["a", "fifteen"]);
+        assert_eq!(column(&cases, "verdict"), ["WA", "AC"]);
+    }
+    desk.expect(&["a"], "WA", "");
+    desk.expect_refusal(&["--cmd", "cat"], "name the PROBLEM");
+    desk.expect_refusal(&["seals", "judge-tests/b"], "for fifteen, not for seals");
+}
+
+#[test]
+fn a_slip_in_problem_toml_is_named() {
+    let desk = Desk::echo();
+    for (text, words) in [
+        ("\ntimelimit = 1", "line 2"),
+        ("timelimit = 1", "`time_limit`"),
+        ("time_limit = '2s'", "number of seconds"),
+        ("time_limit = nan", "number of seconds"),
+        ("memory_limit = 268435456", "megabytes"),
+        ("version = 2\nnew_key = 1", "`version = 1`"),
+        ("checker = 'tokens'", "[checker] table"),
+        ("[checker]\ntype = 'token'", "`tokens`"),
+        ("[checker]\ntype = 'tokens'\ntolerence = 1", "`tolerance`"),
+        ("[checker]\ntype = 'tokens'\ntolerance = -1", "from 0 up"),
+        ("[checker]\ntype = 'testlib'", "`command`"),
+        (
+            "[checker]\ntype = 'kattis'\ncommand = './gone'",
+            "the checker: cannot run `./gone`",
+        ),
+    ] {
+        desk.write("echo/problem.toml", text);
+        desk.expect_refusal(&["echo", "--cmd", "cat"], words);
+    }
+}
+
+#[test]
+fn a_slip_on_the_command_line_is_named() {
+    let desk = Desk::echo();
+    desk.write("solution", "");
+    desk.expect_refusal(&["fiften", "echo", "--cmd", "cat"], "one of fifteen, ");
+    desk.expect_refusal(&["echo"], "give --cmd");
+    desk.expect_refusal(&["echo", "--cmd", " "], "is empty");
+    desk.expect_refusal(&["echo", "--cmd", "solution"], "write ./solution");
+    desk.expect_refusal(&["echo", "--cmd", "./solution"], "not executable");
+    desk.expect_refusal(&["echo", "--cmd", "cat", "--time-limit", "0"], "seconds");
+    desk.expect_refusal(
+        &["echo", "--cmd", "cat", "--json", "solution/x"],
+        "cannot write",
+    );
+    desk.expect_refusal(&["echo", "--bundle"], "judge.sh");
+}
