@@ -11,10 +11,12 @@ pub mod seals;
 pub mod shove_quine;
 
 mod direction;
+mod film;
 mod grade;
 mod problem;
 mod report;
 mod rng;
+mod rules;
 mod suite;
 mod text;
 

@@ -1,6 +1,6 @@
 //! The built-in problems, and what the commands need of each.
 //!
-//! To add a problem, implement [`Rules`] in a module of its own and list it in [`Problem::ALL`].
+//! To add a problem, implement `Rules` in a module of its own and list it in [`Problem::ALL`].
 
 use std::fmt;
 use std::str::FromStr;
@@ -8,7 +8,9 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use crate::film::Film;
 use crate::process::Program;
+use crate::rules::{AnyRules, Generator};
 use crate::{Grade, InputError, Verdict, fifteen, seals, shove_quine};
 
 /// A problem whose rules the judge knows.
@@ -72,6 +74,46 @@ impl Problem {
     pub fn refute(self, input: &[u8]) -> Option<InputError> {
         self.0.refute(input)
     }
+
+    pub(crate) fn generators(self) -> Vec<Generator> {
+        self.0.generators()
+    }
+
+    /// The generator of a kind, or else the kinds that there are.
+    fn generator(self, kind: &str) -> Result<Generator, String> {
+        self.generators()
+            .into_iter()
+            .find(|known| known.name == kind)
+            .ok_or_else(|| {
+                let kinds = self.generators().iter().map(|known| known.name).join(", ");
+                format!("{self} has no kind {kind:?}: its kinds are {kinds}")
+            })
+    }
+
+    pub(crate) fn generators_named(self, kinds: &[String]) -> Result<Vec<Generator>, String> {
+        kinds
+            .iter()
+            .unique()
+            .map(|kind| self.generator(kind))
+            .collect()
+    }
+
+    pub(crate) fn smaller(self, input: &str) -> Box<dyn Iterator<Item = String>> {
+        self.0.smaller(input)
+    }
+
+    pub(crate) fn film(
+        self,
+        input: &[u8],
+        answer: Option<&[u8]>,
+        options: &CheckOptions,
+    ) -> Result<Film, String> {
+        self.0.film(input, answer, options)
+    }
+
+    pub(crate) fn pace(self) -> Duration {
+        self.0.facts().pace
+    }
 }
 
 impl FromStr for Problem {
@@ -104,73 +146,14 @@ impl fmt::Debug for Problem {
 }
 
 /// What a checker may use beyond the input and the output. Only the shove quine's needs any.
+///
+/// Clones share the results of the entries that have been run, so one value should serve all cases.
 #[derive(Clone, Default)]
 pub struct CheckOptions {
     /// The solution, to be asked for a block that the case's grid does not show.
     pub solution: Option<Program>,
-    /// The shell command that runs an entry, with `{}` for its file. By default the entry is
-    /// taken for Rust or for Perl.
+    /// How to run an entry, as in [`Language::Command`](shove_quine::Language::Command). By
+    /// default its language is guessed.
     pub entry_command: Option<String>,
-}
-
-/// The fixed facts of a problem.
-pub(crate) struct Facts {
-    pub(crate) name: &'static str,
-    pub(crate) time_limit: Duration,
-    pub(crate) memory_limit_mb: u64,
-    pub(crate) has_reference_answers: bool,
-}
-
-/// A problem's rules.
-pub(crate) trait Rules: Sync + 'static {
-    /// An input. It displays in the statement's format.
-    type Case: fmt::Display;
-
-    const FACTS: Facts;
-
-    /// Reads an input, and holds it to the statement.
-    fn read(input: &[u8]) -> Result<Self::Case, InputError>;
-
-    fn check(case: &Self::Case, output: &[u8], options: &CheckOptions) -> Grade;
-
-    /// A proof that the case has no answer, where that is too slow for [`Rules::read`].
-    fn refute(_case: &Self::Case) -> Option<InputError> {
-        None
-    }
-}
-
-/// [`Rules`] with text in the place of each problem's own type, so that one list holds them all.
-trait AnyRules: Sync {
-    fn facts(&self) -> Facts;
-    fn clean_input(&self, input: &[u8]) -> Result<String, InputError>;
-    fn check(
-        &self,
-        input: &[u8],
-        output: &[u8],
-        options: &CheckOptions,
-    ) -> Result<Grade, InputError>;
-    fn refute(&self, input: &[u8]) -> Option<InputError>;
-}
-
-impl<R: Rules> AnyRules for R {
-    fn facts(&self) -> Facts {
-        R::FACTS
-    }
-
-    fn clean_input(&self, input: &[u8]) -> Result<String, InputError> {
-        Ok(R::read(input)?.to_string())
-    }
-
-    fn check(
-        &self,
-        input: &[u8],
-        output: &[u8],
-        options: &CheckOptions,
-    ) -> Result<Grade, InputError> {
-        Ok(R::check(&R::read(input)?, output, options))
-    }
-
-    fn refute(&self, input: &[u8]) -> Option<InputError> {
-        R::refute(&R::read(input).ok()?)
-    }
+    pub(crate) memo: shove_quine::Memo,
 }

@@ -102,3 +102,8 @@ pub(crate) fn quote(text: &str) -> String {
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+/// A cell, given by its column and row from 0, as a person would name it.
+pub(crate) fn describe((column, row): (usize, usize)) -> String {
+    format!("row {} column {}", row + 1, column + 1)
+}

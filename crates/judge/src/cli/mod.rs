@@ -1,8 +1,12 @@
 //! The command line. Each subcommand is a module with an `Args` and a `run`.
 
 mod check;
+mod entry;
+mod generate;
 mod run;
+mod show;
 mod solutions;
+mod stress;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -28,6 +32,10 @@ struct Cli {
 enum Command {
     Run(run::Args),
     Check(check::Args),
+    Gen(generate::Args),
+    Stress(stress::Args),
+    Show(show::Args),
+    Entry(entry::Args),
 }
 
 impl Command {
@@ -36,6 +44,10 @@ impl Command {
         match self {
             Self::Run(args) => run::run(args),
             Self::Check(args) => check::run(args),
+            Self::Gen(args) => generate::run(args),
+            Self::Stress(args) => stress::run(args),
+            Self::Show(args) => show::run(args),
+            Self::Entry(args) => entry::run(args),
         }
     }
 }

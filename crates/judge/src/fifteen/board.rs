@@ -109,6 +109,11 @@ impl Board {
             .filter_map(move |direction| self.step(direction))
     }
 
+    /// The tiles that are not where the goal has them.
+    pub(super) fn misplaced(self) -> impl Iterator<Item = u8> + Clone {
+        (1..16).filter(move |&tile| self.place_of(tile) != Self::GOAL.place_of(tile))
+    }
+
     /// The column and the row of a tile.
     pub(super) fn place_of(&self, tile: u8) -> (usize, usize) {
         let cell = self.0.iter().position(|&held| held == tile);

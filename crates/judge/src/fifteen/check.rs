@@ -15,37 +15,31 @@ impl Board {
         self.replay(answer.as_ref(), |_, _| {})
     }
 
-    /// Checks an answer, and shows `watch` each move with the board after it: `None` for a move
-    /// off the board.
-    pub(super) fn replay(
-        &self,
-        answer: &[u8],
-        mut watch: impl FnMut(Direction, Option<Self>),
-    ) -> Grade {
+    /// Checks an answer, and shows `watch` each letter with the board after it, if it is a legal move.
+    pub(super) fn replay(&self, answer: &[u8], mut watch: impl FnMut(char, Option<Self>)) -> Grade {
         let wrong = |cause| Grade::new(Verdict::WrongAnswer, format!("-: {cause}"));
         let mut board = *self;
         let mut moves = 0;
         for letter in text::decode(answer).trim_ascii().chars() {
             moves += 1;
-            let Some(direction) = Direction::spelled(letter, LETTERS) else {
-                return wrong(format!("move {moves} is {letter:?}, not N, E, W or S"));
-            };
-            let next = board.step(direction);
-            watch(direction, next);
-            match next {
-                Some(next) => board = next,
-                None => {
+            let direction = Direction::spelled(letter, LETTERS);
+            let next = direction.and_then(|direction| board.step(direction));
+            watch(letter, next);
+            board = match (direction, next) {
+                (_, Some(next)) => next,
+                (Some(_), None) => {
                     return wrong(format!(
                         "move {moves} ({letter}) takes the blank off the board"
                     ));
                 }
-            }
+                (None, None) => {
+                    return wrong(format!("move {moves} is {letter:?}, not N, E, W or S"));
+                }
+            };
         }
         let counted = text::count(moves, "move");
         if board != Self::GOAL {
-            let misplaced =
-                (1..16).filter(|&tile| board.place_of(tile) != Self::GOAL.place_of(tile));
-            let misplaced = text::count(misplaced.count(), "tile");
+            let misplaced = text::count(board.misplaced().count(), "tile");
             wrong(format!(
                 "the board is not solved after {counted}: {misplaced} out of place"
             ))

@@ -10,14 +10,17 @@
 //! ```
 
 mod board;
+mod cases;
 mod check;
+mod film;
 
 pub use board::Board;
 
 use std::time::Duration;
 
-use crate::problem::{CheckOptions, Facts, Rules};
-use crate::{Grade, InputError};
+use crate::film::Film;
+use crate::rules::{Facts, Kind, Rules};
+use crate::{CheckOptions, Grade, InputError};
 
 pub(crate) struct Fifteen;
 
@@ -29,7 +32,10 @@ impl Rules for Fifteen {
         time_limit: Duration::from_millis(100),
         memory_limit_mb: 32,
         has_reference_answers: true,
+        pace: Duration::from_millis(350),
     };
+
+    const KINDS: &'static [Kind<Board>] = cases::KINDS;
 
     fn read(input: &[u8]) -> Result<Board, InputError> {
         let board = Board::parse(input)?;
@@ -41,5 +47,13 @@ impl Rules for Fifteen {
 
     fn check(board: &Board, output: &[u8], _: &CheckOptions) -> Grade {
         board.check(output)
+    }
+
+    fn smaller(board: Board) -> impl Iterator<Item = Board> {
+        cases::smaller(board)
+    }
+
+    fn film(board: &Board, answer: Option<&[u8]>, _: &CheckOptions) -> Result<Film, String> {
+        Ok(film::film(board, answer))
     }
 }

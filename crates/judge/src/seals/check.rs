@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::map::{DADDY, Map, Place, Slide};
+use super::map::{DADDY, Map, Slide};
 use crate::{Direction, Grade, Verdict, text};
 
 const LETTERS: [char; 4] = ['U', 'D', 'L', 'R'];
@@ -18,7 +18,7 @@ pub struct Move {
 }
 
 impl Move {
-    fn parse(line: &str) -> Option<Self> {
+    pub(super) fn parse(line: &str) -> Option<Self> {
         let &[seal, b',', letter] = line.as_bytes() else {
             return None;
         };
@@ -43,11 +43,11 @@ impl Map {
         self.replay(answer.as_ref(), |_, _| {})
     }
 
-    /// Checks an answer, and shows `watch` each move with its end: `None` if there is no such seal.
+    /// Checks an answer, and shows `watch` each line with the end of its slide, if it has one.
     pub(super) fn replay(
         &self,
         answer: &[u8],
-        mut watch: impl FnMut(Move, Option<Slide>),
+        mut watch: impl FnMut(&str, Option<Slide>),
     ) -> Grade {
         let wrong = |cause| Grade::new(Verdict::WrongAnswer, cause);
         let mut map = self.clone();
@@ -56,13 +56,14 @@ impl Map {
         for line in text::lines(&text::decode(answer)) {
             moves += 1;
             let Some(step @ Move { seal, direction }) = Move::parse(line.text) else {
+                watch(line.text, None);
                 let line = text::quote(line.text);
                 return wrong(format!(
                     "move {moves} is {line}, not a seal, a comma and U, D, L or R"
                 ));
             };
             let slide = map.slide(seal, direction);
-            watch(step, slide);
+            watch(line.text, slide);
             let cause = match (slide, drowned_at.get(&seal)) {
                 (Some(Slide::Rests(..)), _) => continue,
                 (Some(Slide::Drowns(..)), _) if seal == DADDY => "Daddy falls into the sea".into(),
@@ -84,12 +85,8 @@ impl Map {
         wrong(format!(
             "after {} Daddy is at {}, and the transmitter at {}",
             text::count(moves, "move"),
-            describe(daddy),
-            describe(map.transmitter),
+            text::describe(daddy),
+            text::describe(map.transmitter),
         ))
     }
-}
-
-fn describe((column, row): Place) -> String {
-    format!("row {} column {}", row + 1, column + 1)
 }

@@ -15,12 +15,15 @@
 //! # Ok::<(), judge::InputError>(())
 //! ```
 
+mod cases;
 mod check;
+mod film;
 mod map;
 mod oracle;
 pub mod random;
 mod read;
 mod refute;
+mod shrink;
 
 pub use check::Move;
 pub use map::{Map, Slide};
@@ -28,8 +31,9 @@ pub use oracle::Search;
 
 use std::time::Duration;
 
-use crate::problem::{CheckOptions, Facts, Rules};
-use crate::{Grade, InputError};
+use crate::film::Film;
+use crate::rules::{Facts, Kind, Rules};
+use crate::{CheckOptions, Grade, InputError};
 
 pub(crate) struct Seals;
 
@@ -41,10 +45,21 @@ impl Rules for Seals {
         time_limit: Duration::from_secs(2),
         memory_limit_mb: 256,
         has_reference_answers: true,
+        pace: Duration::from_millis(1000),
     };
 
+    const KINDS: &'static [Kind<Map>] = cases::KINDS;
+
     fn read(input: &[u8]) -> Result<Map, InputError> {
-        Map::parse(input)
+        let map = Map::parse(input)?;
+        if map.width.max(map.height) > read::MAX_SIDE {
+            let cause = format!(
+                "with its missing sea border, a side passes {}",
+                read::MAX_SIDE
+            );
+            return Err(InputError::new(cause));
+        }
+        Ok(map)
     }
 
     fn check(map: &Map, output: &[u8], _: &CheckOptions) -> Grade {
@@ -54,5 +69,13 @@ impl Rules for Seals {
     fn refute(map: &Map) -> Option<InputError> {
         let proof = map.refutation()?;
         Some(InputError::new(format!("the map has no answer: {proof}")))
+    }
+
+    fn smaller(map: Map) -> impl Iterator<Item = Map> {
+        shrink::smaller(map)
+    }
+
+    fn film(map: &Map, answer: Option<&[u8]>, _: &CheckOptions) -> Result<Film, String> {
+        Ok(film::film(map, answer))
     }
 }

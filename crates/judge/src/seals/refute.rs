@@ -21,7 +21,7 @@ impl Map {
     }
 
     /// For a map that is not solved as it stands, as no input is.
-    fn refutation_by_argument(&self) -> Option<&'static str> {
+    pub(super) fn refutation_by_argument(&self) -> Option<&'static str> {
         // Seals never leave their island, so those on other islands play no part.
         let island = self.island_of(self.transmitter);
         if !island[self.index(self.seals[&DADDY])] {

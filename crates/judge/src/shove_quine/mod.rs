@@ -8,14 +8,27 @@
 //! # Ok::<(), judge::InputError>(())
 //! ```
 
+mod blocks;
+mod cases;
+mod check;
+mod entry;
+mod film;
 mod grid;
+mod launch;
+mod trial;
 
+pub use blocks::Blocks;
+pub use entry::Entry;
+pub(crate) use entry::Memo;
 pub use grid::Grid;
+pub use launch::Language;
+pub(crate) use trial::Trial;
 
 use std::time::Duration;
 
-use crate::problem::{CheckOptions, Facts, Rules};
-use crate::{Grade, InputError, Verdict};
+use crate::film::Film;
+use crate::rules::{Facts, Kind, Rules};
+use crate::{CheckOptions, Grade, InputError};
 
 pub(crate) struct ShoveQuine;
 
@@ -27,13 +40,24 @@ impl Rules for ShoveQuine {
         time_limit: Duration::from_secs(2),
         memory_limit_mb: 256,
         has_reference_answers: false,
+        pace: Duration::from_millis(1200),
     };
+
+    const KINDS: &'static [Kind<Grid>] = cases::KINDS;
 
     fn read(input: &[u8]) -> Result<Grid, InputError> {
         Grid::parse(input)
     }
 
-    fn check(_: &Grid, _: &[u8], _: &CheckOptions) -> Grade {
-        Grade::new(Verdict::JudgeError, "this judge cannot run entries")
+    fn check(grid: &Grid, output: &[u8], options: &CheckOptions) -> Grade {
+        check::examine(grid, output, options).unwrap_or_else(|fault| fault.grade)
+    }
+
+    fn smaller(grid: Grid) -> impl Iterator<Item = Grid> {
+        cases::smaller(grid)
+    }
+
+    fn film(grid: &Grid, answer: Option<&[u8]>, options: &CheckOptions) -> Result<Film, String> {
+        film::film(grid, answer, options)
     }
 }

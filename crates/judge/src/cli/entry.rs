@@ -1,0 +1,96 @@
+//! `judge entry`: a shove quine, from its two blocks.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use indicatif::{ProgressBar, ProgressFinish};
+
+use crate::process::{self, Limits};
+use crate::report::one_line;
+use crate::shove_quine::{Blocks, Entry, Grid, Language, Trial};
+use crate::{Grade, Verdict, suite, text};
+
+/// Check a shove quine, in any language, from its two blocks
+#[derive(clap::Args)]
+#[command(
+    after_help = "Exits 0 if the entry is right, 1 if it is wrong, and 2 if it could not judge."
+)]
+pub struct Args {
+    /// The file that holds the block for a tile
+    tile: PathBuf,
+    /// The file that holds the block for an empty cell
+    empty: PathBuf,
+    /// How to run a program, with {} for its file, or {NAME} if it must have that name
+    /// [default: rustc -O, python3 or perl, by the look of the code]
+    #[arg(long, visible_alias = "entry-cmd", value_name = "COMMAND")]
+    cmd: Option<String>,
+    /// The seed of the random grids
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// CPU time for each run
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = suite::seconds)]
+    time_limit: Duration,
+    /// Resident memory for each run
+    #[arg(long, value_name = "MB", default_value = "1024", value_parser = suite::megabytes)]
+    memory_limit: u64,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    process::require_support()?;
+    let read = |path: &Path| suite::read(path).map(|bytes| text::decode(&bytes));
+    let (grade, grid) = match Blocks::new(&read(&args.tile)?, &read(&args.empty)?) {
+        Ok(blocks) => args.examine(blocks),
+        Err(broken_rule) => (Grade::new(Verdict::WrongAnswer, broken_rule), None),
+    };
+    if grade.verdict == Verdict::JudgeError {
+        bail!(grade.message);
+    }
+    let mut out = io::stdout().lock();
+    writeln!(out, "{} {}", grade.verdict, one_line(&grade.message))?;
+    if let Some(grid) = grid {
+        write!(out, "The first generation was the program for:\n{grid}")?;
+    }
+    Ok(ExitCode::from(u8::from(!grade.is_accepted())))
+}
+
+impl Args {
+    /// The grade, and for a wrong entry the grid that it failed on.
+    fn examine(&self, blocks: Blocks) -> (Grade, Option<Grid>) {
+        let language = Language::choose(self.cmd.as_deref(), &blocks);
+        let area = blocks.area();
+        let entry = Entry::new(blocks, language)
+            .with_limits(Limits::new(self.time_limit, self.memory_limit));
+        let trials = Trial::all(self.seed);
+        let accepted = |ending| {
+            let Grade { message, .. } = entry.accepted();
+            let grids = text::count(trials.len(), "grid");
+            (
+                Grade::new(
+                    Verdict::Accepted,
+                    format!("area {area}, {message}: right on {grids}, {ending} a final newline"),
+                ),
+                None,
+            )
+        };
+        let Some(with) = first_failure(&entry, &trials) else {
+            return accepted("with");
+        };
+        // An entry may forbid the final newline. If it fails both ways, the later failure says more.
+        let Some(without) = first_failure(&entry.clone().with_final_newline(false), &trials) else {
+            return accepted("without");
+        };
+        let (index, grade) = if without.0 > with.0 { without } else { with };
+        (grade, Some(trials[index].grid.clone()))
+    }
+}
+
+fn first_failure(entry: &Entry, trials: &[Trial]) -> Option<(usize, Grade)> {
+    let progress = ProgressBar::new(trials.len() as u64).with_finish(ProgressFinish::AndClear);
+    let grades = progress
+        .wrap_iter(trials.iter())
+        .map(|trial| entry.follow(&trial.grid, &trial.shoves));
+    grades.enumerate().find(|(_, grade)| !grade.is_accepted())
+}

@@ -1,0 +1,87 @@
+//! `judge gen`: seeded cases.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::rules::Difficulty;
+use crate::{Problem, text};
+
+/// Make seeded cases for a built-in problem
+#[derive(clap::Args)]
+#[command(
+    after_help = "A kind and a seed name the same case on every machine and in every release."
+)]
+pub struct Args {
+    /// A built-in problem
+    problem: Problem,
+    /// The kind of case; may be repeated with --out [default: the first of --list]
+    #[arg(long = "kind", value_name = "KIND")]
+    kinds: Vec<String>,
+    /// The first case's seed
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How many cases of each kind, with seeds that count up
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "out", value_parser = clap::value_parser!(u64).range(1..))]
+    count: u64,
+    /// Write FOLDER/KIND-SEED.in, and not standard output
+    #[arg(long, value_name = "FOLDER")]
+    out: Option<PathBuf>,
+    /// List the problem's kinds
+    #[arg(long)]
+    list: bool,
+}
+
+pub fn run(mut args: Args) -> Result<ExitCode> {
+    let mut out = io::stdout().lock();
+    let known = args.problem.generators();
+    if args.kinds.is_empty() {
+        args.kinds
+            .extend(known.first().map(|kind| kind.name.into()));
+    }
+    let generators = args
+        .problem
+        .generators_named(&args.kinds)
+        .map_err(anyhow::Error::msg)?;
+    if args.list {
+        for kind in known {
+            let note = match kind.difficulty {
+                Difficulty::Routine => "",
+                Difficulty::Hard => " (hard)",
+                Difficulty::MayHaveNoAnswer => " (hard, and may have no answer)",
+            };
+            writeln!(out, "{:<10} {}{note}", kind.name, kind.about)?;
+        }
+    } else if let Some(folder) = &args.out {
+        for generator in &generators {
+            for seed in (0..args.count).map(|index| args.seed.wrapping_add(index)) {
+                save_case(
+                    &folder.join(format!("{}-{seed}.in", generator.name)),
+                    &generator.make(seed),
+                )?;
+            }
+        }
+        let written = text::count(generators.len() * args.count as usize, "case");
+        writeln!(out, "{written} in {}", folder.display())?;
+    } else {
+        ensure!(generators.len() == 1, "several kinds need --out FOLDER");
+        out.write_all(generators[0].make(args.seed).as_bytes())?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Writes a case, and never over a file that holds something else.
+pub(super) fn save_case(path: &Path, case: &str) -> Result<()> {
+    let write = || {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        File::create_new(path)?.write_all(case.as_bytes())
+    };
+    match fs::read(path) {
+        Ok(held) if held == case.as_bytes() => Ok(()),
+        Ok(_) => bail!("{} exists, and holds another case", path.display()),
+        Err(_) => write().with_context(|| format!("cannot write {}", path.display())),
+    }
+}

@@ -1,0 +1,93 @@
+//! `judge show`: an answer, replayed.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Error, Result, bail};
+
+use crate::film::{svg, terminal};
+use crate::process::{Input, Limits, Program};
+use crate::{CheckOptions, Problem, report, suite};
+
+/// A replay is no test of speed, so the solution gets room.
+const LIMITS: Limits = Limits::new(Duration::from_secs(60), 1024);
+
+/// Replay an answer in the terminal, or as an animated SVG
+#[derive(clap::Args)]
+#[command(after_help = "A wrong answer stops at its bad move, and marks it.\n\
+    For shove-quine, OUTPUT is a program, which is run, or a list of directions such as `down 3`.\n\
+    Exits 0 once it has drawn, whatever the verdict.")]
+pub struct Args {
+    /// A built-in problem
+    problem: Problem,
+    /// The case
+    input: PathBuf,
+    /// The answer; - for standard input [default: the case's .ans file, if it has one]
+    output: Option<PathBuf>,
+    /// Replay the answer of this solution, a shell command line
+    #[arg(long, value_name = "COMMAND", conflicts_with = "output")]
+    cmd: Option<String>,
+    /// Write an animation that a browser plays; - for standard output
+    #[arg(long, value_name = "FILE")]
+    svg: Option<PathBuf>,
+    /// The time that a move takes
+    #[arg(long, value_name = "SECONDS", value_parser = suite::seconds)]
+    pace: Option<Duration>,
+    /// For shove-quine: how to run an entry, with {} for its file
+    #[arg(long, value_name = "COMMAND")]
+    entry_cmd: Option<String>,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let input = args.problem.clean_input(&suite::read(&args.input)?);
+    let input = input.with_context(|| format!("bad input: {}", args.input.display()))?;
+    let options = CheckOptions {
+        solution: args.cmd.as_deref().map(Program::shell),
+        entry_command: args.entry_cmd.clone(),
+        ..CheckOptions::default()
+    };
+    let answer = match &options.solution {
+        Some(solution) => Some(answer_of(solution, &input)?),
+        None => args
+            .answer_file()
+            .map(|path| suite::read(&path))
+            .transpose()?,
+    };
+    let film = args
+        .problem
+        .film(input.as_bytes(), answer.as_deref(), &options)
+        .map_err(Error::msg)?;
+    let pace = args
+        .pace
+        .unwrap_or_else(|| film.hurried(args.problem.pace()));
+    let Some(file) = &args.svg else {
+        terminal::play(&film, pace)?;
+        return Ok(ExitCode::SUCCESS);
+    };
+    report::save(file, |to| {
+        to.write_all(svg::draw(&film, args.problem.name(), pace).as_bytes())
+    })?;
+    if let Some(line) = film.closing_line() {
+        writeln!(io::stderr(), "{line}")?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Args {
+    fn answer_file(&self) -> Option<PathBuf> {
+        let beside = Some(self.input.with_extension("ans")).filter(|path| path.is_file());
+        self.output.clone().or(beside)
+    }
+}
+
+fn answer_of(solution: &Program, input: &str) -> Result<Vec<u8>> {
+    let run = solution.run(Input::Bytes(input.as_bytes()), LIMITS)?;
+    match run.failure() {
+        Some((verdict, message)) => {
+            bail!("the solution gives no answer to show: {verdict} {message}")
+        }
+        None => Ok(run.stdout),
+    }
+}

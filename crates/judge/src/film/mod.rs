@@ -1,0 +1,155 @@
+//! A replay as pieces that move on a grid. Each problem makes one, and two modules draw it.
+
+mod art;
+pub(crate) mod svg;
+pub(crate) mod terminal;
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use crate::{Direction, Grade};
+
+/// A column and a row, from 0.
+pub(crate) type Place = (usize, usize);
+
+/// A longer answer loses its first moves: its end is what tells right from wrong.
+const MOST_STEPS: usize = 1000;
+
+pub(crate) struct Film {
+    size: (usize, usize),
+    scenery: Scenery,
+    /// As they stand before the first of `steps`.
+    pieces: Vec<Piece>,
+    steps: VecDeque<Step>,
+    skipped: usize,
+    /// The cells at fault once the last step is over.
+    pub(crate) marks: Vec<Place>,
+    /// The direction of the bad move, drawn at the first mark.
+    pub(crate) bad_direction: Option<Direction>,
+    /// `None` where there was no answer to judge.
+    pub(crate) grade: Option<Grade>,
+}
+
+pub(crate) enum Scenery {
+    Tray,
+    Iceberg { ice: Vec<bool>, transmitter: Place },
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Look {
+    Number(u8),
+    Block,
+    Daddy,
+    Seal(char),
+}
+
+#[derive(Clone, Copy)]
+struct Piece {
+    look: Look,
+    /// `None` once it has sunk.
+    place: Option<Place>,
+}
+
+/// One move of the answer. A move that was refused, or blocked at once, has no motions.
+struct Step {
+    name: String,
+    motions: Vec<Motion>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Motion {
+    /// An index into the pieces that the film began with.
+    pub(crate) piece: usize,
+    pub(crate) from: Place,
+    pub(crate) to: Place,
+    pub(crate) sinks: bool,
+}
+
+impl Film {
+    pub(crate) fn new(
+        size: (usize, usize),
+        scenery: Scenery,
+        pieces: impl IntoIterator<Item = (Look, Place)>,
+    ) -> Self {
+        let pieces = pieces.into_iter().map(|(look, place)| Piece {
+            look,
+            place: Some(place),
+        });
+        Self {
+            size,
+            scenery,
+            pieces: pieces.collect(),
+            steps: VecDeque::new(),
+            skipped: 0,
+            marks: Vec::new(),
+            bad_direction: None,
+            grade: None,
+        }
+    }
+
+    pub(crate) fn add_step(
+        &mut self,
+        name: impl ToString,
+        motions: impl IntoIterator<Item = Motion>,
+    ) {
+        if self.steps.len() == MOST_STEPS
+            && let Some(first) = self.steps.pop_front()
+        {
+            first.play(&mut self.pieces);
+            self.skipped += 1;
+        }
+        let motions = motions
+            .into_iter()
+            .filter(|motion| motion.from != motion.to)
+            .collect();
+        self.steps.push_back(Step {
+            name: name.to_string(),
+            motions,
+        });
+    }
+
+    /// The usual pace, or a faster one that gets a long answer over in half a minute.
+    pub(crate) fn hurried(&self, pace: Duration) -> Duration {
+        pace.min(Duration::from_secs(30) / self.steps.len().max(1) as u32)
+    }
+
+    fn opening_caption(&self) -> String {
+        match self.skipped {
+            0 => "start".into(),
+            skipped => format!("after move {skipped}"),
+        }
+    }
+
+    fn caption(&self, step: usize) -> String {
+        let (number, total) = (self.skipped + step + 1, self.skipped + self.steps.len());
+        format!("move {number} of {total}: {}", self.steps[step].name)
+    }
+
+    fn is_faulty(&self) -> bool {
+        self.grade
+            .as_ref()
+            .is_some_and(|grade| grade.score.is_none())
+    }
+
+    /// The verdict with its score and its reason.
+    pub(crate) fn closing_line(&self) -> Option<String> {
+        let Grade {
+            verdict,
+            score,
+            message,
+        } = self.grade.as_ref()?;
+        Some(match (score, message.as_str()) {
+            (Some(score), "") => format!("{verdict}  score {score}"),
+            (Some(score), _) => format!("{verdict}  score {score}, {message}"),
+            (None, _) => format!("{verdict}  {message}"),
+        })
+    }
+}
+
+impl Step {
+    fn play(&self, pieces: &mut [Piece]) {
+        for motion in &self.motions {
+            pieces[motion.piece].place = (!motion.sinks).then_some(motion.to);
+        }
+    }
+}

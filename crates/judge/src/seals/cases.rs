@@ -1,0 +1,160 @@
+//! The kinds of generated map. All but `scatter` have an answer, as the statement promises.
+
+use itertools::{Itertools, iproduct};
+
+use super::map::{DADDY, Map, Place, Slide};
+use super::read::MAX_SIDE;
+use super::{Search, random};
+use crate::rules::{Difficulty, Kind};
+use crate::{Direction, Rng};
+
+/// The oracle's cap for a generated map. Changing it changes which map a seed names.
+const POSITIONS: usize = 5000;
+
+pub(super) const KINDS: &[Kind<Map>] = &[
+    Kind::new("small", "2 to 5 seals on up to 7x7 cells of ice", |rng| {
+        solvable(rng, random::plain, |_, _| true)
+    }),
+    Kind::new("dense", "seals cover half of the ice or more", |rng| {
+        solvable(rng, random::dense, |_, _| true)
+    }),
+    Kind::new("holes", "sea inside the iceberg", |rng| {
+        solvable(rng, random::holes, |_, _| true)
+    }),
+    Kind::new("boxed-in", "a seal with another on each side", |rng| {
+        solvable(rng, random::boxed_in, |_, _| true)
+    }),
+    Kind::new("drowning", "a shortest answer drowns a seal", |rng| {
+        solvable(rng, random::small, drowns)
+    }),
+    Kind::new("shoreline", "the transmitter lies by the sea", |rng| {
+        solvable(rng, random::small, by_the_sea)
+    }),
+    Kind::new(
+        "trodden",
+        "a shortest answer rests a small seal on the transmitter",
+        |rng| solvable(rng, random::small, treads),
+    ),
+    Kind::new(
+        "deep",
+        "a small map whose shortest answer has 10 moves or more",
+        |rng| solvable(rng, random::plain, |_, slides| slides.len() >= 10),
+    ),
+    Kind::new("wide", "5 to 7 seals on sides of 20 to 40", |rng| {
+        walked(rng, (20, 40), (5, 7))
+    })
+    .rated(Difficulty::Hard),
+    Kind::new("crowd", "20 to 27 seals on sides of 12 to 30", |rng| {
+        walked(rng, (12, 30), (20, 27))
+    })
+    .rated(Difficulty::Hard),
+    Kind::new("huge", "5 to 7 seals on 1000x1000", |rng| {
+        walked(rng, (MAX_SIDE, MAX_SIDE), (5, 7))
+    })
+    .rated(Difficulty::Hard),
+    Kind::new(
+        "scatter",
+        "20 to 27 seals, uniformly at random, on sides of 16 to 60",
+        random::scatter,
+    )
+    .rated(Difficulty::MayHaveNoAnswer),
+];
+
+/// The first of `make`'s maps whose shortest answer has two moves or more, and is `wanted`.
+fn solvable(rng: &mut Rng, make: fn(&mut Rng) -> Map, wanted: fn(&Map, &[Slide]) -> bool) -> Map {
+    loop {
+        let map = make(rng);
+        if map.refutation_by_argument().is_some() {
+            continue;
+        }
+        let Search::Shortest(moves) = map.search(POSITIONS) else {
+            continue;
+        };
+        let mut played = map.clone();
+        let slides = moves
+            .iter()
+            .filter_map(|step| played.slide(step.seal, step.direction))
+            .collect_vec();
+        if slides.len() >= 2 && wanted(&map, &slides) {
+            return map;
+        }
+    }
+}
+
+fn drowns(_: &Map, slides: &[Slide]) -> bool {
+    slides
+        .iter()
+        .any(|slide| matches!(slide, Slide::Drowns(..)))
+}
+
+fn by_the_sea(map: &Map, _: &[Slide]) -> bool {
+    Direction::ALL
+        .iter()
+        .any(|&side| !map.is_ice(map.beside(map.transmitter, side)))
+}
+
+/// Before the last move, only a small seal can rest on the transmitter.
+fn treads(map: &Map, slides: &[Slide]) -> bool {
+    slides[..slides.len() - 1].contains(&Slide::Rests(map.transmitter.0, map.transmitter.1))
+}
+
+/// A map too large for the oracle. Its transmitter is where random moves took Daddy, so it has an answer.
+fn walked(rng: &mut Rng, sides: (usize, usize), seals: (usize, usize)) -> Map {
+    let (width, height) = (rng.within(sides.0..=sides.1), rng.within(sides.0..=sides.1));
+    let seals = rng.within(seals.0..=seals.1);
+    let mut map = random::uniform(rng, width, height, seals);
+    loop {
+        // Seals on a few shared rows and columns can meet, however large the map.
+        let [columns, rows] = [width, height].map(|side| {
+            (0..seals)
+                .map(|_| rng.within(1..=side - 2))
+                .unique()
+                .collect_vec()
+        });
+        let mut crossings = iproduct!(columns, rows).collect_vec();
+        if crossings.len() < seals {
+            continue;
+        }
+        rng.shuffle(&mut crossings);
+        map.seals
+            .values_mut()
+            .zip(crossings)
+            .for_each(|(place, crossing)| *place = crossing);
+        let stops = daddys_stops(&map, rng, 4 * seals);
+        if stops.len() >= 3 {
+            return Map {
+                transmitter: stops[stops.len() - 1],
+                ..map
+            };
+        }
+    }
+}
+
+/// Where Daddy first comes to rest along some random moves that drown nobody, leaving out the
+/// cells where seals start.
+pub(super) fn daddys_stops(start: &Map, rng: &mut Rng, moves: usize) -> Vec<Place> {
+    let mut map = start.clone();
+    let mut stops = Vec::new();
+    for _ in 0..moves {
+        let rest = |((seal, from), direction)| match map
+            .trace(from, direction, |at| map.seal_at(at).is_some())
+        {
+            Slide::Rests(column, row) if (column, row) != from => Some((seal, (column, row))),
+            _ => None,
+        };
+        let choices = map
+            .seals()
+            .cartesian_product(Direction::ALL)
+            .filter_map(rest)
+            .collect_vec();
+        if choices.is_empty() {
+            break;
+        }
+        let (seal, place) = rng.pick(&choices);
+        map.seals.insert(seal, place);
+        if seal == DADDY && start.seal_at(place).is_none() && !stops.contains(&place) {
+            stops.push(place);
+        }
+    }
+    stops
+}

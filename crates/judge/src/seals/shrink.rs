@@ -1,0 +1,126 @@
+//! The way from a map to simpler ones that still have an answer.
+
+use itertools::{Itertools, iproduct};
+
+use super::Search;
+use super::cases::daddys_stops;
+use super::map::{DADDY, Map, Place};
+use crate::Rng;
+
+const POSITIONS: usize = 30_000;
+
+/// Maps with fewer seals, cells or holes, the boldest cuts first, that the oracle solves. Where
+/// the map itself is beyond the oracle, also the same map with the transmitter within its reach.
+pub(super) fn smaller(map: Map) -> impl Iterator<Item = Map> {
+    let retargeted = if is_solvable(&map) {
+        Vec::new()
+    } else {
+        daddys_stops(&map, &mut Rng::new(0), 200)
+    };
+    let cuts = [
+        Cut::lanes(0, map.width),
+        Cut::lanes(1, map.height),
+        Cut::seals(&map),
+        Cut::holes(&map),
+    ];
+    let cuts = retargeted
+        .into_iter()
+        .map(Cut::Retarget)
+        .chain(cuts.into_iter().flatten());
+    cuts.filter_map(move |cut| cut.apply(&map))
+        .filter(is_solvable)
+}
+
+fn is_solvable(map: &Map) -> bool {
+    map.refutation_by_argument().is_none() && matches!(map.search(POSITIONS), Search::Shortest(_))
+}
+
+enum Cut {
+    Retarget(Place),
+    /// Removes columns (axis 0) or rows (axis 1).
+    Lanes {
+        axis: usize,
+        lanes: Vec<usize>,
+    },
+    Seals(Vec<char>),
+    Holes(Vec<Place>),
+}
+
+impl Cut {
+    fn lanes(axis: usize, side: usize) -> Vec<Self> {
+        parts((1..side - 1).collect(), |lanes| Self::Lanes { axis, lanes })
+    }
+
+    fn seals(map: &Map) -> Vec<Self> {
+        parts(
+            map.seals
+                .keys()
+                .copied()
+                .filter(|&seal| seal != DADDY)
+                .collect(),
+            Self::Seals,
+        )
+    }
+
+    fn holes(map: &Map) -> Vec<Self> {
+        let inland = iproduct!(1..map.width - 1, 1..map.height - 1);
+        parts(
+            inland.filter(|&place| !map.is_ice(place)).collect(),
+            Self::Holes,
+        )
+    }
+
+    fn apply(self, map: &Map) -> Option<Map> {
+        let mut map = map.clone();
+        match self {
+            Self::Retarget(place) => map.transmitter = place,
+            Self::Lanes { axis, lanes } => return without_lanes(&map, axis, &lanes),
+            Self::Seals(seals) => map.seals.retain(|seal, _| !seals.contains(seal)),
+            Self::Holes(holes) => holes
+                .iter()
+                .for_each(|&(column, row)| map.ice[row * map.width + column] = true),
+        }
+        Some(map)
+    }
+}
+
+/// All the items, then each half, each quarter, and so on: down to single items if they are few.
+fn parts<T: Clone>(items: Vec<T>, cut: impl Fn(Vec<T>) -> Cut) -> Vec<Cut> {
+    let sizes = (0..7)
+        .map(|halvings| items.len().div_ceil(1 << halvings).max(1))
+        .dedup();
+    sizes
+        .flat_map(|size| items.chunks(size))
+        .map(|part| cut(part.to_vec()))
+        .collect()
+}
+
+/// Spares the lanes that hold a seal or the transmitter. `None` if that is all of them.
+fn without_lanes(map: &Map, axis: usize, lanes: &[usize]) -> Option<Map> {
+    let lane_of = |(column, row): Place| [column, row][axis];
+    let spared = map
+        .seals
+        .values()
+        .chain([&map.transmitter])
+        .map(|&place| lane_of(place))
+        .collect_vec();
+    let is_kept =
+        |place| lanes.binary_search(&lane_of(place)).is_err() || spared.contains(&lane_of(place));
+    let kept_of = |(row, line): (usize, &str)| {
+        let cells = line
+            .bytes()
+            .enumerate()
+            .filter(|&(column, _)| is_kept((column, row)));
+        cells.map(|(_, symbol)| symbol).collect_vec()
+    };
+    let text = map.to_string();
+    let rows = text
+        .lines()
+        .skip(1)
+        .enumerate()
+        .map(kept_of)
+        .filter(|row| !row.is_empty());
+    Map::from_rows(&rows.collect_vec())
+        .ok()
+        .filter(|smaller| smaller.size() != map.size())
+}
