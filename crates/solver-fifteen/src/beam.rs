@@ -5,9 +5,10 @@ use puzzle_core::direction::Direction;
 use puzzle_core::hash::{hash, slot};
 use puzzle_core::moves::Moves;
 
-use crate::evaluator::{Evaluator, ESTIMATES};
+use crate::bounds::Bounds;
+use crate::network::{Network, ESTIMATES};
 use crate::patterns::members;
-use crate::vector::Vector;
+use crate::vector::{Job, Vector};
 
 /// For each cell of the blank, its moves as a bit set of directions.
 const MOVES: [u8; 16] = [10, 14, 14, 6, 11, 15, 15, 7, 11, 15, 15, 7, 9, 13, 13, 5];
@@ -26,7 +27,8 @@ struct Node {
 }
 
 pub struct Beam<'a> {
-    evaluator: &'a Evaluator,
+    bounds: &'a Bounds,
+    network: &'a Network,
     /// Only answers with fewer moves are of interest.
     to_beat: usize,
     depth: usize,
@@ -42,7 +44,13 @@ pub struct Beam<'a> {
 
 impl<'a> Beam<'a> {
     /// A beam that holds `start`, with room to remember layers of about `width`.
-    pub fn new(evaluator: &'a Evaluator, start: Board, to_beat: usize, width: usize) -> Self {
+    pub fn new(
+        bounds: &'a Bounds,
+        network: &'a Network,
+        start: Board,
+        to_beat: usize,
+        width: usize,
+    ) -> Self {
         let blank = start.blank();
         let root = Node {
             board: start,
@@ -52,7 +60,8 @@ impl<'a> Beam<'a> {
             onward: MOVES[blank],
         };
         Beam {
-            evaluator,
+            bounds,
+            network,
             to_beat,
             depth: 0,
             layer: vec![root],
@@ -67,6 +76,12 @@ impl<'a> Beam<'a> {
         self.layer.iter().map(|node| node.board)
     }
 
+    /// How many more moves an answer through the newest boards may take. Parity fixes whether an
+    /// answer's length is odd, so a better one is shorter by two.
+    pub fn moves_left(&self) -> usize {
+        self.to_beat.saturating_sub(self.depth + 2)
+    }
+
     pub fn is_complete(&self) -> bool {
         self.complete
     }
@@ -74,34 +89,40 @@ impl<'a> Beam<'a> {
     /// Replaces the layer by its children that can still beat the record, or returns the moves to
     /// a child that is the goal.
     #[inline(always)]
-    pub fn expand<V: Vector>(&mut self, zero: V) -> Option<Moves> {
+    fn expand<V: Vector>(&mut self, zero: V) -> Option<Moves> {
         self.depth += 1;
-        let (evaluator, room) = (self.evaluator, self.to_beat.saturating_sub(self.depth));
+        let (bounds, network) = (self.bounds, self.network);
+        let room = self.to_beat.saturating_sub(self.depth);
         let first = self.trail.len() - self.layer.len();
-        self.children.clear();
+        // Only the first board can have four children.
+        self.children
+            .resize(3 * self.layer.len() + 1, *self.layer.first()?);
+        let (children, mut count) = (&mut self.children[..], 0);
         for (index, node) in self.layer.iter().enumerate() {
-            let sum = evaluator.sum(zero, node.board);
-            let blank = node.blank as usize;
+            let (keys, hidden) = (bounds.keys(node.board), network.hidden(zero, node.board));
+            let blank = node.blank as usize % 16;
             for direction in members(node.onward.into()) {
-                let cell = (blank + OFFSETS[direction & 3]) % 16;
-                let sum = evaluator.slide(sum, node.board, cell, blank);
-                let (bound, estimate) = evaluator.judge(zero, &sum);
+                let cell = (blank + OFFSETS[direction % 4]) % 16;
+                let tile = node.board.tile(cell) as usize;
+                let both = bounds.look_up(bounds.slide(keys, tile, cell, blank));
+                let estimate =
+                    network.estimate(zero, &network.slide(hidden, tile, cell, blank), both);
                 let link = (4 * (first + index) + direction) as u32;
-                if bound == 0 && room > 0 {
+                if both[0] == 0 && room > 0 {
                     return Some(self.moves_to(link));
                 }
-                self.children.push(Node {
+                children[count] = Node {
                     board: node.board.swap(blank, cell),
                     link,
                     estimate: estimate as u16,
                     blank: cell as u8,
                     onward: MOVES[cell] & !(1 << (direction ^ 1)),
-                });
-                // Pushing and then dropping needs no branch, and this one is hard to predict.
-                self.children
-                    .truncate(self.children.len() - usize::from(bound >= room));
+                };
+                // Here and in `select`, writing first and counting later spares a random branch.
+                count += usize::from(both[0].max(both[1]) < room);
             }
         }
+        self.children.truncate(count);
         None
     }
 
@@ -145,5 +166,15 @@ impl<'a> Beam<'a> {
             .rev()
             .map(|&link| Direction::from_bits(link as usize))
             .collect()
+    }
+}
+
+/// As a job, a beam expands its layer.
+impl Job for &mut Beam<'_> {
+    type Output = Option<Moves>;
+
+    #[inline(always)]
+    fn run<V: Vector>(self, zero: V) -> Option<Moves> {
+        self.expand(zero)
     }
 }

@@ -4,11 +4,13 @@
 #![allow(clippy::needless_range_loop)]
 
 mod beam;
+mod bounds;
 mod clock;
-mod evaluator;
+mod network;
 mod patterns;
 mod solver;
 mod stages;
+#[allow(dead_code)]
 mod vector;
 #[allow(dead_code)]
 mod weights;

@@ -10,34 +10,35 @@
 /// Indexed by a key: the cell of the pattern's tile `i` is bits `4i..4i + 4`.
 pub type Table = [u8; 1 << 16];
 
-/// The distances of one place: for each order of the tiles, a byte for each of eight tables.
-type Block = [u8; 24 * 8];
+/// The distances of one place: for each order of the tiles, a byte for each of four tables.
+type Block = [u8; 24 * 4];
+
+/// For each order of the tiles at one end of a slide, their order at the other.
+type Shuffle = [u8; 24];
 
 const FAR: u8 = 100;
 
-/// The tables of up to eight patterns, each of `N` ≤ 4 tiles in rising order.
-pub fn build<const N: usize>(patterns: &[[u8; N]]) -> Vec<Table> {
+/// Fills up to four tables. Each pattern is `N` ≤ 4 tiles, given as the bit set of their homes.
+pub fn build<const N: usize>(patterns: &[u16], tables: &mut [Table]) {
     let graph = Graph::new(N);
     let orders = orders::<N>();
-    let mut distances = vec![[FAR; 24 * 8]; graph.places.len()];
-    for (lane, pattern) in patterns.iter().enumerate() {
-        let home = pattern.iter().map(|tile| 1 << (tile - 1)).sum();
-        distances[graph.find(home, 15)][lane] = 0;
+    let mut blocks = vec![[FAR; 24 * 4]; graph.places.len()];
+    for (lane, &homes) in patterns.iter().enumerate() {
+        blocks[graph.find(homes, 15)][lane] = 0;
     }
-    relax(&graph.slides(), &orders, &mut distances);
+    relax(&graph.slides(), &shuffles(&orders), &mut blocks);
 
-    let mut tables = vec![[FAR; 1 << 16]; patterns.len()];
-    for (place, block) in graph.places.iter().zip(&distances) {
-        let mut cells = members(place.occupied);
-        let cells = [0; N].map(|_| cells.next().unwrap_or(0));
-        for (order, lanes) in orders.iter().zip(block.chunks_exact(8)) {
-            let key = (0..N).map(|i| cells[i] << (4 * order[i])).sum::<usize>() & 0xFFFF;
-            for (table, &distance) in tables.iter_mut().zip(lanes) {
-                table[key] = table[key].min(distance);
+    for (lane, table) in tables.iter_mut().enumerate() {
+        table.fill(FAR);
+        for (place, block) in graph.places.iter().zip(&blocks) {
+            let mut cells = members(place.occupied);
+            let cells = [0; N].map(|_| cells.next().unwrap_or(0));
+            for (order, lanes) in orders.iter().zip(block.chunks_exact(4)) {
+                let key = (0..N).map(|i| cells[i] << (4 * order[i])).sum::<usize>() & 0xFFFF;
+                table[key] = table[key].min(lanes[lane]);
             }
         }
     }
-    tables
 }
 
 /// Every order in which `N` tiles can lie along the reading order, sorted.
@@ -49,61 +50,58 @@ fn orders<const N: usize>() -> Vec<[usize; N]> {
         .collect()
 }
 
-/// Bellman-Ford. One sweep carries distances along any run of moves down and right, or up and left.
-fn relax<const N: usize>(slides: &[Slide], orders: &[[usize; N]], distances: &mut [Block]) {
-    // What becomes of each order when a tile goes from one rank in it to another.
-    let mut shuffles = [[[0; 24]; N]; N];
-    for (from, to) in (0..N * N).map(|i| (i / N, i % N)) {
-        for (shuffled, &(mut order)) in shuffles[from][to].iter_mut().zip(orders) {
-            if from < to {
-                order[from..=to].rotate_left(1);
-            } else {
-                order[to..=from].rotate_right(1);
-            }
-            *shuffled = orders.partition_point(|&other| other < order);
+/// What becomes of each order when a tile goes from one rank in it to another.
+fn shuffles<const N: usize>(orders: &[[usize; N]]) -> [[Shuffle; 4]; 4] {
+    let mut shuffles = [[[0; 24]; 4]; 4];
+    for (low, high) in (0..N).flat_map(|high| (0..high).map(move |low| (low, high))) {
+        for (before, &(mut order)) in orders.iter().enumerate() {
+            order[low..=high].rotate_left(1);
+            let after = orders.partition_point(|&other| other < order);
+            shuffles[low][high][before] = after as u8;
+            shuffles[high][low][after] = before as u8;
         }
     }
-    let mut before = 0;
-    loop {
-        for &[near, far] in slides.iter().rev() {
-            let (earlier, later) = distances.split_at_mut(near.place);
-            pull(
-                &mut earlier[far.place],
-                &later[0],
-                (far.rank != near.rank).then_some(&shuffles[far.rank][near.rank]),
-            );
+    shuffles
+}
+
+/// Bellman-Ford. A sweep carries distances along a whole run of slides up and left, and then
+/// along a run down and right, so a handful of sweeps is enough.
+fn relax(slides: &[[End; 2]], shuffles: &[[Shuffle; 4]; 4], blocks: &mut [Block]) {
+    // The last sweep in which each place has news for its neighbours.
+    let mut news: Vec<u8> = blocks.iter().map(|b| b[..4].contains(&0).into()).collect();
+    let mut sweep = 1;
+    while news.contains(&sweep) {
+        let upwards = slides.iter().rev().map(|&[from, to]| [to, from]);
+        for [target, source] in upwards.chain(slides.iter().copied()) {
+            if news[source.place as usize] >= sweep {
+                let mut block = blocks[source.place as usize];
+                if target.rank != source.rank {
+                    let shuffle = &shuffles[target.rank as usize][source.rank as usize];
+                    for (lanes, &order) in block.chunks_exact_mut(4).zip(shuffle) {
+                        lanes.copy_from_slice(
+                            &blocks[source.place as usize][4 * order as usize..][..4],
+                        );
+                    }
+                }
+                if lower(&mut blocks[target.place as usize], &block) {
+                    news[target.place as usize] = sweep + 1;
+                }
+            }
         }
-        for &[near, far] in slides {
-            let (earlier, later) = distances.split_at_mut(near.place);
-            pull(
-                &mut later[0],
-                &earlier[far.place],
-                (far.rank != near.rank).then_some(&shuffles[near.rank][far.rank]),
-            );
-        }
-        let sum = |block: &Block| block.iter().map(|&d| u16::from(d)).sum::<u16>();
-        let total: u32 = distances.iter().map(|block| u32::from(sum(block))).sum();
-        if std::mem::replace(&mut before, total) == total {
-            return;
-        }
+        sweep += 1;
     }
 }
 
+/// Lowers distances to one more than a neighbour's, and tells whether any changed.
 #[inline(never)]
-fn pull(target: &mut Block, source: &Block, shuffle: Option<&[usize; 24]>) {
-    let mut shuffled = [0; 24 * 8];
-    let source = match shuffle {
-        None => source,
-        Some(shuffle) => {
-            for (lanes, &order) in shuffled.chunks_exact_mut(8).zip(shuffle) {
-                lanes.copy_from_slice(&source[8 * order..][..8]);
-            }
-            &shuffled
-        }
-    };
-    for (distance, &other) in target.iter_mut().zip(source) {
-        *distance = (*distance).min(other + 1);
+fn lower(target: &mut [u8], neighbour: &[u8]) -> bool {
+    let mut change = 0;
+    for (distance, &other) in target.iter_mut().zip(neighbour) {
+        let lowered = (*distance).min(other + 1);
+        change |= *distance ^ lowered;
+        *distance = lowered;
     }
+    change != 0
 }
 
 /// The cells of a pattern's tiles, and those that the blank can reach among them, as bit sets.
@@ -115,12 +113,9 @@ struct Place {
 /// A place, and how many of the pattern's tiles come before the sliding one there.
 #[derive(Clone, Copy)]
 struct End {
-    place: usize,
-    rank: usize,
+    place: u16,
+    rank: u8,
 }
-
-/// A move of one tile up or left, which leads to an earlier place.
-type Slide = [End; 2];
 
 struct Graph {
     /// Sorted by their occupied cells.
@@ -152,10 +147,11 @@ impl Graph {
         place
     }
 
-    fn slides(&self) -> Vec<Slide> {
+    /// Every move of a tile up or left. Each leads to an earlier place.
+    fn slides(&self) -> Vec<[End; 2]> {
         let end = |occupied: u16, cell: usize, blank: usize| End {
-            place: self.find(occupied, blank),
-            rank: (occupied & ((1 << cell) - 1)).count_ones() as usize,
+            place: self.find(occupied, blank) as u16,
+            rank: (occupied & ((1 << cell) - 1)).count_ones() as u8,
         };
         let mut slides = Vec::new();
         for &Place { occupied, region } in &self.places {

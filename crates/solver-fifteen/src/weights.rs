@@ -7,15 +7,17 @@ pub const GROUPS: usize = UNITS / 8;
 /// The largest magnitude of a weight in [`Weights::units`].
 pub const LARGEST: i8 = 46;
 /// The output is in this fraction of a move.
-pub const ONE_MOVE: i32 = 1 << 12;
+pub const ONE_MOVE: usize = 1 << 12;
 
 const HEADER: &str = "fifteen-weights 1";
 
 /// A trained evaluator. The crate's README gives the formula and the format.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
-    /// The factors of the four [`Features`](crate::Features), then a constant.
-    pub linear: [i32; 5],
+    /// The factor of the sum of the two lower bounds.
+    pub bound_factor: i32,
+    /// What is added to every estimate.
+    pub constant: i32,
     /// The output scale of each group of units.
     pub scales: [i16; GROUPS],
     /// Entry `16 * tile + cell` is what that tile, on that cell, adds to each unit.
@@ -28,10 +30,11 @@ impl Weights {
         Weights::parse(include_str!("weights.txt")).expect("a test parses weights.txt")
     }
 
-    /// No network: the estimate is the mean of the three lower bounds.
+    /// No network: the estimate is the mean of the two lower bounds.
     pub fn untrained() -> Weights {
         Weights {
-            linear: [ONE_MOVE / 3, ONE_MOVE / 3, 0, 0, 0],
+            bound_factor: ONE_MOVE as i32 / 2,
+            constant: 0,
             scales: [0; GROUPS],
             units: vec![[0; UNITS]; 256],
         }
@@ -42,7 +45,8 @@ impl Weights {
         let mut lines = text.strip_prefix(HEADER)?.lines().skip(1);
         let weight = |byte: u8| (byte as i8).wrapping_sub(b'P' as i8);
         let weights = Weights {
-            linear: array(lines.next()?.split(' ').map(|field| field.parse().ok()))?,
+            bound_factor: lines.next()?.parse().ok()?,
+            constant: lines.next()?.parse().ok()?,
             scales: array(lines.next()?.split(' ').map(|field| field.parse().ok()))?,
             units: lines
                 .map(|line| array(line.bytes().map(|b| Some(weight(b)))))
@@ -53,12 +57,10 @@ impl Weights {
 
     /// The contents of `weights.txt`.
     pub fn to_text(&self) -> String {
-        let join = |numbers: Vec<String>| numbers.join(" ");
+        let scales = self.scales.map(|scale| scale.to_string()).join(" ");
         let mut text = format!(
-            "{}\n{}\n{}\n",
-            HEADER,
-            join(self.linear.iter().map(i32::to_string).collect()),
-            join(self.scales.iter().map(i16::to_string).collect())
+            "{}\n{}\n{}\n{}\n",
+            HEADER, self.bound_factor, self.constant, scales
         );
         for row in &self.units {
             text.extend(row.iter().map(|&w| b'P'.wrapping_add(w as u8) as char));

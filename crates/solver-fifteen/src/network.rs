@@ -1,0 +1,113 @@
+//! The learned estimate of a board's distance from the goal. It only ever orders the search.
+//!
+//! There is one hidden layer of 128 units, a byte each: 64 look at the board, and the same 64 at
+//! its mirror image. Each tile adds a row of weights that depends on its cell, so a move costs one
+//! vector addition and one subtraction. A unit's output is its distance from 128, which x86 sums
+//! for eight units in one instruction.
+
+use puzzle_core::board::Board;
+
+use crate::bounds::mirror;
+use crate::vector::Vector;
+use crate::weights::{Weights, ONE_MOVE, UNITS};
+
+/// Estimates count in sixteenths of a move.
+pub const STEPS_PER_MOVE: usize = 16;
+/// Every estimate is below this.
+pub const ESTIMATES: usize = 128 * STEPS_PER_MOVE;
+
+const BYTES: usize = 2 * UNITS;
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Row([u8; BYTES]);
+
+/// A board's hidden units. Wide vectors leave the end unused.
+pub type Hidden<V> = [V; BYTES / 16];
+
+pub struct Network {
+    /// By cell, then tile. A tile's row takes away the blank's, so a move need not touch that.
+    rows: [[Row; 16]; 16],
+    /// The units of a board with a blank on every cell.
+    empty: Row,
+    scales: Row,
+    bound_factor: i32,
+    constant: i32,
+}
+
+impl Network {
+    pub fn new(weights: &Weights) -> Network {
+        let mut network = Network {
+            rows: [[Row([0; BYTES]); 16]; 16],
+            empty: Row([128; BYTES]),
+            scales: Row([0; BYTES]),
+            bound_factor: weights.bound_factor,
+            constant: weights.constant,
+        };
+        for (group, scale) in weights.scales.iter().chain(&weights.scales).enumerate() {
+            network.scales.0[8 * group..][..2].copy_from_slice(&scale.to_le_bytes());
+        }
+        let both_views = |tile: usize, cell: usize| {
+            let views = [(tile, cell), mirror(tile, cell)];
+            views.map(|(tile, cell)| weights.units[16 * tile + cell])
+        };
+        for cell in 0..16 {
+            let blank = both_views(0, cell);
+            for (unit, &weight) in network.empty.0.iter_mut().zip(blank.iter().flatten()) {
+                *unit = unit.wrapping_add(weight as u8);
+            }
+            for tile in 1..16 {
+                let (row, own) = (&mut network.rows[cell][tile].0, both_views(tile, cell));
+                for i in 0..BYTES {
+                    row[i] =
+                        own[i / UNITS][i % UNITS].wrapping_sub(blank[i / UNITS][i % UNITS]) as u8;
+                }
+            }
+        }
+        network
+    }
+
+    #[inline(always)]
+    pub fn hidden<V: Vector>(&self, zero: V, board: Board) -> Hidden<V> {
+        let mut hidden = [zero; BYTES / 16];
+        for i in 0..BYTES / V::BYTES {
+            hidden[i] = zero.load(&self.empty.0, i);
+        }
+        for cell in 0..16 {
+            let row = &self.rows[cell][board.tile(cell) as usize].0;
+            for i in 0..BYTES / V::BYTES {
+                hidden[i] = hidden[i].add(zero.load(row, i));
+            }
+        }
+        hidden
+    }
+
+    /// The units after `tile` slides from one cell to another.
+    #[inline(always)]
+    pub fn slide<V: Vector>(
+        &self,
+        mut hidden: Hidden<V>,
+        tile: usize,
+        from: usize,
+        to: usize,
+    ) -> Hidden<V> {
+        let (old, new) = (&self.rows[from][tile].0, &self.rows[to][tile].0);
+        for i in 0..BYTES / V::BYTES {
+            let units = hidden[i];
+            hidden[i] = units.add(units.load(new, i)).sub(units.load(old, i));
+        }
+        hidden
+    }
+
+    /// The estimate, from the hidden units and the two lower bounds.
+    #[inline(always)]
+    pub fn estimate<V: Vector>(&self, zero: V, hidden: &Hidden<V>, bounds: [usize; 2]) -> usize {
+        let mut outputs = zero;
+        for i in 0..BYTES / V::BYTES {
+            outputs = outputs.add_outputs(hidden[i], zero.load(&self.scales.0, i));
+        }
+        let linear = self.bound_factor * (bounds[0] + bounds[1]) as i32 + self.constant;
+        let steps = (outputs.total() + linear).max(0) as usize / (ONE_MOVE / STEPS_PER_MOVE);
+        steps.min(ESTIMATES - 1)
+    }
+}
