@@ -30,4 +30,5 @@ if [[ ! -x $judge ]]; then
     echo "judge.sh: Cargo built no judge" >&2
     exit 2
 fi
-exec "$judge" run --checkout "$checkout" "$@"
+# perf.sh comes this way too.
+exec "$judge" "${JUDGE_SUBCOMMAND:-run}" --checkout "$checkout" "$@"

@@ -25,6 +25,7 @@ use crate::workspace::{Solver, Workspace};
 #[derive(Parser)]
 #[command(
     version,
+    args_override_self = true,
     after_help = "Exits 0 if every file was written and compiles, otherwise 2."
 )]
 struct Options {

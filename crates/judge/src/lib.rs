@@ -10,6 +10,7 @@ pub mod process;
 pub mod seals;
 pub mod shove_quine;
 
+mod compare;
 mod direction;
 mod film;
 mod grade;

@@ -1,8 +1,10 @@
 //! The command line. Each subcommand is a module with an `Args` and a `run`.
 
 mod check;
+mod compare;
 mod entry;
 mod generate;
+mod perf;
 mod run;
 mod show;
 mod solutions;
@@ -36,6 +38,9 @@ enum Command {
     Stress(stress::Args),
     Show(show::Args),
     Entry(entry::Args),
+    Compare(compare::Args),
+    #[command(hide = true)]
+    Perf(perf::Args),
 }
 
 impl Command {
@@ -48,6 +53,8 @@ impl Command {
             Self::Stress(args) => stress::run(args),
             Self::Show(args) => show::run(args),
             Self::Entry(args) => entry::run(args),
+            Self::Compare(args) => compare::run(args),
+            Self::Perf(args) => perf::run(args),
         }
     }
 }

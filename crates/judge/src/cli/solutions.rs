@@ -60,7 +60,9 @@ impl Args {
         }
         let executable = match &self.checkout {
             Some(checkout) if self.bundle => Some(self.compile_bundle(checkout, name)?),
-            Some(checkout) => build_solver(checkout, name)?,
+            Some(checkout) => solver_package(cargo_in(checkout), name)?
+                .map(|package| build_solver(cargo_in(checkout), &package))
+                .transpose()?,
             None if self.bundle => bail!("--bundle needs the source: use scripts/judge.sh"),
             None => installed_solver(name),
         };
@@ -89,7 +91,7 @@ fn solver_names(problem: &str) -> [String; 2] {
 }
 
 /// Looks beside the judge, where `cargo build` and `cargo install` put it, and then on `PATH`.
-fn installed_solver(problem: &str) -> Option<PathBuf> {
+pub(super) fn installed_solver(problem: &str) -> Option<PathBuf> {
     problem.parse::<Problem>().ok()?;
     let beside = env::current_exe()
         .ok()
@@ -100,38 +102,38 @@ fn installed_solver(problem: &str) -> Option<PathBuf> {
     files.find(|file| file.is_file())
 }
 
-/// Builds the problem's solver, if the workspace has one, and returns the path that Cargo reports.
-fn build_solver(checkout: &Path, problem: &str) -> Result<Option<PathBuf>> {
-    let cargo = |args: &[&str]| output_of(Command::new("cargo").args(args).current_dir(checkout));
-    let workspace: Value =
-        serde_json::from_str(&cargo(&["metadata", "--no-deps", "--format-version=1"])?)?;
+fn cargo_in(checkout: &Path) -> Command {
+    let mut cargo = Command::new("cargo");
+    cargo.current_dir(checkout);
+    cargo
+}
+
+/// The package that solves the problem, if the workspace has one.
+pub(super) fn solver_package(mut cargo: Command, problem: &str) -> Result<Option<String>> {
+    cargo.args(["metadata", "--no-deps", "--format-version=1"]);
+    let workspace: Value = serde_json::from_str(&output_of(&mut cargo)?)?;
     let packages = workspace["packages"]
         .as_array()
         .map_or(&[][..], Vec::as_slice);
     let is_package = |name: &String| packages.iter().any(|package| package["name"] == **name);
-    let Some(package) = solver_names(problem).into_iter().find(is_package) else {
-        return Ok(None);
-    };
-    let format = "--message-format=json-render-diagnostics";
-    let messages = cargo(&[
-        "build",
-        "--quiet",
-        "--release",
-        format,
-        "--package",
-        &package,
-        "--bin",
-        &package,
-    ])
-    .with_context(|| format!("cannot build {package}"))?;
-    let mut messages = messages
+    Ok(solver_names(problem).into_iter().find(is_package))
+}
+
+/// Builds a solver, and returns the path that Cargo reports.
+pub(super) fn build_solver(mut cargo: Command, package: &str) -> Result<PathBuf> {
+    cargo.args(["build", "--quiet", "--release"]);
+    cargo.args(["--package", package, "--bin", package]);
+    cargo.arg("--message-format=json-render-diagnostics");
+    let messages = output_of(&mut cargo).with_context(|| format!("cannot build {package}"))?;
+    messages
         .lines()
-        .filter_map(|line| serde_json::from_str::<Value>(line).ok());
-    Ok(messages.find_map(|message| Some(message["executable"].as_str()?.into())))
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
+        .find_map(|message| Some(message["executable"].as_str()?.into()))
+        .with_context(|| format!("Cargo built no {package}"))
 }
 
 /// Runs a build tool, whose complaints go straight to the user.
-fn output_of(command: &mut Command) -> Result<String> {
+pub(super) fn output_of(command: &mut Command) -> Result<String> {
     let name = command.get_program().display().to_string();
     let output = command
         .stderr(Stdio::inherit())

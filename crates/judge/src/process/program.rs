@@ -91,6 +91,22 @@ impl Program {
         Ok(second)
     }
 
+    /// This program as the last arguments of a tool, such as a profiler, that will start it.
+    pub(crate) fn under(&self, tool: &str, options: &[OsString]) -> Self {
+        let wrapped = Self {
+            start: Start::Executable(tool.into()),
+            arguments: options.to_vec(),
+            ..self.clone()
+        };
+        match &self.start {
+            Start::Executable(path) => wrapped.arg(path).args(&self.arguments),
+            Start::Shell(line) => match plain_words(line) {
+                Some(words) => wrapped.args(words).args(&self.arguments),
+                None => wrapped.args(["/bin/sh", "-c", &self.to_string()]),
+            },
+        }
+    }
+
     /// Fails if a command line is empty or plainly names no program, to spare a verdict on every case.
     pub(crate) fn require_found(&self) -> io::Result<()> {
         let Start::Shell(line) = &self.start else {

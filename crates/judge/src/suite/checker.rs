@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::outside::Convention;
 use super::saved::{self, tidy};
 use super::tokens::Tokens;
-use crate::process::{Input, Program};
+use crate::process::{Input, Program, Run};
 use crate::{CheckOptions, Grade, Problem, Verdict};
 
 pub(crate) enum Checker {
@@ -84,6 +84,14 @@ impl Test<'_> {
             .map_or(Input::File(self.file), Input::Bytes)
     }
 
+    /// Grades a run of `solution`: how it ended, and then its output.
+    pub fn grade(&self, run: &Run, solution: &Program) -> Result<Grade> {
+        match run.failure() {
+            Some((verdict, message)) => Ok(self.excuse().unwrap_or(Grade::new(verdict, message))),
+            None => self.check(&run.stdout, Some(solution)),
+        }
+    }
+
     /// Grades an output. An error means that the checker is at fault.
     pub fn check(&self, output: &[u8], solution: Option<&Program>) -> Result<Grade> {
         match self.checker {
@@ -104,7 +112,7 @@ impl Test<'_> {
     }
 
     /// `JE`, if the input has no answer, so that a solution could not but fail.
-    pub(super) fn excuse(&self) -> Option<Grade> {
+    fn excuse(&self) -> Option<Grade> {
         let (Checker::BuiltIn { problem, .. }, None) = (self.checker, self.reference) else {
             return None;
         };

@@ -20,7 +20,7 @@ use crate::{Grade, Verdict};
 use spec::Spec;
 
 pub(crate) use cases::Case;
-pub(crate) use checker::Checker;
+pub(crate) use checker::{Checker, Test};
 pub(crate) use library::Library;
 pub(crate) use saved::read;
 pub(crate) use spec::{megabytes, seconds};
@@ -94,9 +94,14 @@ impl Suite {
         report
     }
 
-    fn fill_in(&self, report: &mut CaseReport, case: &Case, solution: &Program) -> Result<()> {
+    /// Reads a case's files. An error means that the test is at fault.
+    pub fn prepare<'a>(&'a self, case: &'a Case) -> Result<Test<'a>> {
         case.require_plain_files()?;
-        let test = self.checker.prepare(&case.input, case.answer.as_deref())?;
+        self.checker.prepare(&case.input, case.answer.as_deref())
+    }
+
+    fn fill_in(&self, report: &mut CaseReport, case: &Case, solution: &Program) -> Result<()> {
+        let test = self.prepare(case)?;
         report.reference = test.reference;
         let run = solution.run(test.input(), self.limits)?;
         report.record(&run);
@@ -104,10 +109,7 @@ impl Suite {
             verdict,
             score,
             message,
-        } = match run.failure() {
-            Some((verdict, message)) => test.excuse().unwrap_or(Grade::new(verdict, message)),
-            None => test.check(&run.stdout, Some(solution))?,
-        };
+        } = test.grade(&run, solution)?;
         (report.verdict, report.score) = (verdict, score);
         let parts = [Some(message), run.repeat_note()];
         report.message = parts

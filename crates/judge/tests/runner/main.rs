@@ -6,8 +6,10 @@
 
 mod checkers;
 mod checkout;
+mod compare;
 mod folders;
 mod misbehaviour;
+mod perf;
 mod reports;
 mod settings;
 

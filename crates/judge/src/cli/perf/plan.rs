@@ -1,0 +1,99 @@
+//! `.ci/perf.toml`: the recorded base, the fixed cases and the accepted trade-offs.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+
+use crate::compare::TradeOff;
+use crate::suite::{self, Suite};
+use crate::text;
+
+pub(super) const FILE: &str = ".ci/perf.toml";
+const VERSION: u32 = 1;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Plan {
+    version: u32,
+    pub base: Option<String>,
+    /// For a problem, the names or globs of its cases. One that is not here runs all of them.
+    #[serde(default)]
+    cases: BTreeMap<String, Vec<String>>,
+    #[serde(default, rename = "accept")]
+    trade_offs: Vec<TradeOff>,
+}
+
+impl Plan {
+    pub fn load(root: &Path) -> Result<Self> {
+        let text = text::decode(&suite::read(&root.join(FILE))?);
+        Self::parse(&text).context(FILE)
+    }
+
+    fn parse(text: &str) -> Result<Self> {
+        let plan: Self = toml::from_str(text)?;
+        ensure!(
+            plan.version == VERSION,
+            "this judge reads only `version = {VERSION}`"
+        );
+        for TradeOff {
+            problem,
+            metric,
+            percent,
+            reason,
+        } in &plan.trade_offs
+        {
+            let is_gated = metric.allowance().is_some();
+            ensure!(
+                is_gated,
+                "a trade-off for {problem} must be in instructions, memory_kb or score"
+            );
+            ensure!(
+                percent.is_finite() && *percent > 0.0,
+                "a trade-off for {problem} needs a percent above 0"
+            );
+            ensure!(
+                !reason.trim().is_empty(),
+                "a trade-off for {problem} needs a reason"
+            );
+        }
+        Ok(plan)
+    }
+
+    /// One that the base has too is already in the base's figures, and must not excuse more growth.
+    pub fn trade_offs_since(&self, base: &Path) -> Vec<&TradeOff> {
+        let spent = Self::load(base).map_or(Vec::new(), |plan| plan.trade_offs);
+        self.trade_offs
+            .iter()
+            .filter(|it| !spent.contains(it))
+            .collect()
+    }
+
+    /// A name that matches nothing is an error, so that a renamed case cannot weaken the gate unseen.
+    pub fn pick_cases(&self, suites: &mut [Suite]) -> Result<()> {
+        for problem in self
+            .cases
+            .keys()
+            .chain(self.trade_offs.iter().map(|it| &it.problem))
+        {
+            let is_known = suites.iter().any(|suite| suite.name == *problem);
+            ensure!(is_known, "{FILE}: judge-tests has no problem `{problem}`");
+        }
+        for Suite { name, cases, .. } in suites {
+            let Some(patterns) = self.cases.get(name) else {
+                continue;
+            };
+            ensure!(
+                !patterns.is_empty(),
+                "{FILE}: {name} has an empty list of cases"
+            );
+            for pattern in patterns {
+                let is_known = cases.iter().any(|case| case.is_picked_by(pattern));
+                ensure!(is_known, "{FILE}: {name} has no case `{pattern}`");
+            }
+            cases.retain(|case| patterns.iter().any(|pattern| case.is_picked_by(pattern)));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,173 @@
+//! One line of the comparison, and the gate that it has to pass.
+
+use serde::{Deserialize, Serialize};
+
+use super::Pair;
+
+/// Where the kernel maps a program decides how many of its pages count as resident. That moves a
+/// median by up to this much, which for a tiny process is more than the gate's share.
+const MEMORY_NOISE_KB: u64 = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Metric {
+    Instructions,
+    CpuUs,
+    MemoryKb,
+    Score,
+    BinaryBytes,
+    BundleBytes,
+}
+
+impl Metric {
+    /// The growth allowed, in percent. The other metrics only inform.
+    pub fn allowance(self) -> Option<f64> {
+        match self {
+            Self::Instructions => Some(3.0),
+            Self::MemoryKb => Some(10.0),
+            Self::Score => Some(0.0),
+            Self::CpuUs | Self::BinaryBytes | Self::BundleBytes => None,
+        }
+    }
+}
+
+/// Growth that somebody has decided to put up with.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TradeOff {
+    pub problem: String,
+    pub metric: Metric,
+    pub percent: f64,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Status {
+    Informs,
+    Passed,
+    Accepted,
+    Failed,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Figure {
+    pub(super) metric: Metric,
+    pub(super) base: u64,
+    pub(super) now: u64,
+    /// Infinite, which JSON writes as `null`, if the base is 0 and the value now is not.
+    pub(super) change_percent: f64,
+    /// For paired timings, the smallest and the largest change of a round.
+    pub(super) spread_percent: Option<[f64; 2]>,
+    pub(super) status: Status,
+    /// Why growth was accepted.
+    pub(super) reason: Option<String>,
+}
+
+impl Figure {
+    pub fn new(metric: Metric, [base, now]: Pair<u64>) -> Self {
+        let change_percent = change([base, now]);
+        let is_noise = metric == Metric::MemoryKb && now <= base + MEMORY_NOISE_KB;
+        let status = match metric.allowance() {
+            None => Status::Informs,
+            Some(allowed) if change_percent <= allowed || is_noise => Status::Passed,
+            Some(_) => Status::Failed,
+        };
+        Self {
+            metric,
+            base,
+            now,
+            change_percent,
+            spread_percent: None,
+            status,
+            reason: None,
+        }
+    }
+
+    /// The change is the median of the rounds' own changes: a busy moment slows both sides of a pair.
+    pub(super) fn paired(metric: Metric, rounds: &[Pair<u64>]) -> Self {
+        let mut changes: Vec<_> = rounds.iter().copied().map(change).collect();
+        changes.sort_by(f64::total_cmp);
+        let last = changes.len() - 1;
+        Self {
+            change_percent: changes[last / 2].midpoint(changes[last.div_ceil(2)]),
+            spread_percent: Some([changes[0], changes[last]]),
+            ..Self::new(metric, medians(rounds))
+        }
+    }
+
+    pub fn accept(&mut self, trade_off: &TradeOff) {
+        let is_covered =
+            trade_off.metric == self.metric && self.change_percent <= trade_off.percent;
+        if self.has_failed() && is_covered {
+            (self.status, self.reason) = (Status::Accepted, Some(trade_off.reason.clone()));
+        }
+    }
+
+    pub(super) fn has_failed(&self) -> bool {
+        self.status == Status::Failed
+    }
+}
+
+fn change([base, now]: Pair<u64>) -> f64 {
+    if base == now {
+        return 0.0;
+    }
+    100.0 * (now as f64 - base as f64) / base as f64
+}
+
+pub(super) fn medians(pairs: &[Pair<u64>]) -> Pair<u64> {
+    [0, 1].map(|side| {
+        let mut values: Vec<_> = pairs.iter().map(|pair| pair[side]).collect();
+        values.sort_unstable();
+        values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_gate_closes_just_past_its_allowance() {
+        for (metric, base, most) in [
+            (Metric::Instructions, 1_000_000, 1_030_000),
+            (Metric::MemoryKb, 50_000, 55_000),
+            (Metric::MemoryKb, 2_000, 2_000 + MEMORY_NOISE_KB),
+            (Metric::Score, 5_305, 5_305),
+            (Metric::Score, 0, 0),
+        ] {
+            assert_eq!(Figure::new(metric, [base, most]).status, Status::Passed);
+            assert_eq!(Figure::new(metric, [base, most + 1]).status, Status::Failed);
+        }
+        assert_eq!(Figure::new(Metric::CpuUs, [1, 100]).status, Status::Informs);
+    }
+
+    #[test]
+    fn a_trade_off_covers_only_its_metric_and_its_size() {
+        let status = |metric, percent| {
+            let (problem, reason) = (String::new(), String::new());
+            let mut figure = Figure::new(Metric::Instructions, [100, 108]);
+            figure.accept(&TradeOff {
+                problem,
+                metric,
+                percent,
+                reason,
+            });
+            figure.status
+        };
+        assert_eq!(status(Metric::Instructions, 8.0), Status::Accepted);
+        assert_eq!(status(Metric::Instructions, 7.9), Status::Failed);
+        assert_eq!(status(Metric::Score, 50.0), Status::Failed);
+    }
+
+    #[test]
+    fn timings_are_compared_round_by_round() {
+        let figure = Figure::paired(Metric::CpuUs, &[[100, 110], [400, 440], [200, 100]]);
+        assert_eq!((figure.base, figure.now), (200, 110));
+        assert_eq!(
+            (figure.change_percent, figure.spread_percent),
+            (10.0, Some([-50.0, 10.0]))
+        );
+    }
+}

@@ -1,0 +1,146 @@
+//! `judge compare`. What needs the real Valgrind is ignored here, and run by CI.
+
+use serde_json::Value;
+
+use crate::{BOARD, Desk, stderr};
+
+/// The exit code and the only problem of the JSON report.
+fn compare(desk: &Desk, args: &[&str]) -> (i32, Value) {
+    let output = desk.judge(&[&["compare", "--rounds=3", "--json=-"], args].concat());
+    let report: Value =
+        serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{}", stderr(&output)));
+    assert_eq!(report["passed"], output.status.success());
+    (output.status.code().unwrap(), report["problems"][0].clone())
+}
+
+pub fn figure<'a>(problem: &'a Value, metric: &str) -> &'a Value {
+    let mut figures = problem["figures"].as_array().unwrap().iter();
+    figures.find(|figure| figure["metric"] == metric).unwrap()
+}
+
+fn race(base: &str, now: &str) -> (i32, Value) {
+    let desk = Desk::with(&[("boards/1.in", BOARD), ("boards/2.in", BOARD)]);
+    compare(
+        &desk,
+        &[
+            "fifteen",
+            "boards",
+            "--no-count",
+            "--base",
+            base,
+            "--cmd",
+            now,
+        ],
+    )
+}
+
+#[test]
+fn a_longer_answer_fails_and_a_shorter_one_passes() {
+    let (code, problem) = race("echo E", "echo EWE");
+    let score = figure(&problem, "score");
+    assert_eq!(
+        (code, &score["base"], &score["now"]),
+        (1, &2.into(), &6.into())
+    );
+    assert_eq!(
+        figure(&race("echo EWE", "echo E").1, "score")["status"],
+        "passed"
+    );
+}
+
+#[test]
+fn more_memory_fails() {
+    let (code, problem) = race(
+        "echo E",
+        "dd if=/dev/zero of=/dev/null bs=20480k count=1; echo E",
+    );
+    assert_eq!(
+        (code, &figure(&problem, "memory_kb")["status"]),
+        (1, &"failed".into())
+    );
+}
+
+#[test]
+fn a_wrong_answer_now_fails_however_short_it_is() {
+    let (code, problem) = race("echo E", "echo");
+    assert_eq!(code, 1);
+    assert!(
+        problem["failures"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("1 is WA now"),
+        "{problem}"
+    );
+}
+
+#[test]
+fn safety_clocks_are_switched_off() {
+    let line = r#"test "$PUZZLE_NO_CLOCK" && echo E"#;
+    assert_eq!(race(line, line).1["cases"], 2);
+}
+
+#[test]
+fn a_case_that_the_base_fails_is_named_and_left_out() {
+    let desk = Desk::echo();
+    let args = [
+        "compare",
+        "echo",
+        "--no-count",
+        "--base",
+        "echo other",
+        "--cmd",
+        "cat",
+    ];
+    let output = desk.judge(&args);
+    assert_eq!(output.status.code(), Some(2));
+    assert!(stderr(&output).contains("nothing to compare"));
+
+    desk.write("echo/2.in", "other\n");
+    desk.write("echo/2.ans", "other\n");
+    let (_, problem) = compare(&desk, &args[1..]);
+    assert_eq!(problem["cases"], 1);
+    assert!(
+        problem["notes"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("1 is left out")
+    );
+}
+
+#[test]
+fn a_command_stays_text_in_markdown() {
+    let desk = Desk::echo();
+    desk.judge(&[
+        "compare",
+        "echo",
+        "--no-count",
+        "--base=cat",
+        "--cmd=cat | cat #<b>",
+        "--markdown=table.md",
+    ]);
+    let table = desk.read("table.md");
+    assert!(table.contains(r"cat \| cat \#\<b\>"), "{table}");
+    assert!(table.contains("| echo | CPU time, ms |"), "{table}");
+}
+
+#[test]
+fn a_missing_valgrind_is_no_pass() {
+    let desk = Desk::echo();
+    let mut judge = desk.command(&["compare", "echo", "--base=/bin/cat", "--cmd=/bin/cat"]);
+    let output = judge.env("PATH", desk.path("echo")).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(stderr(&output).contains("valgrind"));
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn every_process_of_a_pipeline_is_counted() {
+    let (code, problem) = compare(
+        &Desk::echo(),
+        &["echo", "--base=cat | cat", "--cmd=cat | cat | cat"],
+    );
+    assert_eq!(
+        (code, &figure(&problem, "instructions")["status"]),
+        (1, &"failed".into())
+    );
+}

@@ -1,0 +1,169 @@
+//! What `scripts/perf.sh` runs, on a repository with one small solver.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::compare::figure;
+use crate::{BOARD, Desk, stderr};
+
+const PLAN: &str = "work/.ci/perf.toml";
+const MANIFEST: &str =
+    "[package]\nname = \"solver-fifteen\"\nversion = \"0.1.0\"\nedition = \"2021\"\n[workspace]\n";
+const LOCK: &str = "version = 4\n[[package]]\nname = \"solver-fifteen\"\nversion = \"0.1.0\"\n";
+
+/// Its first commit has no solver, and its second has.
+struct Repository(Desk);
+
+impl Repository {
+    fn new() -> Self {
+        let repository = Self(Desk::with(&[
+            ("work/judge-tests/fifteen/one.in", BOARD),
+            ("work/.gitignore", "/target\n"),
+            (PLAN, "version = 1\nbase = \"HEAD\"\n"),
+        ]));
+        repository.git(&["init"]);
+        repository.commit();
+        repository.0.write("work/Cargo.toml", MANIFEST);
+        repository.0.write("work/Cargo.lock", LOCK);
+        repository.write_solver(100, "E");
+        repository.commit();
+        repository
+    }
+
+    fn write_solver(&self, work: u32, answer: &str) {
+        let spin = format!("for i in 0..{work}00_000 {{ std::hint::black_box(i); }}");
+        self.0.write(
+            "work/src/main.rs",
+            format!("fn main() {{ {spin} println!(\"{answer}\"); }}"),
+        );
+    }
+
+    fn git(&self, args: &[&str]) -> String {
+        let mut git = Command::new("git");
+        git.args([
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=",
+            "-c",
+            "commit.gpgsign=false",
+        ]);
+        git.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
+        let output = git
+            .args(args)
+            .current_dir(self.0.path("work"))
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{}", stderr(&output));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    fn commit(&self) {
+        self.git(&["add", "--all"]);
+        self.git(&["commit", "--message=Change"]);
+    }
+
+    fn perf(&self, args: &[&str]) -> Command {
+        let mut judge = self
+            .0
+            .command(&["perf", "--rounds=5", "--json=-", "--checkout"]);
+        judge.arg(self.0.path("work")).args(args);
+        judge.env("CARGO_TARGET_DIR", self.0.path("work/target"));
+        judge
+    }
+
+    /// A refusal comes before any counting, so any program will do for Valgrind.
+    #[track_caller]
+    fn expect_refusal(&self, args: &[&str], words: &str) {
+        if fs::create_dir(self.0.path("tools")).is_ok() {
+            symlink(env!("CARGO_BIN_EXE_judge"), self.0.path("tools/valgrind")).unwrap();
+        }
+        let path = format!(
+            "{}:{}",
+            self.0.path("tools").display(),
+            std::env::var("PATH").unwrap()
+        );
+        let output = self.perf(args).env("PATH", path).output().unwrap();
+        assert_eq!(output.status.code(), Some(2), "{}", stderr(&output));
+        assert!(stderr(&output).contains(words), "{}", stderr(&output));
+    }
+
+    #[track_caller]
+    fn expect(&self, args: &[&str], metric: &str, status: &str) {
+        let before = self.git(&["status", "--porcelain"]);
+        let output = self.perf(args).output().unwrap();
+        assert_eq!(
+            output.status.code(),
+            Some((status == "failed").into()),
+            "{}",
+            stderr(&output)
+        );
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(figure(&report["problems"][0], metric)["status"], status);
+        assert_eq!(self.git(&["status", "--porcelain"]), before);
+    }
+}
+
+#[test]
+fn a_base_that_cannot_be_compared_is_refused() {
+    let repository = Repository::new();
+    repository.expect_refusal(&["nowhere"], "unknown revision `nowhere`");
+    repository.expect_refusal(&[&"1".repeat(40)], "unknown revision");
+    repository.expect_refusal(&["HEAD~"], "has no solver for fifteen");
+    repository.expect_refusal(&["--problem=sixteen"], "no problem `sixteen`");
+
+    repository.git(&["clone", "--no-local", "--depth=1", ".", "../shallow"]);
+    fs::rename(repository.0.path("work"), repository.0.path("deep")).unwrap();
+    fs::rename(repository.0.path("shallow"), repository.0.path("work")).unwrap();
+    repository.expect_refusal(&["HEAD~"], "git fetch --unshallow");
+}
+
+#[test]
+fn a_faulty_plan_is_refused() {
+    let repository = Repository::new();
+    let accept = |metric, reason| {
+        format!(
+            "version = 1\n[[accept]]\nproblem = 'fifteen'\nmetric = '{metric}'\npercent = 9\nreason = '{reason}'"
+        )
+    };
+    for (plan, words) in [
+        ("version = 1", "name a BASE"),
+        ("version = 2", "only `version = 1`"),
+        ("version = 1\nbasis = 'HEAD'", "unknown field `basis`"),
+        (
+            "version = 1\nbase = 'HEAD'\ncases.fifteen = ['two']",
+            "fifteen has no case `two`",
+        ),
+        (
+            "version = 1\nbase = 'HEAD'\ncases.fifteen = []",
+            "empty list",
+        ),
+        (&accept("score", " "), "needs a reason"),
+        (&accept("cpu_us", "why"), "must be in instructions"),
+    ] {
+        repository.0.write(PLAN, plan);
+        repository.expect_refusal(&[], words);
+    }
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn planted_faults_fail_and_a_trade_off_is_accepted_once() {
+    let repository = Repository::new();
+    repository.expect(&[], "instructions", "passed");
+    repository.write_solver(100, "EWE");
+    repository.expect(&[], "score", "failed");
+    repository.write_solver(105, "E");
+    repository.expect(&[], "instructions", "failed");
+
+    let accept =
+        "[[accept]]\nproblem = 'fifteen'\nmetric = 'instructions'\npercent = 6\nreason = 'why'";
+    repository.0.write(PLAN, repository.0.read(PLAN) + accept);
+    repository.commit();
+    repository.expect(&["HEAD~"], "instructions", "accepted");
+    repository.write_solver(110, "E");
+    repository.expect(&["HEAD"], "instructions", "failed");
+}
