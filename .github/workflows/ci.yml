@@ -1,0 +1,64 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+env:
+  RUSTUP_TOOLCHAIN: 1.95.0
+
+jobs:
+  ci:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # scripts/perf.sh builds an earlier commit
+
+      - name: Install the tools
+        run: |
+          rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+          sudo apt-get update
+          sudo apt-get install --yes valgrind shellcheck
+
+      - uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cache/puzzle-solvers
+            ~/.cargo/registry
+          key: ${{ runner.os }}-${{ hashFiles('Cargo.lock', '.ci/old-rustc') }}
+
+      - name: Test, judge, bundle, and compare with the recorded base (scripts/perf.sh)
+        run: .ci/run
+
+      - name: Put the comparison in the job summary
+        if: ${{ !cancelled() }}
+        run: |
+          if [ -f target/reports/perf.md ]; then
+            cat target/reports/perf.md
+          else
+            echo "The run ended before it compared the solvers."
+          fi >>"$GITHUB_STEP_SUMMARY"
+
+      - name: Keep the bundles
+        if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: submissions
+          path: target/submissions/**/*.rs
+
+      - name: Keep the JUnit reports and the comparison
+        if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: reports
+          path: target/reports
