@@ -1,1 +1,3 @@
 //! What is too big for a judge: proofs of shortest answers, large tables and training.
+
+pub mod fifteen;

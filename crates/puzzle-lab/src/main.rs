@@ -2,7 +2,7 @@
 
 mod commands;
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -22,8 +22,7 @@ fn main() -> ExitCode {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            // With standard error gone too, the exit code is all that is left to tell.
-            let _ = writeln!(io::stderr(), "puzzle-lab: {error:#}");
+            commands::note(format!("{error:#}"));
             ExitCode::from(2)
         }
     }

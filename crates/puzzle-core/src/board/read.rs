@@ -47,8 +47,9 @@ impl Board {
     }
 }
 
-/// A row with a typing mistake still has most of its tiles; a title has words.
-fn is_title(row: &[&str]) -> bool {
+/// Whether the fields `row` are a title: it has words, while a row with a typing mistake still has
+/// most of its tiles.
+pub fn is_title(row: &[&str]) -> bool {
     let tiles = row.iter().filter_map(|field| parse_tile(field)).count();
     tiles < 3 && row.iter().any(|f| f.chars().any(char::is_alphabetic))
 }

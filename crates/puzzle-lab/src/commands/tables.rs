@@ -1,0 +1,97 @@
+//! The options that choose the 15-puzzle's tables, and what is said while they are made.
+
+use std::io::{self, ErrorKind, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use puzzle_lab::fifteen::{Prover, TableEvent, TableSet};
+
+use super::note;
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Size {
+    /// 196 MB on disk, and 800 MB of memory to build
+    Large,
+    /// 3 MB; proofs take some ten times as long
+    Small,
+}
+
+#[derive(clap::Args)]
+pub struct TableArgs {
+    /// Which pattern databases to use
+    #[arg(long, value_name = "SET", default_value = "large")]
+    tables: Size,
+
+    /// Where the tables are kept [default: puzzle-lab in your cache folder]
+    #[arg(long, value_name = "FOLDER", env = "PUZZLE_LAB_CACHE")]
+    cache: Option<PathBuf>,
+}
+
+impl TableArgs {
+    fn set(&self) -> TableSet {
+        match self.tables {
+            Size::Large => TableSet::Large,
+            Size::Small => TableSet::Small,
+        }
+    }
+
+    fn folder(&self) -> Result<PathBuf> {
+        (self.cache.clone())
+            .or_else(|| Some(dirs::cache_dir()?.join("puzzle-lab")))
+            .context("you have no cache folder: name one with --cache")
+    }
+
+    /// The prover, after building its tables if need be.
+    pub fn open(&self) -> Result<Prover> {
+        let (set, folder) = (self.set(), self.folder()?);
+        let file = set.file(&folder);
+        let file = file.display();
+        let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {elapsed}")?;
+        let bar = ProgressBar::hidden().with_style(style);
+        let say = |message: String| bar.suspend(|| note(message));
+        let prover = Prover::open(set, &folder, |event| match event {
+            TableEvent::Rejected(cause) => say(format!("cannot use {file}: {cause}")),
+            TableEvent::Waiting => say(format!("waiting for another run to build {file}")),
+            TableEvent::Building {
+                bytes,
+                memory,
+                entries,
+                ..
+            } => {
+                let [bytes, memory] = [bytes, memory].map(|size| size.div_ceil(1_000_000));
+                say(format!(
+                    "building the {set} tables: {bytes} MB in {file}, with {memory} MB of memory"
+                ));
+                bar.set_length(entries);
+                bar.set_draw_target(ProgressDrawTarget::stderr());
+            }
+            TableEvent::Found(entries) => bar.inc(entries),
+            TableEvent::NotSaved(cause) => say(format!(
+                "cannot save {file}: {cause}; the tables serve this run only (--cache moves them)"
+            )),
+            _ => {}
+        });
+        bar.finish_and_clear();
+        prover.context("cannot build the tables (--tables small needs less memory)")
+    }
+
+    /// Checks the cached tables, and changes nothing.
+    pub fn verify(&self) -> Result<ExitCode> {
+        let (set, folder) = (self.set(), self.folder()?);
+        let file = set.file(&folder);
+        match Prover::load(set, &folder) {
+            Ok(_) => {
+                writeln!(io::stdout(), "{}: every byte is sound", file.display())?;
+                Ok(ExitCode::SUCCESS)
+            }
+            Err(cause) if cause.kind() == ErrorKind::InvalidData => {
+                let file = file.display();
+                note(format!("{file}: {cause}; the next proof rebuilds it"));
+                Ok(ExitCode::FAILURE)
+            }
+            Err(cause) => Err(cause).context(format!("cannot read {}", file.display())),
+        }
+    }
+}

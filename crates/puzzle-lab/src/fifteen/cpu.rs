@@ -1,0 +1,93 @@
+//! What the search wants from the machine, and what does without it: `pext`, prefetch, huge pages.
+
+/// A way to pick nibbles out of a word.
+pub trait Gather: Copy {
+    /// For the nibbles whose top bit is set in `members`: their positions as a set, and their low
+    /// three bits from `word`, packed. There are at most eight.
+    fn gather(self, word: u64, members: u64) -> (u16, u32);
+}
+
+/// Works anywhere.
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Gather for Portable {
+    #[inline(always)]
+    fn gather(self, word: u64, mut members: u64) -> (u16, u32) {
+        let (mut positions, mut packed) = (0, 0);
+        while members != 0 {
+            let position = members.ilog2() / 4;
+            positions |= 1 << position;
+            packed = packed << 3 | (word >> (4 * position) & 7) as u32;
+            members ^= 8 << (4 * position);
+        }
+        (positions, packed)
+    }
+}
+
+/// Proof that the processor has BMI2, and with it `pext`.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy)]
+pub struct Bmi2(());
+
+#[cfg(target_arch = "x86_64")]
+impl Bmi2 {
+    pub fn detect() -> Option<Bmi2> {
+        is_x86_feature_detected!("bmi2").then_some(Bmi2(()))
+    }
+
+    /// Runs `work`, which is compiled with BMI2 as far as it is inlined.
+    pub fn enable<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "bmi2")]
+        fn enabled<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: a `Bmi2` exists only where the feature was detected.
+        unsafe { enabled(work) }
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Gather for Bmi2 {
+    #[inline(always)]
+    fn gather(self, word: u64, members: u64) -> (u16, u32) {
+        use std::arch::x86_64::_pext_u64;
+        // SAFETY: a `Bmi2` exists only where the feature was detected.
+        unsafe {
+            let positions = _pext_u64(members, 0x8888_8888_8888_8888);
+            let packed = _pext_u64(word, members - (members >> 3));
+            (positions as u16, packed as u32)
+        }
+    }
+}
+
+/// Starts to fetch `items[index]` into the cache.
+#[inline(always)]
+pub fn prefetch<T>(items: &[T], index: usize) {
+    let address = items.as_ptr().wrapping_add(index);
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is a hint, valid for any address, and SSE is part of x86-64.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
+/// Asks for huge pages, without which most random look-ups would first miss the address cache.
+pub fn prefer_huge_pages<T>(items: &[T]) {
+    #[cfg(target_os = "linux")]
+    {
+        const HUGE_PAGE: usize = 2 << 20;
+        let range = items.as_ptr_range();
+        let start = range.start.addr().next_multiple_of(HUGE_PAGE);
+        if let Some(length) = range.end.addr().checked_sub(start) {
+            let start = range.start.with_addr(start).cast_mut().cast();
+            // SAFETY: the range starts inside `items`, and this advice changes no contents.
+            unsafe { libc::madvise(start, length, libc::MADV_HUGEPAGE) };
+        }
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = items;
+}

@@ -1,0 +1,94 @@
+//! Proves the shortest answer to a 15-puzzle.
+//!
+//! The search is IDA* on additive pattern databases, looked up for the board and for its
+//! reflection. Both building and searching run on the current [`rayon`] pool, and their results do
+//! not depend on its size.
+//!
+//! ```
+//! use puzzle_core::board::Board;
+//! use puzzle_lab::fifteen::{Prover, TableSet};
+//!
+//! let prover = Prover::build(TableSet::Small)?;
+//! let board = Board::read("1 2 8 3 / 5 7 10 4 / 9 6 11 0 / 13 14 15 12".as_bytes())?;
+//! assert_eq!(prover.prove(board).unwrap().moves.len(), 11);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod cpu;
+mod search;
+mod tables;
+
+use std::io;
+use std::path::Path;
+
+use puzzle_core::board::Board;
+use puzzle_core::moves::Moves;
+
+pub use self::tables::TableSet;
+pub use self::tables::cache::TableEvent;
+use self::tables::{Tables, cache};
+
+/// A shortest answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Proof {
+    /// The blank's moves.
+    pub moves: Moves,
+    /// How many nodes were expanded to find them and to rule out fewer.
+    pub nodes: u64,
+}
+
+/// How far a search has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The length now being tried. No shorter answer exists.
+    pub bound: usize,
+    /// The nodes expanded for this bound so far.
+    pub nodes: u64,
+    /// A guess at the nodes that it takes to refute this bound.
+    pub expected_nodes: u64,
+}
+
+/// A set of tables, and the search on them. Threads may share one.
+pub struct Prover(Tables);
+
+impl Prover {
+    /// Maps the tables from the cache folder `folder`. If they are missing or damaged, it builds
+    /// them and saves them there, and tells `listen` about that.
+    ///
+    /// # Errors
+    ///
+    /// If memory is refused. A folder that cannot be written is only a [`TableEvent::NotSaved`].
+    pub fn open(set: TableSet, folder: &Path, listen: impl Fn(TableEvent)) -> io::Result<Prover> {
+        cache::open(set, folder, &listen).map(Prover)
+    }
+
+    /// Maps the tables from the cache folder `folder`, checking every byte, and never writes.
+    ///
+    /// # Errors
+    ///
+    /// If they cannot be read; of the kind [`io::ErrorKind::InvalidData`] if they are damaged.
+    pub fn load(set: TableSet, folder: &Path) -> io::Result<Prover> {
+        cache::load(set, folder).map(Prover)
+    }
+
+    /// Builds the tables in memory, and touches no file.
+    ///
+    /// # Errors
+    ///
+    /// If memory is refused.
+    pub fn build(set: TableSet) -> io::Result<Prover> {
+        cache::build(set, &|_| {}).map(Prover)
+    }
+
+    /// A shortest answer for `board`, or `None` if it is unsolvable.
+    pub fn prove(&self, board: Board) -> Option<Proof> {
+        self.prove_watched(board, |_| {})
+    }
+
+    /// As [`Prover::prove`], calling `watch` often: after every round of a few nodes or thousands.
+    pub fn prove_watched(&self, board: Board, watch: impl FnMut(Progress)) -> Option<Proof> {
+        (board.is_solvable()).then(|| search::prove(&self.0, board, watch))
+    }
+}

@@ -1,0 +1,130 @@
+//! Expands many nodes at once, so that their look-ups wait for memory together.
+//!
+//! Every move of every node becomes a candidate. One pass requests all their entries, the next
+//! reads them and drops the candidates that break the bound, and the same two passes then try the
+//! survivors on the reflected board. No pass branches on what it reads.
+
+use super::node::{Heading, Node};
+use crate::fifteen::cpu::{self, Gather, Portable};
+use crate::fifteen::tables::{Estimate, Lookup, Tables};
+
+/// So few that a byte can count their moves.
+const MOST_PARENTS: usize = 63;
+
+#[derive(Clone, Copy, Default)]
+struct Candidate {
+    parent: u8,
+    exit: u8,
+    heading: Heading,
+}
+
+/// Working space for expansions.
+pub struct Expander {
+    count: u8,
+    candidates: [Candidate; 256],
+    lookups: [Lookup; 256],
+    estimates: [[Estimate; 2]; 256],
+}
+
+impl Expander {
+    pub fn new() -> Expander {
+        Expander {
+            count: 0,
+            candidates: [Candidate::default(); 256],
+            lookups: [Lookup::default(); 256],
+            estimates: [[Estimate::default(); 2]; 256],
+        }
+    }
+
+    /// Hands `emit` every child of `parents` that is within the bound. Each has a move left.
+    pub fn expand(&mut self, tables: &Tables, parents: &[Node], emit: impl FnMut(Node)) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(cpu) = cpu::Bmi2::detect() {
+            return cpu.enable(
+                #[inline(always)]
+                || self.expand_with(tables, parents, cpu, emit),
+            );
+        }
+        self.expand_with(tables, parents, Portable, emit);
+    }
+
+    #[inline(always)]
+    pub(super) fn expand_with(
+        &mut self,
+        tables: &Tables,
+        parents: &[Node],
+        cpu: impl Gather,
+        mut emit: impl FnMut(Node),
+    ) {
+        for parents in parents.chunks(MOST_PARENTS) {
+            self.list_moves(parents);
+            self.request::<0>(tables, parents, cpu);
+            self.sift::<0>(tables, parents);
+            self.request::<1>(tables, parents, cpu);
+            self.sift::<1>(tables, parents);
+            for index in 0..self.count.into() {
+                emit(self.child(parents, index));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn list_moves(&mut self, parents: &[Node]) {
+        let mut count = 0;
+        for (parent, node) in (0..).zip(parents) {
+            let exits = node.heading.exits();
+            // Always four, to spare a branch: the next parent overwrites those too many.
+            for (exit, heading) in (0..).zip(exits.headings) {
+                self.candidates[usize::from(count + exit)] = Candidate {
+                    parent,
+                    exit,
+                    heading,
+                };
+            }
+            count += exits.count;
+        }
+        self.count = count;
+    }
+
+    #[inline(always)]
+    fn request<const VIEW: usize>(&mut self, tables: &Tables, parents: &[Node], cpu: impl Gather) {
+        let candidates = &self.candidates[..self.count.into()];
+        for (candidate, lookup) in candidates.iter().zip(&mut self.lookups) {
+            let parent = &parents[usize::from(candidate.parent)];
+            let (board, moved) = parent.slide(VIEW, candidate.heading);
+            *lookup = tables.request(board, candidate.heading.blank(VIEW), moved, cpu);
+        }
+    }
+
+    #[inline(always)]
+    fn sift<const VIEW: usize>(&mut self, tables: &Tables, parents: &[Node]) {
+        let mut kept = 0;
+        for index in 0..self.count.into() {
+            let candidate = self.candidates[index];
+            let parent = &parents[usize::from(candidate.parent)];
+            let estimate = tables.update(parent.estimates[VIEW], self.lookups[index]);
+            let slot = usize::from(kept);
+            self.candidates[slot] = candidate;
+            if VIEW == 1 {
+                self.estimates[slot][0] = self.estimates[index][0];
+            }
+            self.estimates[slot][VIEW] = estimate;
+            kept += u8::from(estimate.total() < parent.left);
+        }
+        self.count = kept;
+    }
+
+    #[inline(always)]
+    fn child(&self, parents: &[Node], index: usize) -> Node {
+        let candidate = self.candidates[index];
+        let parent = &parents[usize::from(candidate.parent)];
+        let view = |view| parent.slide(view, candidate.heading).0;
+        Node {
+            views: [view(0), view(1)],
+            estimates: self.estimates[index],
+            path: parent.path.then(candidate.exit),
+            heading: candidate.heading,
+            left: parent.left - 1,
+        }
+    }
+}

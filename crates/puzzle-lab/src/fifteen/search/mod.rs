@@ -1,0 +1,107 @@
+//! Iterative deepening, many nodes at a time, with the same course on any number of threads.
+//!
+//! An iteration searches every path within a bound. It goes in rounds: take the top nodes of the
+//! stack, expand them together, and push their children with the most slack on top. Its first
+//! descent is thus a beam search, which most often finds the answer if there is one; if not, it
+//! backs up until the stack is empty, and the bound is refuted.
+//!
+//! A large iteration is split into shards by the boards' hashes. In a round each shard works alone
+//! on what the round before sent it, so threads change nothing but the time. The shards' number and
+//! width follow from the size of the last iteration only.
+
+mod expand;
+mod node;
+mod seen;
+mod shard;
+
+use puzzle_core::board::Board;
+use rayon::prelude::*;
+
+use self::node::{Node, Path};
+use self::seen::{Addressing, Seen};
+use self::shard::{Outbox, Shard};
+use super::tables::Tables;
+use super::{Progress, Proof, cpu};
+
+/// About how many times larger an iteration is than the one before.
+const GROWTH: u64 = 6;
+
+/// The shape of an iteration.
+struct Plan {
+    /// How many nodes each shard expands in a round.
+    width: usize,
+    addressing: Addressing,
+}
+
+impl Plan {
+    fn after(last_iteration: u64) -> Plan {
+        let width = (last_iteration as usize / 200).clamp(16, 32768);
+        let shard_bits = (width / 256).clamp(1, 64).ilog2();
+        let slots = (GROWTH * last_iteration).next_power_of_two();
+        Plan {
+            width: width >> shard_bits,
+            addressing: Addressing {
+                shard_bits,
+                slot_bits: slots.ilog2().clamp(8, 23) - shard_bits,
+            },
+        }
+    }
+}
+
+/// A shortest answer for `board`, which must be solvable.
+pub fn prove(tables: &Tables, board: Board, mut watch: impl FnMut(Progress)) -> Proof {
+    let mut root = Node::root(tables, board);
+    let (mut nodes, mut last_iteration) = (0, 0);
+    loop {
+        let report = |nodes| {
+            watch(Progress {
+                bound: root.left.into(),
+                nodes,
+                expected_nodes: GROWTH * last_iteration,
+            });
+        };
+        let (answer, expanded) = iterate(tables, root, &Plan::after(last_iteration), report);
+        nodes += expanded;
+        if let Some(path) = answer {
+            let moves = path.moves(&root);
+            return Proof { moves, nodes };
+        }
+        last_iteration = expanded;
+        // Every move changes the blank's colour on a chessboard, so lengths go in twos.
+        root.left += 2;
+    }
+}
+
+/// Searches within the root's bound. Returns an answer if there is one, and the nodes expanded.
+fn iterate(
+    tables: &Tables,
+    root: Node,
+    plan: &Plan,
+    mut report: impl FnMut(u64),
+) -> (Option<Path>, u64) {
+    let Plan { width, addressing } = *plan;
+    let mut slots = vec![0; 1 << (addressing.shard_bits + addressing.slot_bits)];
+    cpu::prefer_huge_pages(&slots);
+    let mut shards: Vec<Shard> = (slots.chunks_mut(1 << addressing.slot_bits).enumerate())
+        .map(|(index, slots)| Shard::new(index, Seen { addressing, slots }))
+        .collect();
+    let mut sent: Vec<Outbox> = vec![vec![Vec::new(); shards.len()]; shards.len()];
+    let mut sending = sent.clone();
+    sent[0][addressing.shard(&root)].push(root);
+    let mut expanded = 0;
+    loop {
+        let round = |(shard, outbox): (&mut Shard, _)| shard.round(tables, &sent, width, outbox);
+        match &mut shards[..] {
+            [only] => round((only, &mut sending[0])),
+            many => many.par_iter_mut().zip(&mut sending).for_each(round),
+        }
+        std::mem::swap(&mut sent, &mut sending);
+        let before = std::mem::replace(&mut expanded, shards.iter().map(|s| s.expanded).sum());
+        let answer = shards.iter().find_map(|shard| shard.answer);
+        // A round that expands nothing has found every stack empty, and sends nothing.
+        if answer.is_some() || expanded == before {
+            return (answer, expanded);
+        }
+        report(expanded);
+    }
+}

@@ -1,0 +1,123 @@
+//! A group of tiles with a table of its own, and the way from a board to its entry there.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::order::{Order, Ranking, factorial};
+use super::placement::{PLACEMENTS, Placement, Placements};
+use crate::fifteen::cpu::{Gather, Portable};
+
+const ONES: u64 = 0x1111_1111_1111_1111;
+const LOW_BITS: u64 = 7 * ONES;
+
+/// A group's table holds a line for each order of its tiles, with a bit for each placement: bit 1
+/// of the number of moves that those tiles need.
+///
+/// A group finds its tiles on a *coded* board, where they are numbered consecutively.
+#[derive(Clone)]
+pub struct Group {
+    size: usize,
+    /// The cells that its tiles belong on.
+    homes: u16,
+    /// Added to each nibble of a coded board, this takes the group's first code to 0.
+    rebase: u64,
+    /// Added to three bits, this carries unless they are below `size`.
+    overflow: u64,
+    ranking: Arc<Ranking>,
+    placements: &'static Placements,
+    /// Where the table starts among the others, and the length of its lines, in bits.
+    start: usize,
+    line: usize,
+}
+
+impl Group {
+    /// The group of `tiles`, which are in ascending order.
+    pub fn new(tiles: &[u8], first_code: usize, start_byte: usize) -> Group {
+        assert!(tiles.is_sorted());
+        let size = tiles.len();
+        Group {
+            size,
+            homes: tiles.iter().map(|tile| 1 << (tile - 1)).sum(),
+            rebase: ONES * (16 - first_code as u64),
+            overflow: ONES * (8 - size as u64),
+            ranking: Arc::new(Ranking::new(size)),
+            placements: &PLACEMENTS,
+            start: 8 * start_byte,
+            line: PLACEMENTS.of(size).len().next_multiple_of(64),
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    pub fn entries(&self) -> u64 {
+        (factorial(self.size) * self.placements.of(self.size).len()) as u64
+    }
+
+    pub fn line_bytes(&self) -> usize {
+        self.line / 8
+    }
+
+    /// Where its table lies among the others.
+    pub fn bytes(&self) -> Range<usize> {
+        self.start / 8..self.start / 8 + factorial(self.size) * self.line_bytes()
+    }
+
+    pub fn goal(&self) -> (Placement, Order) {
+        (Placement::new(self.homes, 15), Order::sorted(self.size))
+    }
+
+    pub fn rank(&self, order: Order) -> usize {
+        self.ranking.rank(order)
+    }
+
+    /// The cells that its tiles occupy on a coded board, and their order.
+    #[inline(always)]
+    fn find(&self, board: u64, cpu: impl Gather) -> (u16, Order) {
+        let low_sums = (board & LOW_BITS) + (self.rebase & LOW_BITS);
+        let rebased = low_sums ^ (board ^ self.rebase) & !LOW_BITS;
+        let members = !(rebased | ((low_sums & LOW_BITS) + self.overflow)) & !LOW_BITS;
+        let (occupied, order) = cpu.gather(low_sums, members);
+        (occupied, Order(order))
+    }
+
+    /// The position of a coded board's bit in the tables.
+    #[inline(always)]
+    pub fn locate(&self, board: u64, blank: usize, cpu: impl Gather) -> usize {
+        let (occupied, order) = self.find(board, cpu);
+        self.position(self.placements.number(occupied, blank), order)
+    }
+
+    #[inline(always)]
+    fn position(&self, placement: usize, order: Order) -> usize {
+        self.start + self.ranking.rank(order) * self.line + placement
+    }
+
+    /// The number of moves that its tiles need, found by walking down the table to the goal.
+    pub fn distance(&self, tables: &[u8], board: u64, blank: usize) -> u8 {
+        let (occupied, mut order) = self.find(board, Portable);
+        let mut placement = Placement::new(occupied, blank);
+        let goal = self.goal();
+        let modulo_4 = |placement: Placement, order| {
+            let high = bit(tables, self.position(placement.number(), order));
+            2 * high + (placement.colour() ^ goal.0.colour())
+        };
+        for distance in 0..u8::MAX {
+            if (placement, order) == goal {
+                return distance;
+            }
+            let nearer = (modulo_4(placement, order) + 3) % 4;
+            (placement, order) = (placement.slides())
+                .map(|slide| (slide.result, order.moved(slide.from, slide.to)))
+                .find(|&(placement, order)| modulo_4(placement, order) == nearer)
+                .expect("every entry but the goal has a neighbour that is nearer");
+        }
+        unreachable!("a table leads down to the goal")
+    }
+}
+
+#[inline(always)]
+pub fn bit(tables: &[u8], position: usize) -> u32 {
+    u32::from(tables[position / 8]) >> (position % 8) & 1
+}

@@ -1,0 +1,69 @@
+//! The order in which a group's tiles come when the board is read, and its rank among all orders.
+
+use itertools::Itertools;
+
+/// The tiles of a group, numbered from 0, three bits each, with the first in the lowest bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Order(pub u32);
+
+impl Order {
+    fn of(tiles: impl DoubleEndedIterator<Item = usize>) -> Order {
+        Order(tiles.rev().fold(0, |bits, tile| bits << 3 | tile as u32))
+    }
+
+    /// The order in the goal, whose rank is 0.
+    pub fn sorted(size: usize) -> Order {
+        Order::of(0..size)
+    }
+
+    /// Every order of `size` tiles, by rank.
+    pub fn all(size: usize) -> impl Iterator<Item = Order> {
+        let permutations = (0..size).permutations(size);
+        permutations.map(|tiles| Order::of(tiles.into_iter()))
+    }
+
+    /// The order after the tile at position `from` is taken out and put in at position `to`.
+    pub fn moved(self, from: usize, to: usize) -> Order {
+        let below = |position: usize| (1 << (3 * position)) - 1;
+        let tile = self.0 >> (3 * from) & 7;
+        let rest = self.0 & below(from) | self.0 >> 3 & !below(from);
+        Order(rest & below(to) | tile << (3 * to) | (rest & !below(to)) << 3)
+    }
+}
+
+pub fn factorial(size: usize) -> usize {
+    (1..=size).product()
+}
+
+/// Ranks orders lexicographically with two small look-ups: the first four tiles choose a block of
+/// ranks, and the way that the others compare among themselves chooses within it.
+pub struct Ranking {
+    head: [u16; 1 << 12],
+    tail: [u8; 1 << 12],
+}
+
+impl Ranking {
+    pub fn new(size: usize) -> Ranking {
+        let (head, tail) = (size.min(4), size.saturating_sub(4));
+        let mut ranking = Ranking {
+            head: [0; 1 << 12],
+            tail: [0; 1 << 12],
+        };
+        let index = |tiles: &[usize]| Order::of(tiles.iter().copied()).0 as usize;
+        for (block, tiles) in (0..size).permutations(head).enumerate() {
+            ranking.head[index(&tiles)] = (block * factorial(tail)) as u16;
+        }
+        for chosen in (0..size).combinations(tail) {
+            for (rank, tiles) in chosen.into_iter().permutations(tail).enumerate() {
+                ranking.tail[index(&tiles)] = rank as u8;
+            }
+        }
+        ranking
+    }
+
+    #[inline(always)]
+    pub fn rank(&self, order: Order) -> usize {
+        let bits = order.0 as usize;
+        usize::from(self.head[bits & 0xFFF]) + usize::from(self.tail[bits >> 12 & 0xFFF])
+    }
+}

@@ -1,0 +1,131 @@
+//! Where a group's tiles stand, whichever is which, and in which room between them the blank is.
+
+use std::sync::LazyLock;
+
+use puzzle_core::board::Board;
+use puzzle_core::direction::Direction;
+
+use super::MOST_TILES;
+
+/// Two sets of cells, with bit `i` for cell `i`.
+///
+/// ```text
+/// # # . #      # occupied by the group
+/// . # # o      o the room: where the blank can go without moving one of them
+/// # o o o
+/// # o o #
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Placement {
+    pub occupied: u16,
+    room: u16,
+}
+
+/// One move of a tile of the group.
+#[derive(Clone, Copy)]
+pub struct Slide {
+    pub result: Placement,
+    /// How many of the group's other tiles precede it in reading order, before the move and after.
+    pub from: usize,
+    pub to: usize,
+}
+
+impl Placement {
+    pub fn new(occupied: u16, blank: usize) -> Placement {
+        let mut room: u16 = 1 << blank;
+        loop {
+            let sideways = (room & 0x7777) << 1 | (room & 0xEEEE) >> 1;
+            let grown = (room | sideways | room << 4 | room >> 4) & !occupied;
+            if grown == room {
+                return Placement { occupied, room };
+            }
+            room = grown;
+        }
+    }
+
+    /// Every move of a tile into the room.
+    pub fn slides(self) -> impl Iterator<Item = Slide> {
+        cells(self.room).flat_map(move |target| {
+            (Direction::ALL.into_iter())
+                .filter_map(move |direction| Board::neighbour(target, direction))
+                .filter(move |&source| self.occupied >> source & 1 == 1)
+                .map(move |source| self.slide(source, target))
+        })
+    }
+
+    fn slide(self, source: usize, target: usize) -> Slide {
+        let others = self.occupied ^ 1 << source;
+        let before = |cell: usize| (others & ((1 << cell) - 1)).count_ones() as usize;
+        Slide {
+            result: Placement::new(others | 1 << target, source),
+            from: before(source),
+            to: before(target),
+        }
+    }
+
+    /// The parity of the tiles on the dark squares of a chessboard, which every slide changes.
+    pub fn colour(self) -> u32 {
+        (self.occupied & 0x5A5A).count_ones() % 2
+    }
+
+    /// Its position in [`Placements::of`].
+    pub fn number(self) -> usize {
+        PLACEMENTS.number(self.occupied, self.room.trailing_zeros() as usize)
+    }
+}
+
+fn cells(set: u16) -> impl Iterator<Item = usize> {
+    (0..16).filter(move |cell| set >> cell & 1 == 1)
+}
+
+/// The placements of every size of group, numbered.
+pub struct Placements {
+    by_size: [Vec<Placement>; MOST_TILES + 1],
+    /// For each set of occupied cells: the number of its first placement in the top 16 bits, and
+    /// below them three bits a cell, for the room that the cell is in.
+    numbers: Box<[u64; 1 << 16]>,
+}
+
+pub static PLACEMENTS: LazyLock<Placements> = LazyLock::new(Placements::new);
+
+impl Placements {
+    fn new() -> Placements {
+        let mut placements = Placements {
+            by_size: Default::default(),
+            numbers: vec![0; 1 << 16].try_into().expect("the lengths agree"),
+        };
+        let mut sets: Vec<u16> = (0..=u16::MAX)
+            .filter(|set| set.count_ones() as usize <= MOST_TILES)
+            .collect();
+        // Sideways moves keep each row's count, so they lead to nearby numbers.
+        sets.sort_by_cached_key(|set| [0, 4, 8, 12].map(|row| (set >> row & 15).count_ones()));
+        sets.into_iter().for_each(|set| placements.add_rooms(set));
+        placements
+    }
+
+    fn add_rooms(&mut self, occupied: u16) {
+        let list = &mut self.by_size[occupied.count_ones() as usize];
+        let first = list.len();
+        let mut entry = (first as u64) << 48;
+        let mut free = !occupied;
+        while free != 0 {
+            let placement = Placement::new(occupied, free.trailing_zeros() as usize);
+            let room = (list.len() - first) as u64;
+            entry |= cells(placement.room).fold(0, |bits, cell| bits | room << (3 * cell));
+            free ^= placement.room;
+            list.push(placement);
+        }
+        self.numbers[usize::from(occupied)] = entry;
+    }
+
+    /// All placements of a group of `size` tiles.
+    pub fn of(&self, size: usize) -> &[Placement] {
+        &self.by_size[size]
+    }
+
+    #[inline(always)]
+    pub fn number(&self, occupied: u16, blank: usize) -> usize {
+        let entry = self.numbers[usize::from(occupied)];
+        ((entry >> 48) + (entry >> (3 * blank) & 7)) as usize
+    }
+}
