@@ -11,7 +11,7 @@ pub(super) enum Mention<'a> {
     Bare(usize, &'a str),
     /// A name that may mean anything, such as one after `::`.
     Path(&'a str),
-    /// A name after a dot.
+    /// A method's name, after a dot.
     Member(&'a str),
 }
 
@@ -48,6 +48,7 @@ pub(super) fn mentions<'a>(
         };
         match (token.kind, source.near(index, -1)) {
             (Kind::Literal, _) => found.extend(captures(token.text).map(lone)),
+            (Kind::Word, ".") if !anywhere && !matches!(source.near(index, 1), "(" | "::") => {}
             (Kind::Word, ".") => found.push(Mention::Member(token.text)),
             (Kind::Word, "::") => found.push(Mention::Path(token.text)),
             (Kind::Word, _) if call.is_some() => found.push(Mention::Path(token.text)),
