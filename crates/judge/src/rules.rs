@@ -97,7 +97,11 @@ pub(crate) struct Generator {
 
 impl Generator {
     pub(crate) fn make(&self, seed: u64) -> String {
-        (self.make)(&mut Rng::new(seed))
+        // The name is mixed in, or kinds that filter one generator would often share their cases.
+        let mix = |mixed, byte| Rng::new(mixed ^ u64::from(byte)).next_u64();
+        (self.make)(&mut Rng::new(
+            self.name.bytes().fold(Rng::new(seed).next_u64(), mix),
+        ))
     }
 }
 

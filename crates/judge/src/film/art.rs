@@ -88,3 +88,11 @@ pub(super) fn mark(place: Place, direction: Option<Direction>, zoom: f64) -> Str
         centre(place),
     )
 }
+
+/// The call for help going out.
+pub(super) fn signal(place: Place, zoom: f64) -> String {
+    format!(
+        r##"<use href="#signal" transform="translate({}) scale({zoom:.2})"/>"##,
+        centre(place)
+    )
+}

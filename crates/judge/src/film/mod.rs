@@ -1,13 +1,17 @@
 //! A replay as pieces that move on a grid. Each problem makes one, and two modules draw it.
 
 mod art;
+mod clock;
 pub(crate) mod svg;
 pub(crate) mod terminal;
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::{Direction, Grade};
+use itertools::Itertools;
+
+use crate::report::one_line;
+use crate::{Direction, Grade, text};
 
 /// A column and a row, from 0.
 pub(crate) type Place = (usize, usize);
@@ -28,6 +32,8 @@ pub(crate) struct Film {
     pub(crate) bad_direction: Option<Direction>,
     /// `None` where there was no answer to judge.
     pub(crate) grade: Option<Grade>,
+    /// What the score counts.
+    pub(crate) score_unit: &'static str,
 }
 
 pub(crate) enum Scenery {
@@ -84,6 +90,7 @@ impl Film {
             marks: Vec::new(),
             bad_direction: None,
             grade: None,
+            score_unit: "move",
         }
     }
 
@@ -121,8 +128,16 @@ impl Film {
     }
 
     fn caption(&self, step: usize) -> String {
-        let (number, total) = (self.skipped + step + 1, self.skipped + self.steps.len());
-        format!("move {number} of {total}: {}", self.steps[step].name)
+        let (number, name) = (self.skipped + step + 1, &self.steps[step].name);
+        if self.is_faulty() {
+            // The answer may have gone on past the bad move.
+            format!("move {number}: {name}")
+        } else {
+            format!(
+                "move {number} of {}: {name}",
+                self.skipped + self.steps.len()
+            )
+        }
     }
 
     fn is_faulty(&self) -> bool {
@@ -133,16 +148,16 @@ impl Film {
 
     /// The verdict with its score and its reason.
     pub(crate) fn closing_line(&self) -> Option<String> {
-        let Grade {
-            verdict,
-            score,
-            message,
-        } = self.grade.as_ref()?;
-        Some(match (score, message.as_str()) {
-            (Some(score), "") => format!("{verdict}  score {score}"),
-            (Some(score), _) => format!("{verdict}  score {score}, {message}"),
-            (None, _) => format!("{verdict}  {message}"),
-        })
+        let grade = self.grade.as_ref()?;
+        let score = grade
+            .score
+            .map(|score| text::count(score as usize, self.score_unit));
+        let message = Some(one_line(&grade.message)).filter(|message| !message.is_empty());
+        Some(format!(
+            "{}  {}",
+            grade.verdict,
+            score.into_iter().chain(message).format(", ")
+        ))
     }
 }
 

@@ -3,9 +3,12 @@
 use std::time::Duration;
 
 use itertools::Itertools;
+use quick_xml::escape::escape;
 
 use super::art::{self, CELL, RED};
+use super::clock::{Clock, OPACITY, SCALE, TRANSLATE};
 use super::{Film, Motion, Piece, Scenery};
+use crate::Grade;
 
 /// In pixels, as are the sizes below.
 const MARGIN: f64 = 24.0;
@@ -74,7 +77,7 @@ fn captions(film: &Film, clock: &Clock) -> String {
         let shown = clock.shown(Some(step as f64), until(step + 1));
         format!(
             r#"<text opacity="0">{}{shown}</text>"#,
-            escape(&film.caption(step))
+            escape(film.caption(step))
         )
     });
     [opening].into_iter().chain(moves).join("\n")
@@ -104,6 +107,15 @@ fn board(film: &Film, clock: &Clock, zoom: f64) -> String {
             .zip(&tracks)
             .filter_map(|(&still, track)| piece(still, track, clock, piece_zoom)),
     );
+    if let Scenery::Iceberg { transmitter, .. } = film.scenery
+        && film.grade.as_ref().is_some_and(Grade::is_accepted)
+    {
+        layers.push(format!(
+            "<g opacity=\"0\">{}{}</g>",
+            clock.shown_at_end(),
+            art::signal(transmitter, zoom)
+        ));
+    }
     if !film.marks.is_empty() {
         let mut direction = film.bad_direction;
         let marks = film
@@ -203,88 +215,6 @@ fn footer(film: &Film, clock: &Clock, width: f64, closing: &[String]) -> String 
     )
 }
 
-const TRANSLATE: &str = r#"animateTransform attributeName="transform" type="translate""#;
-const SCALE: &str = r#"animateTransform attributeName="transform" type="scale""#;
-const OPACITY: &str = r#"animate attributeName="opacity""#;
-
-/// Turns times, counted in steps from the first move, into animations that share one loop.
-struct Clock {
-    /// The still time before the first move, and the whole loop.
-    opening: f64,
-    length: f64,
-    /// When the verdict appears.
-    end: f64,
-    timing: String,
-}
-
-impl Clock {
-    fn new(film: &Film, pace: Duration) -> Self {
-        let pace = pace.as_secs_f64().max(0.01);
-        let (opening, closing) = (1.0 / pace, (3.0 / pace).max(1.0));
-        let end = film.steps.len() as f64;
-        let length = opening + end + closing;
-        let repeat = if film.is_faulty() {
-            r#"fill="freeze""#
-        } else {
-            r#"repeatCount="indefinite""#
-        };
-        Self {
-            opening,
-            length,
-            end,
-            timing: format!(r#"dur="{:.2}s" {repeat}"#, length * pace),
-        }
-    }
-
-    /// An attribute that eases from each key's value to the next, and holds the first and the last.
-    fn glide<V: ToString>(&self, what: &str, keys: impl IntoIterator<Item = (f64, V)>) -> String {
-        let keys = keys.into_iter().collect_vec();
-        let splines = std::iter::repeat_n(".4 0 .3 1", keys.len() + 1).join(";");
-        self.animation(
-            what,
-            &format!(r#" calcMode="spline" keySplines="{splines}""#),
-            keys,
-        )
-    }
-
-    /// Makes an element visible from one time until another. `None` is the loop's start or end.
-    fn shown(&self, from: Option<f64>, until: Option<f64>) -> String {
-        let start = (-self.opening, u8::from(from.is_none()));
-        let changes = [from.map(|time| (time, 1)), until.map(|time| (time, 0))];
-        self.animation(
-            OPACITY,
-            r#" calcMode="discrete""#,
-            [start].into_iter().chain(changes.into_iter().flatten()),
-        )
-    }
-
-    fn shown_at_end(&self) -> String {
-        self.shown(Some(self.end), None)
-    }
-
-    fn animation<V: ToString>(
-        &self,
-        what: &str,
-        mode: &str,
-        keys: impl IntoIterator<Item = (f64, V)>,
-    ) -> String {
-        let key = |(time, value): (f64, V)| {
-            (
-                format!("{:.5}", (self.opening + time) / self.length),
-                value.to_string(),
-            )
-        };
-        let (times, values): (Vec<_>, Vec<_>) = keys.into_iter().map(key).unzip();
-        let (Some(first), Some(last)) = (values.first(), values.last()) else {
-            return String::new();
-        };
-        let (times, values, timing) = (times.join(";"), values.join(";"), &self.timing);
-        format!(
-            r#"<{what} keyTimes="0;{times};1" values="{first};{values};{last}"{mode} {timing}/>"#
-        )
-    }
-}
-
 fn wrap(text: &str, width: usize) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     let words = text
@@ -299,16 +229,4 @@ fn wrap(text: &str, width: usize) -> Vec<String> {
         }
     }
     lines
-}
-
-/// Keeps text as text, and replaces the characters that XML cannot hold.
-fn escape(text: &str) -> String {
-    let text = text
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;");
-    text.replace(
-        |symbol: char| symbol.is_control() || matches!(symbol, '\u{fffe}' | '\u{ffff}'),
-        "\u{fffd}",
-    )
 }

@@ -37,8 +37,8 @@ pub(super) const KINDS: &[Kind<Map>] = &[
     ),
     Kind::new(
         "deep",
-        "a small map whose shortest answer has 10 moves or more",
-        |rng| solvable(rng, random::plain, |_, slides| slides.len() >= 10),
+        "a small map whose shortest answer has 8 moves or more",
+        |rng| solvable(rng, random::plain, |_, slides| slides.len() >= 8),
     ),
     Kind::new("wide", "5 to 7 seals on sides of 20 to 40", |rng| {
         walked(rng, (20, 40), (5, 7))
@@ -106,7 +106,7 @@ fn walked(rng: &mut Rng, sides: (usize, usize), seals: (usize, usize)) -> Map {
     loop {
         // Seals on a few shared rows and columns can meet, however large the map.
         let [columns, rows] = [width, height].map(|side| {
-            (0..seals)
+            (0..seals / 2 + 2)
                 .map(|_| rng.within(1..=side - 2))
                 .unique()
                 .collect_vec()
@@ -136,8 +136,9 @@ pub(super) fn daddys_stops(start: &Map, rng: &mut Rng, moves: usize) -> Vec<Plac
     let mut map = start.clone();
     let mut stops = Vec::new();
     for _ in 0..moves {
+        let taken = map.seals.values().copied().collect_vec();
         let rest = |((seal, from), direction)| match map
-            .trace(from, direction, |at| map.seal_at(at).is_some())
+            .trace(from, direction, |at| taken.contains(&at))
         {
             Slide::Rests(column, row) if (column, row) != from => Some((seal, (column, row))),
             _ => None,

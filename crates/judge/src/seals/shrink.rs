@@ -1,21 +1,21 @@
 //! The way from a map to simpler ones that still have an answer.
 
-use itertools::{Itertools, iproduct};
+use itertools::{Itertools, chain, iproduct};
 
-use super::Search;
 use super::cases::daddys_stops;
 use super::map::{DADDY, Map, Place};
+use super::{Move, Search};
 use crate::Rng;
 
 const POSITIONS: usize = 30_000;
 
-/// Maps with fewer seals, cells or holes, the boldest cuts first, that the oracle solves. Where
-/// the map itself is beyond the oracle, also the same map with the transmitter within its reach.
+/// Maps that the oracle solves: those with fewer cells, seals or holes, the boldest cuts first,
+/// and then this map a move nearer to its end. A map that is beyond the oracle first has its
+/// transmitter moved within reach.
 pub(super) fn smaller(map: Map) -> impl Iterator<Item = Map> {
-    let retargeted = if is_solvable(&map) {
-        Vec::new()
-    } else {
-        daddys_stops(&map, &mut Rng::new(0), 200)
+    let (retargets, advance) = match map.search(POSITIONS) {
+        Search::Shortest(moves) => (Vec::new(), moves.first().copied().map(Cut::Advance)),
+        _ => (daddys_stops(&map, &mut Rng::new(0), 200), None),
     };
     let cuts = [
         Cut::lanes(0, map.width),
@@ -23,10 +23,11 @@ pub(super) fn smaller(map: Map) -> impl Iterator<Item = Map> {
         Cut::seals(&map),
         Cut::holes(&map),
     ];
-    let cuts = retargeted
-        .into_iter()
-        .map(Cut::Retarget)
-        .chain(cuts.into_iter().flatten());
+    let cuts = chain!(
+        retargets.into_iter().map(Cut::Retarget),
+        cuts.into_iter().flatten(),
+        advance
+    );
     cuts.filter_map(move |cut| cut.apply(&map))
         .filter(is_solvable)
 }
@@ -44,6 +45,7 @@ enum Cut {
     },
     Seals(Vec<char>),
     Holes(Vec<Place>),
+    Advance(Move),
 }
 
 impl Cut {
@@ -79,8 +81,10 @@ impl Cut {
             Self::Holes(holes) => holes
                 .iter()
                 .for_each(|&(column, row)| map.ice[row * map.width + column] = true),
+            Self::Advance(step) => _ = map.slide(step.seal, step.direction)?,
         }
-        Some(map)
+        // An input cannot show a seal on the transmitter.
+        map.seal_at(map.transmitter).is_none().then_some(map)
     }
 }
 

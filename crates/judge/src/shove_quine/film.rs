@@ -37,6 +37,7 @@ pub(super) fn film(
         }
     };
     film.grade = Some(grade);
+    film.score_unit = "character";
     Ok(film)
 }
 
