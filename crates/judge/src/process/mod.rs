@@ -24,6 +24,9 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 
+// Without a keeper, what only a keeper asks for goes unused.
+#![cfg_attr(not(any(target_os = "linux", target_os = "macos")), allow(dead_code))]
+
 mod program;
 mod run;
 #[cfg_attr(any(target_os = "linux", target_os = "macos"), path = "unix/mod.rs")]

@@ -7,6 +7,15 @@ use serde::{Deserialize, Serialize};
 use super::{Limits, system};
 use crate::Verdict;
 
+/// A request for more than the machine has is refused before a page is touched. These are the last
+/// words of Rust, C++, Python and Java, and Perl when that happens.
+const REFUSED_MEMORY: [&str; 4] = [
+    "memory allocation of ",
+    "std::bad_alloc",
+    "MemoryError",
+    "Out of memory",
+];
+
 /// The measurements and the output of one run.
 #[derive(Clone, Debug)]
 pub struct Run {
@@ -50,8 +59,15 @@ impl Run {
 
     /// `OLE`, `MLE`, `TLE` or `RE`, the first that applies, and why; `None` for a clean run.
     pub fn failure(&self) -> Option<(Verdict, String)> {
-        self.broken_limit()
-            .or_else(|| Some((Verdict::RuntimeError, self.crash()?)))
+        self.broken_limit().or_else(|| {
+            let crash = self.crash()?;
+            Some(
+                match REFUSED_MEMORY.iter().any(|words| crash.contains(words)) {
+                    true => (Verdict::MemoryLimit, format!("ran out of memory: {crash}")),
+                    false => (Verdict::RuntimeError, crash),
+                },
+            )
+        })
     }
 
     /// The limit that was passed, whatever the exit code.

@@ -137,12 +137,18 @@ fn too_much_memory_outranks_a_crash() {
 }
 
 #[test]
+fn asking_for_more_than_any_machine_has_is_not_a_mere_crash() {
+    let greedy = culprit("reserve-mb 1000000000000");
+    Desk::echo().try_command(&greedy, "30", "MLE", "ran out of memory");
+}
+
+#[test]
 fn an_untouched_reservation_is_free() {
     Desk::echo().try_command(&culprit("reserve-mb 1024"), "30", "AC", "");
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "promised on Linux only")]
 fn the_stack_may_fill_the_memory_limit() {
     Desk::echo().try_command(&culprit("recurse-mb 20"), "30", "AC", "");
 }
@@ -238,8 +244,7 @@ fn a_child_left_behind_is_killed_and_the_verdict_stands() {
         let command = format!("test -e pid && kill -0 $(cat pid) && exit 1; {leaver}");
         let cases = desk.run(&["echo", "--cmd", &command, "--time-limit=30"]);
         assert_eq!(column(&cases, "verdict"), ["AC", "AC"]);
-        #[cfg(target_os = "linux")]
-        assert!(!desk.is_alive("pid"));
+        wait_until(|| !desk.is_alive("pid"));
     }
 }
 
@@ -264,7 +269,7 @@ fn one_cases_end_spares_another_cases_orphans() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "promised on Linux only")]
 fn nothing_outlives_the_judge() {
     for (name, number) in [("INT", 2), ("TERM", 15), ("KILL", 9)] {
         let desk = Desk::echo();
@@ -286,4 +291,15 @@ fn nothing_outlives_the_judge() {
         }
         assert!(!desk.is_alive("pid") && !desk.is_alive("shell") && !has_litter());
     }
+}
+
+#[test]
+fn the_judge_can_judge_itself_and_keeps_backtraces_off() {
+    let desk = Desk::echo();
+    let solution = r#"test -z "$RUST_BACKTRACE" && cat"#;
+    let inner = Program::new(env!("CARGO_BIN_EXE_judge")).args(["run", "echo", "--cmd", solution]);
+    let inner = inner.env("RUST_BACKTRACE", "1").in_folder(desk.path(""));
+    let run = inner.run(Input::Bytes(b""), GENEROUS).unwrap();
+    assert_eq!(run.failure(), None);
+    assert!(String::from_utf8_lossy(&run.stdout).contains("1 of 1 accepted"));
 }

@@ -23,6 +23,8 @@ static BEFORE_MAIN: extern "C" fn() = become_keeper_if_asked;
 
 extern "C" fn become_keeper_if_asked() {
     if let Some(folder) = std::env::var_os(KEEPER_VARIABLE) {
+        // SAFETY: before `main` there is no other thread to read the environment.
+        unsafe { std::env::remove_var(KEEPER_VARIABLE) };
         // Serving ends with an error when the judge hangs up, and then there is nobody to tell.
         let _ = Keeper::new().and_then(Keeper::serve);
         let _ = fs::remove_dir_all(folder);

@@ -7,7 +7,7 @@ use std::os::fd::OwnedFd;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use super::{KEEPER_VARIABLE, Request, Stdin, calls};
+use super::{Request, Stdin, calls};
 use crate::process::program::{Start, plain_words};
 
 /// What every pipe holds without a reader.
@@ -70,10 +70,6 @@ fn spawn(mut command: Command, request: &Request) -> io::Result<Launched> {
         .stdin(stdin)
         .stdout(stdout_writer)
         .stderr(stderr_writer);
-    // Printing a backtrace takes long enough to turn a crash into a timeout.
-    command
-        .env_remove("RUST_BACKTRACE")
-        .env_remove(KEEPER_VARIABLE);
     command.envs(program.environment.iter().cloned());
     if let Some(folder) = &program.folder {
         command.current_dir(folder);

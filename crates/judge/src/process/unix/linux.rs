@@ -1,7 +1,8 @@
 //! The process table on Linux, read from `/proc`.
 
 use std::collections::{HashMap, HashSet};
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::os::unix::fs::DirEntryExt;
 use std::time::Duration;
 
@@ -21,6 +22,10 @@ impl Table {
     /// Everything below this process, orphans included, for it adopts them.
     pub fn descendants(&mut self, _leader: pid_t) -> Vec<Process> {
         let keeper = std::process::id() as pid_t;
+        // The numbers in another namespace's `/proc` would name the wrong processes.
+        if Stat::read("/proc/self/stat").is_none_or(|own| own.pid != keeper) {
+            return Vec::new();
+        }
         let mut unknown = self.read_all_but_strangers();
         unknown.retain(|(stat, _)| stat.pid != keeper);
         let mut ours = HashSet::from([keeper]);
@@ -88,7 +93,9 @@ struct Stat {
 
 impl Stat {
     fn read(path: &str) -> Option<Self> {
-        Self::parse(&String::from_utf8_lossy(&fs::read(path).ok()?))
+        let mut line = [0; 1024];
+        let length = File::open(path).ok()?.read(&mut line).ok()?;
+        Self::parse(&String::from_utf8_lossy(&line[..length]))
     }
 
     fn parse(line: &str) -> Option<Self> {

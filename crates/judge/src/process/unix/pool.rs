@@ -112,6 +112,8 @@ impl Pool {
             // Never read: it names the process in `ps`, and any `main` that it reached would refuse it.
             .arg("--keeper")
             .env(KEEPER_VARIABLE, folder.path())
+            // Printing a backtrace takes long enough to turn a crash into a timeout.
+            .env_remove("RUST_BACKTRACE")
             .stdin(OwnedFd::from(theirs))
             .stdout(capture.try_clone()?)
             .stderr(Stdio::null())
