@@ -106,7 +106,7 @@ impl<'a> Rustc<'a> {
             .to_owned();
         ensure!(
             output.status.success(),
-            "the bundle does not compile in edition {edition}:\n{messages}"
+            "the bundle does not compile in edition {edition} (--edition checks only one):\n{messages}"
         );
         Ok(messages)
     }

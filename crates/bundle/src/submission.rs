@@ -11,7 +11,7 @@ use crate::{inline, minify, prune};
 pub(crate) struct Submission {
     pub(crate) text: String,
     /// What was done to make it fit, in words.
-    pub(crate) form: &'static str,
+    pub(crate) form: String,
     pub(crate) warnings: String,
 }
 
@@ -22,66 +22,57 @@ pub(crate) struct Bundler<'a> {
 }
 
 impl Bundler<'_> {
-    /// Pruning and renaming go by names alone, so unusual code can defeat them. The compiler then
-    /// objects, and the file is made without that step.
     pub(crate) fn bundle(&self, solver: &Solver) -> Result<Submission> {
-        let whole = inline::solver(solver)?;
-        let pruned = prune::prune(&whole)?;
-        let mut submission = None;
-        if self.minify {
-            submission = self
-                .finish(solver, &minify::shorten_names(&pruned)?, "minified")
-                .ok();
-        }
-        let submission = match submission {
-            Some(submission) => submission,
-            None => self
-                .finish(solver, &pruned, "minified, but with its own names")
-                .or_else(|error| {
-                    let submission =
-                        self.finish(solver, &whole, "minified, but with its own names");
-                    submission
-                        .map(|it| Submission {
-                            form: "with its unused code",
-                            ..it
-                        })
-                        .or(Err(error))
-                })?,
-        };
-        let (size, limit) = (submission.text.len(), self.limit);
+        let submission = self.smallest_that_compiles(solver)?;
+        let (size, limit, form) = (submission.text.len(), self.limit, &submission.form);
         let advice = if self.minify { "" } else { "; try --minify" };
         ensure!(
             size <= limit,
-            "it takes {size} bytes {}, over the limit of {limit}{advice}",
-            submission.form
+            "it takes {size} bytes {form}, over the limit of {limit}{advice}"
         );
         Ok(submission)
     }
 
-    fn finish(&self, solver: &Solver, code: &str, minified: &'static str) -> Result<Submission> {
-        let source = Source::lex(code)?;
-        let head = self.head(solver);
-        let (text, form) = if self.minify {
-            (head + &minify::print(&source), minified)
-        } else {
-            let print = |omit: Omit| {
-                (
-                    format!("{head}\n{}", readable::print(&source, omit)),
-                    omit.describe(),
-                )
-            };
-            let fitting = Omit::ALL
-                .into_iter()
-                .map(print)
-                .find(|(text, _)| text.len() <= self.limit);
-            fitting.unwrap_or_else(|| print(Omit::Indentation))
+    /// Pruning and renaming go by names alone, so unusual code can defeat them. The compiler then
+    /// objects, and the file is made without that step.
+    fn smallest_that_compiles(&self, solver: &Solver) -> Result<Submission> {
+        let attempt = |code: &str, caveat: &str| -> Result<Submission> {
+            let (text, form) = self.print(&self.head(solver), &Source::lex(code)?);
+            let warnings = self.rustc.check(&solver.problem, &text)?;
+            Ok(Submission {
+                text,
+                form: format!("{form}{caveat}"),
+                warnings,
+            })
         };
-        let warnings = self.rustc.check(&solver.problem, &text)?;
-        Ok(Submission {
-            text,
-            form,
-            warnings,
-        })
+        let whole = inline::solver(solver)?;
+        let pruned = prune::prune(&whole)?;
+        let mut caveat = "";
+        if self.minify {
+            match attempt(&minify::shorten_names(&pruned)?, "") {
+                Ok(submission) => return Ok(submission),
+                Err(_) => caveat = ", but with its own names",
+            }
+        }
+        attempt(&pruned, caveat)
+            .or_else(|error| attempt(&whole, ", but with its unused code").or(Err(error)))
+    }
+
+    fn print(&self, head: &str, source: &Source) -> (String, &'static str) {
+        if self.minify {
+            return (format!("{head}{}", minify::print(source)), "minified");
+        }
+        let print = |omit: Omit| {
+            (
+                format!("{head}\n{}", readable::print(source, omit)),
+                omit.describe(),
+            )
+        };
+        let fitting = Omit::ALL
+            .into_iter()
+            .map(print)
+            .find(|(text, _)| text.len() <= self.limit);
+        fitting.unwrap_or_else(|| print(Omit::Indentation))
     }
 
     fn head(&self, solver: &Solver) -> String {
