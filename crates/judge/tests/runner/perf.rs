@@ -167,3 +167,20 @@ fn planted_faults_fail_and_a_trade_off_is_accepted_once() {
     repository.write_solver(110, "E");
     repository.expect(&["HEAD"], "instructions", "failed");
 }
+
+#[test]
+#[ignore = "needs valgrind"]
+fn a_workload_must_keep_the_output_of_the_base() {
+    let repository = Repository::new();
+    let workload = "[[workload]]\nproblem = 'fifteen'\narguments = ['extra']\ninput = 'echo 1'";
+    repository.0.write(PLAN, repository.0.read(PLAN) + workload);
+    repository.write_solver(100, "EWE");
+    let report: Value =
+        serde_json::from_slice(&repository.perf(&[]).output().unwrap().stdout).unwrap();
+    let workload = &report["problems"][1];
+    assert_eq!(workload["problem"], "fifteen extra");
+    assert!(
+        workload["failures"][0].as_str().unwrap().contains("WA now"),
+        "{workload}"
+    );
+}

@@ -3,6 +3,7 @@
 mod plan;
 mod revision;
 mod tree;
+mod workload;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -48,18 +49,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Tree::of_revision(&revision, &compiler, &scratch.path().join("old"))?,
         Tree::working(&args.checkout, &compiler, &scratch.path().join("new"))?,
     ];
-    let trade_offs = plan.trade_offs_since(&trees[0].root);
 
     let mut comparisons = Vec::new();
     for (suite, packages) in args.solvers(&plan, &trees, &revision)? {
-        let mut comparison = compare(&race, &suite, &trees, &packages)?;
-        for trade_off in trade_offs.iter().filter(|it| it.problem == suite.name) {
-            comparison
-                .figures
-                .iter_mut()
-                .for_each(|figure| figure.accept(trade_off));
-        }
-        comparisons.push(comparison);
+        comparisons.extend(compare(&race, &plan, &suite, &trees, &packages)?);
+    }
+    for trade_off in plan.trade_offs_since(&trees[0].root) {
+        (comparisons.iter_mut())
+            .filter(|comparison| comparison.problem == trade_off.problem)
+            .flat_map(|comparison| &mut comparison.figures)
+            .for_each(|figure| figure.accept(trade_off));
     }
     let names = [
         revision.title,
@@ -121,34 +120,42 @@ impl Args {
     }
 }
 
+/// One solver on its cases, and then on its workloads.
 fn compare(
     race: &Race,
+    plan: &Plan,
     suite: &Suite,
-    [old, new]: &Pair<Tree>,
+    trees: &Pair<Tree>,
     packages: &Pair<String>,
-) -> Result<Comparison> {
+) -> Result<Vec<Comparison>> {
     let name = &suite.name;
     writeln!(io::stderr(), "Building and comparing {name}")?;
     let binaries = [
-        old.build(name, &packages[0]).context("the base")?,
-        new.build(name, &packages[1])?,
+        trees[0].build(name, &packages[0]).context("the base")?,
+        trees[1].build(name, &packages[1])?,
     ];
-    let mut comparison = race.run(suite, binaries.each_ref().map(Program::new))?;
+    let solvers = binaries.each_ref().map(Program::new);
 
+    let mut on_cases = race.run(suite, solvers.clone())?;
     let sizes = [binaries[0].metadata()?.len(), binaries[1].metadata()?.len()];
-    comparison
+    on_cases
         .figures
         .push(Figure::new(Metric::BinaryBytes, sizes));
-    match [old, new].map(|tree| tree.bundle_size(name, &new.root)) {
-        [Ok(old), Ok(new)] => comparison
+    match trees
+        .each_ref()
+        .map(|tree| tree.bundle_size(name, &trees[1].root))
+    {
+        [Ok(old), Ok(new)] => on_cases
             .figures
             .push(Figure::new(Metric::BundleBytes, [old, new])),
-        [_, Err(error)] => comparison
+        [_, Err(error)] => on_cases
             .notes
             .push(format!("the working tree has no bundle: {error:#}")),
-        [Err(error), _] => comparison
+        [Err(error), _] => on_cases
             .notes
             .push(format!("the base has no bundle: {error:#}")),
     }
-    Ok(comparison)
+    let workloads = plan.workloads.iter().filter(|it| it.problem == *name);
+    let on_workloads = workloads.map(|it| it.compare(race, &solvers).with_context(|| it.name()));
+    [Ok(on_cases)].into_iter().chain(on_workloads).collect()
 }

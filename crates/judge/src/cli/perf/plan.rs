@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
+use super::workload::Workload;
 use crate::compare::TradeOff;
 use crate::suite::{self, Suite};
 use crate::text;
@@ -21,6 +22,8 @@ pub(super) struct Plan {
     /// For a problem, the names or globs of its cases. One that is not here runs all of them.
     #[serde(default)]
     cases: BTreeMap<String, Vec<String>>,
+    #[serde(default, rename = "workload")]
+    pub workloads: Vec<Workload>,
     #[serde(default, rename = "accept")]
     trade_offs: Vec<TradeOff>,
 }
@@ -72,11 +75,14 @@ impl Plan {
 
     /// A name that matches nothing is an error, so that a renamed case cannot weaken the gate unseen.
     pub fn pick_cases(&self, suites: &mut [Suite]) -> Result<()> {
-        for problem in self
-            .cases
-            .keys()
-            .chain(self.trade_offs.iter().map(|it| &it.problem))
-        {
+        let is_workload = |name: &String| self.workloads.iter().any(|it| it.name() == *name);
+        let traded = self
+            .trade_offs
+            .iter()
+            .map(|it| &it.problem)
+            .filter(|it| !is_workload(it));
+        let loaded = self.workloads.iter().map(|it| &it.problem);
+        for problem in self.cases.keys().chain(traded).chain(loaded) {
             let is_known = suites.iter().any(|suite| suite.name == *problem);
             ensure!(is_known, "{FILE}: judge-tests has no problem `{problem}`");
         }
