@@ -1,5 +1,8 @@
 //! The four directions, which every problem spells in its own way.
 
+/// A column and a row, from 0.
+pub(crate) type Place = (usize, usize);
+
 /// A direction on a grid whose first row is the top one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
@@ -31,9 +34,9 @@ impl Direction {
     /// The neighbour of the cell at `(column, row)`, if a grid of that size has one.
     pub(crate) fn step(
         self,
-        (column, row): (usize, usize),
+        (column, row): Place,
         (width, height): (usize, usize),
-    ) -> Option<(usize, usize)> {
+    ) -> Option<Place> {
         let (across, down) = self.offset();
         let column = column.checked_add_signed(across)?;
         let row = row.checked_add_signed(down)?;

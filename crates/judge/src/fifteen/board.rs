@@ -25,7 +25,8 @@ impl Board {
             .then_some(Self(tiles))
     }
 
-    /// Reads sixteen numbers, parted by blanks, commas or semicolons. The blank is `0`, `16` or `_`.
+    /// Reads sixteen numbers, parted by blanks, commas, semicolons or slashes.
+    /// The blank is `0`, `16` or `_`.
     pub fn parse(input: impl AsRef<[u8]>) -> Result<Self, InputError> {
         let input = text::decode(input.as_ref());
         let mut tiles = Vec::new();

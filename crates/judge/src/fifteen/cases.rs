@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::Board;
+use super::board::SIDE;
 use crate::Rng;
 use crate::rules::Kind;
 
@@ -69,7 +70,7 @@ pub(super) fn smaller(board: Board) -> impl Iterator<Item = Board> {
         .flat_map(|next| next.neighbours().chain([next]));
     let home = move |tile| {
         let (column, row) = Board::GOAL.place_of(tile);
-        board.tiles()[row * 4 + column]
+        board.tiles()[row * SIDE + column]
     };
     // A rotation of three tiles keeps the parity. Each of these takes its first tile home.
     let rotations = board

@@ -10,11 +10,9 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
+use crate::direction::Place;
 use crate::report::one_line;
 use crate::{Direction, Grade, text};
-
-/// A column and a row, from 0.
-pub(crate) type Place = (usize, usize);
 
 /// A longer answer loses its first moves: its end is what tells right from wrong.
 const MOST_STEPS: usize = 1000;

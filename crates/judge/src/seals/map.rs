@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::Direction;
+use rustc_hash::FxHashSet;
 
-/// A column and a row, from 0.
-pub(super) type Place = (usize, usize);
+use crate::Direction;
+pub(super) use crate::direction::Place;
 
 pub(super) const DADDY: char = 'D';
 
@@ -54,7 +54,9 @@ impl Map {
     /// Slides a seal. `None` if no living seal has that name.
     pub fn slide(&mut self, seal: char, direction: Direction) -> Option<Slide> {
         let from = self.seals.remove(&seal)?;
-        let slide = self.trace(from, direction, |place| self.seal_at(place).is_some());
+        // A set, so that a long slide does not ask every seal at every cell.
+        let others: FxHashSet<Place> = self.seals.values().copied().collect();
+        let slide = self.trace(from, direction, |place| others.contains(&place));
         if let Slide::Rests(column, row) = slide {
             self.seals.insert(seal, (column, row));
         }
