@@ -55,7 +55,14 @@ impl Table {
             time.as_micros() as f64 / 1e6,
             one_line(&solution.to_string()),
         );
-        self.print(&format!("{name} ({seconds} s, {memory_mb} MB): {command}"))?;
+        // This is also what a misspelt built-in problem gets, so it is worth saying.
+        let how = match suite.checker {
+            Checker::Tokens(_) => ", word by word",
+            _ => "",
+        };
+        self.print(&format!(
+            "{name} ({seconds} s, {memory_mb} MB{how}): {command}"
+        ))?;
         self.has_scores = matches!(suite.checker, Checker::BuiltIn { .. });
         let titles = ["CPU ms", "MB", "score", "ref"].map(String::from);
         let titles = self.line("case", "   ", titles, "");

@@ -139,9 +139,11 @@ impl File {
 
     /// The name to report, and the built-in problem if either the caller or the file names one.
     fn identify(&self, asked: &str) -> Result<(String, Option<Problem>)> {
-        let own = self.problem.as_deref().unwrap_or(asked);
-        match (asked.parse::<Problem>().ok(), own.parse::<Problem>().ok()) {
-            (Some(_), Some(_)) if own != asked => {
+        let own = self.problem.as_deref().map(str::trim);
+        let own = own.filter(|name| !name.is_empty()).unwrap_or(asked);
+        let built_in = |name: &str| name.to_lowercase().parse::<Problem>().ok();
+        match (built_in(asked), built_in(own)) {
+            (Some(asked), Some(own)) if own.name() != asked.name() => {
                 bail!("these cases are for {own}, not for {asked}")
             }
             (Some(problem), _) | (_, Some(problem)) => Ok((problem.to_string(), Some(problem))),

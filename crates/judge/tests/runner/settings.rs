@@ -33,6 +33,19 @@ fn limits_come_from_the_command_line_or_the_folder_or_the_judge_itself() {
 }
 
 #[test]
+fn the_heading_shows_whether_the_name_brought_a_built_in_checker() {
+    let desk = Desk::with(&[("p/1.in", BOARD)]);
+    for (name, expected) in [
+        ("Fifteen", "fifteen (0.1 s, 32 MB): true"),
+        ("fiften", "fiften (2 s, 256 MB, word by word): true"),
+        ("", "p (2 s, 256 MB, word by word): true"),
+    ] {
+        desk.write("p/problem.toml", format!("problem = '{name}'"));
+        assert_eq!(heading(&desk, &["p", "--cmd", "true"]), expected);
+    }
+}
+
+#[test]
 fn a_problems_own_command_runs_in_its_folder_and_cmd_in_the_callers() {
     let desk = Desk::echo();
     desk.write(
