@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use itertools::Itertools;
 
 use crate::Verdict;
 use crate::process::Program;
@@ -48,13 +49,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let solution = args.cmd.as_deref().map(Program::shell);
     let grade = test.check(&suite::read(&args.output)?, solution.as_ref())?;
 
-    let reference = test.reference.map(|score| format!(" (reference {score})"));
-    let line = format!(
-        "{} {}{}",
-        grade.verdict,
-        one_line(&grade.message),
-        reference.unwrap_or_default()
-    );
+    let parts = [
+        Some(one_line(&grade.message)).filter(|message| !message.is_empty()),
+        grade.score.map(|score| format!("score {score}")),
+        test.reference.map(|score| format!("reference {score}")),
+    ];
+    let line = format!("{} {}", grade.verdict, parts.iter().flatten().format("; "));
     // The exit code is the verdict, whether or not anyone reads this.
     let _ = writeln!(io::stderr(), "{}", line.trim_end());
     Ok(ExitCode::from(match grade.verdict {

@@ -83,7 +83,7 @@ fn judge_check_gives_testlibs_exit_codes() {
     for (args, code, words) in [
         ("fifteen in right", 0, "AC"),
         ("fifteen in right ", 0, "AC"),
-        ("fifteen in long right", 7, "(reference 1)"),
+        ("fifteen in long right", 7, "score 5001; reference 1"),
         ("fifteen in wrong right", 1, "WA"),
         ("fifteen right right", 3, "bad input"),
         ("fifteen in right wrong", 3, "reference answer"),
