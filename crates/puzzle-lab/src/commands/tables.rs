@@ -51,6 +51,7 @@ impl TableArgs {
         let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {elapsed}")?;
         let bar = ProgressBar::hidden().with_style(style);
         let say = |message: String| bar.suspend(|| note(message));
+        survive_file_size_limit();
         let prover = Prover::open(set, &folder, |event| match event {
             TableEvent::Rejected(cause) => say(format!("cannot use {file}: {cause}")),
             TableEvent::Waiting => say(format!("waiting for another run to build {file}")),
@@ -93,5 +94,14 @@ impl TableArgs {
             }
             Err(cause) => Err(cause).context(format!("cannot read {}", file.display())),
         }
+    }
+}
+
+/// Makes a write past `ulimit -f` fail as on a full disk, instead of ending the process.
+fn survive_file_size_limit() {
+    #[cfg(unix)]
+    // SAFETY: ignoring a signal installs no code of ours.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
     }
 }

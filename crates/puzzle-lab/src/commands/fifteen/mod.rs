@@ -127,6 +127,6 @@ fn fault(task: &Task, proof: Option<&Proof>) -> Option<String> {
     let length = proof.moves.len();
     let expected = task.expected.filter(|&expected| expected != length)?;
     Some(format!(
-        "the shortest answer has {length} moves, not the expected {expected}"
+        "the shortest answer has length {length}, not the expected {expected}"
     ))
 }

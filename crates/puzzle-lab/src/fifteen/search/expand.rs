@@ -1,8 +1,8 @@
 //! Expands many nodes at once, so that their look-ups wait for memory together.
 //!
-//! Every move of every node becomes a candidate. One pass requests all their entries, the next
-//! reads them and drops the candidates that break the bound, and the same two passes then try the
-//! survivors on the reflected board. No pass branches on what it reads.
+//! Every move of every node becomes a candidate. All their entries are requested, and only then
+//! read, to drop the candidates that break the bound. The survivors are tried on the reflected
+//! board in the same way. No pass branches on what it reads.
 
 use super::node::{Heading, Node};
 use crate::fifteen::cpu::{self, Gather, Portable};
@@ -12,6 +12,7 @@ use crate::fifteen::tables::{Estimate, Lookup, Tables};
 const MOST_PARENTS: usize = 63;
 
 #[derive(Clone, Copy, Default)]
+#[repr(C, align(4))]
 struct Candidate {
     parent: u8,
     exit: u8,
@@ -49,7 +50,7 @@ impl Expander {
     }
 
     #[inline(always)]
-    pub(super) fn expand_with(
+    fn expand_with(
         &mut self,
         tables: &Tables,
         parents: &[Node],
@@ -92,7 +93,10 @@ impl Expander {
         for (candidate, lookup) in candidates.iter().zip(&mut self.lookups) {
             let parent = &parents[usize::from(candidate.parent)];
             let (board, moved) = parent.slide(VIEW, candidate.heading);
-            *lookup = tables.request(board, candidate.heading.blank(VIEW), moved, cpu);
+            *lookup = tables.begin(board, candidate.heading.blank(VIEW), moved, cpu);
+        }
+        for lookup in &mut self.lookups[..self.count.into()] {
+            tables.request(lookup);
         }
     }
 
@@ -125,6 +129,39 @@ impl Expander {
             path: parent.path.then(candidate.exit),
             heading: candidate.heading,
             left: parent.left - 1,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use puzzle_core::direction::Direction;
+
+    use super::*;
+    use crate::fifteen::tables::tests::{SMALL, random_boards};
+
+    fn summary(node: &Node) -> ([u64; 2], [Estimate; 2]) {
+        (node.views, node.estimates)
+    }
+
+    #[test]
+    fn children_are_the_neighbours_within_the_bound_on_any_processor() {
+        for (board, extra) in random_boards(600).zip([0, 2].into_iter().cycle()) {
+            let mut root = Node::root(&SMALL, board);
+            root.left += extra;
+            let expected: Vec<_> = (Direction::ALL.into_iter())
+                .filter_map(|direction| Some(Node::root(&SMALL, board.slide(direction)?)))
+                .filter(|neighbour| neighbour.left < root.left)
+                .map(|neighbour| summary(&neighbour))
+                .collect();
+            let (mut native, mut portable) = (Vec::new(), Vec::new());
+            let mut expander = Expander::new();
+            expander.expand(&SMALL, &[root], |child| native.push(summary(&child)));
+            expander.expand_with(&SMALL, &[root], Portable, |child| {
+                portable.push(summary(&child));
+            });
+            assert_eq!(native, expected);
+            assert_eq!(portable, expected);
         }
     }
 }

@@ -6,8 +6,8 @@
 //! backs up until the stack is empty, and the bound is refuted.
 //!
 //! A large iteration is split into shards by the boards' hashes. In a round each shard works alone
-//! on what the round before sent it, so threads change nothing but the time. The shards' number and
-//! width follow from the size of the last iteration only.
+//! on what the round before sent it, so threads change nothing but the time. Their number
+//! follows from the size of the last iteration only.
 
 mod expand;
 mod node;
@@ -24,27 +24,24 @@ use super::tables::Tables;
 use super::{Progress, Proof, cpu};
 
 /// About how many times larger an iteration is than the one before.
-const GROWTH: u64 = 6;
+const GROWTH: u64 = 8;
 
-/// The shape of an iteration.
-struct Plan {
-    /// How many nodes each shard expands in a round.
-    width: usize,
-    addressing: Addressing,
-}
+const MOST_SHARDS: u64 = 64;
 
-impl Plan {
-    fn after(last_iteration: u64) -> Plan {
-        let width = (last_iteration as usize / 200).clamp(16, 32768);
-        let shard_bits = (width / 256).clamp(1, 64).ilog2();
-        let slots = (GROWTH * last_iteration).next_power_of_two();
-        Plan {
-            width: width >> shard_bits,
-            addressing: Addressing {
-                shard_bits,
-                slot_bits: slots.ilog2().clamp(8, 23) - shard_bits,
-            },
-        }
+/// 64 MB of remembered boards.
+const MOST_SLOTS: u64 = 1 << 23;
+
+/// The shards and slots for an iteration, from the number of nodes in the one before.
+fn plan(last_iteration: u64) -> Addressing {
+    // Every pair of shards has a mailbox to check in each round, hence the square root.
+    let shard_bits = (last_iteration / 8192)
+        .isqrt()
+        .clamp(1, MOST_SHARDS)
+        .ilog2();
+    let slots = (GROWTH * last_iteration).clamp(256, MOST_SLOTS);
+    Addressing {
+        shard_bits,
+        slot_bits: slots.next_power_of_two().ilog2() - shard_bits,
     }
 }
 
@@ -60,7 +57,7 @@ pub fn prove(tables: &Tables, board: Board, mut watch: impl FnMut(Progress)) -> 
                 expected_nodes: GROWTH * last_iteration,
             });
         };
-        let (answer, expanded) = iterate(tables, root, &Plan::after(last_iteration), report);
+        let (answer, expanded) = iterate(tables, root, plan(last_iteration), report);
         nodes += expanded;
         if let Some(path) = answer {
             let moves = path.moves(&root);
@@ -76,10 +73,9 @@ pub fn prove(tables: &Tables, board: Board, mut watch: impl FnMut(Progress)) -> 
 fn iterate(
     tables: &Tables,
     root: Node,
-    plan: &Plan,
+    addressing: Addressing,
     mut report: impl FnMut(u64),
 ) -> (Option<Path>, u64) {
-    let Plan { width, addressing } = *plan;
     let mut slots = vec![0; 1 << (addressing.shard_bits + addressing.slot_bits)];
     cpu::prefer_huge_pages(&slots);
     let mut shards: Vec<Shard> = (slots.chunks_mut(1 << addressing.slot_bits).enumerate())
@@ -90,7 +86,7 @@ fn iterate(
     sent[0][addressing.shard(&root)].push(root);
     let mut expanded = 0;
     loop {
-        let round = |(shard, outbox): (&mut Shard, _)| shard.round(tables, &sent, width, outbox);
+        let round = |(shard, outbox): (&mut Shard, _)| shard.round(tables, &sent, outbox);
         match &mut shards[..] {
             [only] => round((only, &mut sending[0])),
             many => many.par_iter_mut().zip(&mut sending).for_each(round),
@@ -103,5 +99,30 @@ fn iterate(
             return (answer, expanded);
         }
         report(expanded);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fifteen::tables::tests::{SMALL, breadth_first};
+
+    /// Real plans shard only long searches, and seldom run short of slots.
+    #[test]
+    fn every_plan_finds_the_shortest_answer_and_refutes_less() {
+        let plans = [(0, 1), (0, 12), (2, 1), (4, 6)];
+        for (board, distance) in breadth_first(14).into_iter().rev().step_by(97) {
+            for (shard_bits, slot_bits) in plans {
+                let addressing = Addressing {
+                    shard_bits,
+                    slot_bits,
+                };
+                let root = Node::root(&SMALL, board);
+                for left in (root.left..=distance).step_by(2) {
+                    let (answer, _) = iterate(&SMALL, Node { left, ..root }, addressing, |_| {});
+                    assert_eq!(answer.is_some(), left == distance);
+                }
+            }
+        }
     }
 }

@@ -132,3 +132,26 @@ impl Node {
         [slack(0), slack(1)]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_largest_path_of_80_moves_comes_back_whole() {
+        let root = Node {
+            heading: Heading::new(5, Heading::NO_DIRECTION),
+            left: 80,
+            ..Node::default()
+        };
+        let (mut heading, mut path, mut moves) = (root.heading, Path::default(), Moves::new());
+        for _ in 0..80 {
+            let last_exit = heading.exits().count - 1;
+            heading = heading.exits().headings[usize::from(last_exit)];
+            path = path.then(last_exit);
+            moves.push(Direction::from_bits(heading.0.into()));
+        }
+        assert!(path.0 >= 3u128.pow(80));
+        assert_eq!(path.moves(&root), moves);
+    }
+}

@@ -58,3 +58,34 @@ impl Seen<'_> {
         !is_known
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn node(views: [u64; 2], left: u8) -> Node {
+        Node {
+            views,
+            left,
+            ..Node::default()
+        }
+    }
+
+    #[test]
+    fn only_a_board_met_with_as_many_moves_left_is_dropped() {
+        let mut seen = Seen {
+            addressing: Addressing {
+                shard_bits: 0,
+                slot_bits: 1,
+            },
+            slots: &mut [0; 2],
+        };
+        assert!(seen.admit(&node([7, 9], 4)));
+        assert!(!seen.admit(&node([7, 9], 4)));
+        assert!(!seen.admit(&node([9, 7], 2)), "the reflection");
+        assert!(seen.admit(&node([7, 9], 6)), "by a shorter way");
+        assert!(seen.admit(&node([7, 9], 40)));
+        assert!(seen.admit(&node([7, 9], 42)), "more slack than fits");
+        assert!((10..99).all(|other| seen.admit(&node([other; 2], 0))));
+    }
+}

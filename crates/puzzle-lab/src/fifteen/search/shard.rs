@@ -16,8 +16,9 @@ pub struct Shard<'a> {
     seen: Seen<'a>,
     stack: Vec<Node>,
     expander: Expander,
-    /// For each of this round's arrivals: 0 if it is known, else 1 more than its promise.
-    degrees: Vec<u8>,
+    arrivals: Vec<Node>,
+    /// For each arrival: 0 if it is known, else 1 more than its slack in both views.
+    degrees: Vec<usize>,
     pub expanded: u64,
     pub answer: Option<Path>,
 }
@@ -29,18 +30,22 @@ impl<'a> Shard<'a> {
             seen,
             stack: Vec::new(),
             expander: Expander::new(),
+            arrivals: Vec::new(),
             degrees: Vec::new(),
             expanded: 0,
             answer: None,
         }
     }
 
-    /// Stacks what the last round sent here, then expands the top `width` nodes into `outbox`.
-    pub fn round(&mut self, tables: &Tables, sent: &[Outbox], width: usize, outbox: &mut Outbox) {
-        let index = self.index;
-        self.receive(sent.iter().map(|outbox| &outbox[index][..]));
+    /// Stacks what the last round sent here, then expands the top of the stack into `outbox`.
+    pub fn round(&mut self, tables: &Tables, sent: &[Outbox], outbox: &mut Outbox) {
+        self.arrivals.clear();
+        for sender in sent {
+            self.arrivals.extend_from_slice(&sender[self.index]);
+        }
+        self.stack_arrivals();
         outbox.iter_mut().for_each(Vec::clear);
-        let rest = self.stack.len().saturating_sub(width);
+        let rest = self.stack.len().saturating_sub(self.width());
         let parents = &self.stack[rest..];
         if let Some(goal) = parents.iter().find(|node| node.left == 0) {
             self.answer = Some(goal.path);
@@ -53,34 +58,38 @@ impl<'a> Shard<'a> {
         self.stack.truncate(rest);
     }
 
-    /// Pushes the new ones among `parcels`, by a counting sort that leaves the most slack on top.
-    fn receive<'n>(&mut self, parcels: impl Iterator<Item = &'n [Node]> + Clone) {
-        let arrivals = || parcels.clone().flatten();
-        arrivals().for_each(|node| self.seen.prefetch(node));
+    /// How many nodes a round takes. Narrow rounds reach an answer for less; wide ones overlap more
+    /// waits and meet less often. So they widen as an answer grows unlikely.
+    fn width(&self) -> usize {
+        (self.expanded / 400).clamp(32, 512) as usize
+    }
+
+    /// Pushes the arrivals that are new, by a counting sort that leaves the most slack on top.
+    fn stack_arrivals(&mut self) {
+        self.arrivals
+            .iter()
+            .for_each(|node| self.seen.prefetch(node));
         let mut counts = [0; DEGREES];
         self.degrees.clear();
-        for parcel in parcels.clone() {
-            self.degrees.extend(parcel.iter().map(|node| {
-                let [plain, reflected] = node.slack();
-                let promise = (plain + reflected + 1).min(DEGREES as u8 - 1);
-                let degree = promise * u8::from(self.seen.admit(node));
-                counts[usize::from(degree) % DEGREES] += 1;
-                degree
-            }));
-        }
+        self.degrees.extend(self.arrivals.iter().map(|node| {
+            let [plain, reflected] = node.slack();
+            let degree = usize::from(plain + reflected + 1).min(DEGREES - 1);
+            let degree = degree * usize::from(self.seen.admit(node));
+            counts[degree] += 1;
+            degree
+        }));
         // The known ones are sorted too, to spare a branch: above all others, and then cut off.
         let mut starts = [0; DEGREES];
-        starts[0] = self.stack.len();
+        let mut end = self.stack.len();
         for degree in 1..DEGREES {
-            starts[degree] = starts[0];
-            starts[0] += counts[degree];
+            starts[degree] = end;
+            end += counts[degree];
         }
-        let end = starts[0];
+        starts[0] = end;
         self.stack.resize(end + counts[0], Node::default());
-        for (node, &degree) in arrivals().zip(&self.degrees) {
-            let start = &mut starts[usize::from(degree) % DEGREES];
-            self.stack[*start] = *node;
-            *start += 1;
+        for (node, &degree) in self.arrivals.iter().zip(&self.degrees) {
+            self.stack[starts[degree]] = *node;
+            starts[degree] += 1;
         }
         self.stack.truncate(end);
     }

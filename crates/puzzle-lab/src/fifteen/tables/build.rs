@@ -8,6 +8,7 @@
 
 use std::collections::HashMap;
 
+use itertools::{iproduct, izip};
 use rayon::prelude::*;
 
 use super::group::Group;
@@ -18,19 +19,22 @@ use super::placement::{PLACEMENTS, Placement};
 pub const WORKING_COPIES: u64 = 3;
 
 /// Where each rank goes when a tile changes its position in the order, by the two positions.
-type Shuffles = HashMap<(usize, usize), Vec<u16>>;
+type Shuffles = HashMap<(usize, usize), Vec<[u16; 64]>>;
+
+/// A row that any 16-bit rank fits in, which spares the innermost loop a bounds check.
+type Scratch = [u64; 1 << 10];
 
 /// A slide that ends in some placement.
 struct Arrival<'a> {
     /// The row that it starts from, among those of the other colour.
     source: usize,
-    shuffle: Option<&'a [u16]>,
+    shuffle: Option<&'a [[u16; 64]]>,
 }
 
 /// The search's state for one placement.
 struct Row<'a> {
     arrivals: Vec<Arrival<'a>>,
-    /// The orders first reached on the latest level of this colour, and their count.
+    /// The orders first reached on the latest level of this colour, unless the count is 0.
     newest: Vec<u64>,
     newest_count: usize,
     seen: Vec<u64>,
@@ -59,7 +63,7 @@ pub fn build(group: &Group, table: &mut [u8], reached: impl Fn(u64)) {
         });
         sides[side(placement)].push(Row::new(arrivals.collect(), factorial(group.size())));
     }
-    sides[0][position[goal.number()]].start();
+    sides[0][position[goal.number()]].keep_unseen(&[1], 0);
     reached(1);
     let [mut sources, mut targets] = sides.each_mut();
     for distance in 1.. {
@@ -81,9 +85,10 @@ fn shuffles(group: &Group) -> Shuffles {
     let orders: Vec<Order> = Order::all(size).collect();
     let shuffle = |from, to| {
         let rank = |order: &Order| group.rank(order.moved(from, to)) as u16;
-        orders.iter().map(rank).collect()
+        let word = |orders: &[Order]| std::array::from_fn(|bit| orders.get(bit).map_or(0, rank));
+        orders.chunks(64).map(word).collect()
     };
-    itertools::iproduct!(0..size, 0..size)
+    iproduct!(0..size, 0..size)
         .filter(|&(from, to)| (1..=3).contains(&from.abs_diff(to)))
         .map(|(from, to)| ((from, to), shuffle(from, to)))
         .collect()
@@ -102,49 +107,47 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// Marks the sorted order as reached at distance 0.
-    fn start(&mut self) {
-        self.newest[0] = 1;
-        self.keep_unseen(0);
-    }
-
     /// Finds the orders that lie at `distance`, and counts them.
     fn advance(&mut self, sources: &[Row], distance: u32) -> u64 {
-        if std::mem::take(&mut self.newest_count) > 0 {
-            self.newest.fill(0);
-        }
+        self.newest_count = 0;
         let is_active = |arrival: &&Arrival| sources[arrival.source].newest_count > 0;
-        if self.unseen_count == 0 || !self.arrivals.iter().any(|arrival| is_active(&arrival)) {
+        let mut arrivals = self.arrivals.iter().filter(is_active).peekable();
+        if self.unseen_count == 0 || arrivals.peek().is_none() {
             return 0;
         }
-        for arrival in self.arrivals.iter().filter(is_active) {
+        let mut reached: Scratch = [0; _];
+        for arrival in arrivals {
             let source = &sources[arrival.source].newest;
             match arrival.shuffle {
-                Some(shuffle) => add_shuffled(&mut self.newest, source, shuffle),
-                None => (self.newest.iter_mut().zip(source)).for_each(|(to, from)| *to |= from),
+                Some(shuffle) => add_shuffled(&mut reached, source, shuffle),
+                None => add(&mut reached, source),
             }
         }
-        self.keep_unseen(distance);
+        self.keep_unseen(&reached, distance);
         self.newest_count as u64
     }
 
-    fn keep_unseen(&mut self, distance: u32) {
+    fn keep_unseen(&mut self, reached: &[u64], distance: u32) {
         let mut count = 0;
-        for (newest, seen) in self.newest.iter_mut().zip(&mut self.seen) {
-            *newest &= !*seen;
-            *seen |= *newest;
+        for (newest, seen, reached) in izip!(&mut self.newest, &mut self.seen, reached) {
+            *newest = reached & !*seen;
+            *seen |= reached;
             count += newest.count_ones() as usize;
         }
         if distance & 2 != 0 {
-            (self.table.iter_mut().zip(&self.newest)).for_each(|(to, from)| *to |= from);
+            add(&mut self.table, &self.newest);
         }
         self.newest_count = count;
         self.unseen_count -= count;
     }
 }
 
-fn add_shuffled(target: &mut [u64], source: &[u64], shuffle: &[u16]) {
-    for (&word, ranks) in source.iter().zip(shuffle.chunks(64)) {
+fn add(target: &mut [u64], source: &[u64]) {
+    (target.iter_mut().zip(source)).for_each(|(to, from)| *to |= from);
+}
+
+fn add_shuffled(target: &mut Scratch, source: &[u64], shuffle: &[[u16; 64]]) {
+    for (&word, ranks) in source.iter().zip(shuffle) {
         let mut rest = word;
         while rest != 0 {
             let rank = usize::from(ranks[rest.trailing_zeros() as usize]);

@@ -8,7 +8,7 @@
 //! | 40..   | the groups' tables                                                     |
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -154,7 +154,11 @@ pub fn build(set: TableSet, tell: &dyn Fn(TableEvent)) -> io::Result<Tables> {
 /// Nothing waits for the disk: a file that a power cut leaves half written fails its checksum.
 fn save(bytes: &[u8], file: &Path) -> io::Result<()> {
     let partial = file.with_extension("partial");
-    let saved = fs::write(&partial, bytes).and_then(|()| fs::rename(&partial, file));
+    // One may be left from a run that was interrupted just here.
+    let _ = fs::remove_file(&partial);
+    let saved = File::create_new(&partial)
+        .and_then(|mut output| output.write_all(bytes))
+        .and_then(|()| fs::rename(&partial, file));
     if saved.is_err() {
         let _ = fs::remove_file(&partial);
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::order::{Order, Ranking, factorial};
-use super::placement::{PLACEMENTS, Placement, Placements};
+use super::placement::{PLACEMENTS, Placement};
 use crate::fifteen::cpu::{Gather, Portable};
 
 const ONES: u64 = 0x1111_1111_1111_1111;
@@ -24,7 +24,6 @@ pub struct Group {
     /// Added to three bits, this carries unless they are below `size`.
     overflow: u64,
     ranking: Arc<Ranking>,
-    placements: &'static Placements,
     /// Where the table starts among the others, and the length of its lines, in bits.
     start: usize,
     line: usize,
@@ -41,7 +40,6 @@ impl Group {
             rebase: ONES * (16 - first_code as u64),
             overflow: ONES * (8 - size as u64),
             ranking: Arc::new(Ranking::new(size)),
-            placements: &PLACEMENTS,
             start: 8 * start_byte,
             line: PLACEMENTS.of(size).len().next_multiple_of(64),
         }
@@ -52,7 +50,7 @@ impl Group {
     }
 
     pub fn entries(&self) -> u64 {
-        (factorial(self.size) * self.placements.of(self.size).len()) as u64
+        (factorial(self.size) * PLACEMENTS.of(self.size).len()) as u64
     }
 
     pub fn line_bytes(&self) -> usize {
@@ -74,7 +72,7 @@ impl Group {
 
     /// The cells that its tiles occupy on a coded board, and their order.
     #[inline(always)]
-    fn find(&self, board: u64, cpu: impl Gather) -> (u16, Order) {
+    pub fn find(&self, board: u64, cpu: impl Gather) -> (u16, Order) {
         let low_sums = (board & LOW_BITS) + (self.rebase & LOW_BITS);
         let rebased = low_sums ^ (board ^ self.rebase) & !LOW_BITS;
         let members = !(rebased | ((low_sums & LOW_BITS) + self.overflow)) & !LOW_BITS;
@@ -82,16 +80,10 @@ impl Group {
         (occupied, Order(order))
     }
 
-    /// The position of a coded board's bit in the tables.
+    /// The position in the tables of the line of bits for `order`.
     #[inline(always)]
-    pub fn locate(&self, board: u64, blank: usize, cpu: impl Gather) -> usize {
-        let (occupied, order) = self.find(board, cpu);
-        self.position(self.placements.number(occupied, blank), order)
-    }
-
-    #[inline(always)]
-    fn position(&self, placement: usize, order: Order) -> usize {
-        self.start + self.ranking.rank(order) * self.line + placement
+    pub fn line(&self, order: Order) -> usize {
+        self.start + self.ranking.rank(order) * self.line
     }
 
     /// The number of moves that its tiles need, found by walking down the table to the goal.
@@ -100,7 +92,7 @@ impl Group {
         let mut placement = Placement::new(occupied, blank);
         let goal = self.goal();
         let modulo_4 = |placement: Placement, order| {
-            let high = bit(tables, self.position(placement.number(), order));
+            let high = bit(tables, self.line(order) + placement.number());
             2 * high + (placement.colour() ^ goal.0.colour())
         };
         for distance in 0..u8::MAX {

@@ -10,6 +10,8 @@ pub mod cache;
 mod group;
 mod order;
 mod placement;
+#[cfg(test)]
+pub mod tests;
 
 use std::fmt;
 
@@ -17,6 +19,7 @@ use memmap2::Mmap;
 use puzzle_core::board::Board;
 
 use self::group::Group;
+use self::placement::{PLACEMENTS, Placements};
 use super::cpu::{self, Gather};
 
 /// The size of the largest group, whose orders have three bits a tile and 16-bit ranks.
@@ -72,16 +75,20 @@ impl Estimate {
     }
 }
 
-/// A look-up that has been started: the bit to read, and the group that it is about.
+/// A look-up under way. It has three steps, each of which prefetches what the next reads.
 #[derive(Clone, Copy, Default)]
 pub struct Lookup {
+    /// In bits: at first of the line, then of the entry.
     position: u32,
+    occupied: u16,
+    blank: u8,
     group: u8,
 }
 
 /// How a set's tables lie in memory.
 struct Layout {
     groups: Vec<Group>,
+    placements: &'static Placements,
     /// Each tile's code; the blank's is 0.
     codes: [u8; 16],
     /// Each code's group, with its index.
@@ -105,9 +112,22 @@ impl Layout {
             std::array::from_fn(|code| (groups[owners[code]].clone(), owners[code] as u8));
         Layout {
             groups,
+            placements: &PLACEMENTS,
             codes,
             by_code,
         }
+    }
+
+    fn views(&self, board: Board) -> [u64; 2] {
+        let code = |tile: usize| u64::from(self.codes[tile]);
+        let mut views = [0; 2];
+        for (cell, tile) in board.tiles().map(usize::from).into_iter().enumerate() {
+            if tile != 0 {
+                views[0] |= code(tile) << (4 * cell);
+                views[1] |= code(reflect(tile - 1) + 1) << (4 * reflect(cell));
+            }
+        }
+        views
     }
 
     fn end(&self) -> usize {
@@ -124,15 +144,7 @@ pub struct Tables {
 impl Tables {
     /// `board` and its reflection, with codes for tiles.
     pub fn views(&self, board: Board) -> [u64; 2] {
-        let code = |tile: usize| u64::from(self.layout.codes[tile]);
-        let mut views = [0; 2];
-        for (cell, tile) in board.tiles().map(usize::from).into_iter().enumerate() {
-            if tile != 0 {
-                views[0] |= code(tile) << (4 * cell);
-                views[1] |= code(reflect(tile - 1) + 1) << (4 * reflect(cell));
-            }
-        }
-        views
+        self.layout.views(board)
     }
 
     /// The estimate of a coded board, from scratch.
@@ -143,19 +155,29 @@ impl Tables {
         Estimate(self.layout.groups.iter().enumerate().map(moves).sum())
     }
 
-    /// Starts to fetch the entry for a coded board on which the tile `moved` has just moved.
+    /// The first step of a look-up, for a coded board on which the tile `moved` has just moved.
     #[inline(always)]
-    pub fn request(&self, board: u64, blank: usize, moved: usize, cpu: impl Gather) -> Lookup {
+    pub fn begin(&self, board: u64, blank: usize, moved: usize, cpu: impl Gather) -> Lookup {
         let (group, index) = &self.layout.by_code[moved];
-        let position = group.locate(board, blank, cpu);
-        cpu::prefetch(&self.bytes, position / 8);
+        let (occupied, order) = group.find(board, cpu);
+        self.layout.placements.prefetch(occupied);
         Lookup {
-            position: position as u32,
+            position: group.line(order) as u32,
+            occupied,
+            blank: blank as u8,
             group: *index,
         }
     }
 
-    /// The estimate after the move that `lookup` was requested for.
+    /// The second step: finds the bit in its line, and starts to fetch it.
+    #[inline(always)]
+    pub fn request(&self, lookup: &mut Lookup) {
+        let placements = self.layout.placements;
+        lookup.position += placements.number(lookup.occupied, lookup.blank.into()) as u32;
+        cpu::prefetch(&self.bytes, lookup.position as usize / 8);
+    }
+
+    /// The last step: the estimate after the move.
     #[inline(always)]
     pub fn update(&self, before: Estimate, lookup: Lookup) -> Estimate {
         let moves = before.0 >> (8 * lookup.group);

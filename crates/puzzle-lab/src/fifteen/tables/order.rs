@@ -67,3 +67,28 @@ impl Ranking {
         usize::from(self.head[bits & 0xFFF]) + usize::from(self.tail[bits >> 12 & 0xFFF])
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranks_count_the_orders_of_every_size() {
+        for size in 1..=8 {
+            let ranking = Ranking::new(size);
+            let ranks = Order::all(size).map(|order| ranking.rank(order));
+            assert!(ranks.eq(0..factorial(size)), "{size} tiles");
+        }
+    }
+
+    #[test]
+    fn a_tile_moves_as_in_a_list() {
+        for (from, to) in itertools::iproduct!(0..8, 0..8) {
+            let mut tiles = vec![5, 7, 0, 3, 6, 1, 4, 2];
+            let moved = Order::of(tiles.iter().copied()).moved(from, to);
+            let tile = tiles.remove(from);
+            tiles.insert(to, tile);
+            assert_eq!(moved, Order::of(tiles.into_iter()));
+        }
+    }
+}

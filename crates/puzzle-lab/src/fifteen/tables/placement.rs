@@ -2,10 +2,12 @@
 
 use std::sync::LazyLock;
 
+use itertools::iproduct;
 use puzzle_core::board::Board;
 use puzzle_core::direction::Direction;
 
 use super::MOST_TILES;
+use crate::fifteen::cpu;
 
 /// Two sets of cells, with bit `i` for cell `i`.
 ///
@@ -74,8 +76,12 @@ impl Placement {
     }
 }
 
-fn cells(set: u16) -> impl Iterator<Item = usize> {
-    (0..16).filter(move |cell| set >> cell & 1 == 1)
+fn cells(mut set: u16) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let cell = set.trailing_zeros() as usize;
+        set &= set.checked_sub(1)?;
+        Some(cell)
+    })
 }
 
 /// The placements of every size of group, numbered.
@@ -94,12 +100,16 @@ impl Placements {
             by_size: Default::default(),
             numbers: vec![0; 1 << 16].try_into().expect("the lengths agree"),
         };
-        let mut sets: Vec<u16> = (0..=u16::MAX)
-            .filter(|set| set.count_ones() as usize <= MOST_TILES)
-            .collect();
-        // Sideways moves keep each row's count, so they lead to nearby numbers.
-        sets.sort_by_cached_key(|set| [0, 4, 8, 12].map(|row| (set >> row & 15).count_ones()));
-        sets.into_iter().for_each(|set| placements.add_rooms(set));
+        // Sideways moves keep each row's count, so in this order they lead to nearby numbers, and
+        // a search finds more of its entries in cache lines that it has fetched already.
+        let rows = |count| (0..16u16).filter(move |row| row.count_ones() == count);
+        for (a, b, c, d) in iproduct!(0..=4, 0..=4, 0..=4, 0..=4) {
+            if (a + b + c + d) as usize <= MOST_TILES {
+                for (d, c, b, a) in iproduct!(rows(d), rows(c), rows(b), rows(a)) {
+                    placements.add_rooms(d << 12 | c << 8 | b << 4 | a);
+                }
+            }
+        }
         placements
     }
 
@@ -124,8 +134,36 @@ impl Placements {
     }
 
     #[inline(always)]
+    pub fn prefetch(&self, occupied: u16) {
+        cpu::prefetch(&*self.numbers, occupied.into());
+    }
+
+    #[inline(always)]
     pub fn number(&self, occupied: u16, blank: usize) -> usize {
         let entry = self.numbers[usize::from(occupied)];
         ((entry >> 48) + (entry >> (3 * blank) & 7)) as usize
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_blank_leads_to_its_own_placement() {
+        for occupied in (0..=u16::MAX).filter(|set| set.count_ones() as usize <= MOST_TILES) {
+            let list = PLACEMENTS.of(occupied.count_ones() as usize);
+            for blank in cells(!occupied) {
+                let number = PLACEMENTS.number(occupied, blank);
+                assert_eq!(list[number], Placement::new(occupied, blank));
+            }
+        }
+    }
+
+    #[test]
+    fn a_room_does_not_wrap_round_the_edge() {
+        let second_column = 0x2222;
+        assert_eq!(Placement::new(second_column, 4).room, 0x1111);
+        assert_eq!(Placement::new(second_column, 3).room, 0xCCCC);
     }
 }

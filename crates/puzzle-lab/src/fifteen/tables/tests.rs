@@ -1,0 +1,125 @@
+//! The tables against plain searches, and what the other unit tests share.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::sync::LazyLock;
+
+use judge::Rng;
+use puzzle_core::direction::Direction;
+
+use super::order::Order;
+use super::*;
+use crate::fifteen::cpu::Portable;
+
+pub static SMALL: LazyLock<Tables> =
+    LazyLock::new(|| cache::build(TableSet::Small, &|_| {}).unwrap());
+
+pub fn random_boards(count: usize) -> impl Iterator<Item = Board> {
+    let mut rng = Rng::new(15);
+    (0..count).map(move |_| fast(judge::fifteen::Board::random(&mut rng)))
+}
+
+fn fast(board: judge::fifteen::Board) -> Board {
+    Board::from_tiles(board.tiles()).unwrap()
+}
+
+/// Every board within `depth` moves of the goal and its distance, by the judge's rules.
+pub fn breadth_first(depth: u8) -> Vec<(Board, u8)> {
+    let goal = judge::fifteen::Board::GOAL;
+    let (mut found, mut seen) = (vec![(goal, 0)], HashSet::from([fast(goal)]));
+    let mut next = 0;
+    while found[next].1 < depth {
+        let (board, distance) = found[next];
+        let steps = judge::Direction::ALL.into_iter();
+        let new = (steps.filter_map(|way| board.step(way))).filter(|&to| seen.insert(fast(to)));
+        found.extend(new.map(|board| (board, distance + 1)));
+        next += 1;
+    }
+    (found.into_iter().map(|(board, at)| (fast(board), at))).collect()
+}
+
+#[test]
+fn estimates_never_exceed_breadth_first_distances() {
+    let boards = breadth_first(14);
+    assert_eq!(boards.len(), 61_865);
+    for (board, distance) in boards {
+        let blanks = [board.blank(), reflect(board.blank())];
+        for (view, blank) in SMALL.views(board).into_iter().zip(blanks) {
+            let estimate = SMALL.estimate(view, blank).total();
+            assert!(estimate <= distance, "{board:?}");
+            assert_eq!(estimate % 2, distance % 2, "{board:?}");
+        }
+    }
+}
+
+/// For boards that show only `tiles`, coded from 1, and the blank's cell: the moves of those tiles.
+fn plain_table(tiles: &[u8]) -> HashMap<(u64, usize), u8> {
+    let at_home = |(code, &tile): (u64, &u8)| code << (4 * (tile - 1));
+    let mut queue = VecDeque::from([((1..).zip(tiles).map(at_home).sum::<u64>(), 15, 0)]);
+    let mut table = HashMap::new();
+    while let Some((board, blank, moves)) = queue.pop_front() {
+        if table.contains_key(&(board, blank)) {
+            continue;
+        }
+        table.insert((board, blank), moves);
+        let ways = Direction::ALL.into_iter();
+        for cell in ways.filter_map(|way| Board::neighbour(blank, way)) {
+            let code = board >> (4 * cell) & 15;
+            let moved = board ^ code << (4 * cell) ^ code << (4 * blank);
+            match code {
+                0 => queue.push_front((board, cell, moves)),
+                _ => queue.push_back((moved, cell, moves + 1)),
+            }
+        }
+    }
+    table
+}
+
+#[test]
+fn a_table_equals_a_plain_search() {
+    let tiles = [3, 6, 12, 15];
+    let group = Group::new(&tiles, 1, 0);
+    let mut bytes = vec![0; group.bytes().end];
+    build::build(&group, &mut bytes, |_| {});
+    let plain = plain_table(&tiles);
+    assert_eq!(plain.len(), 16 * 15 * 14 * 13 * 12);
+    for ((board, blank), moves) in plain {
+        let (occupied, order) = group.find(board, Portable);
+        let position = group.line(order) + PLACEMENTS.number(occupied, blank);
+        assert_eq!(group::bit(&bytes, position), u32::from(moves >> 1 & 1));
+        if position.is_multiple_of(50) {
+            assert_eq!(group.distance(&bytes, board, blank), moves);
+        }
+    }
+}
+
+#[test]
+fn the_groups_of_both_sets_find_their_tiles() {
+    for set in [TableSet::Large, TableSet::Small] {
+        let layout = Layout::new(set, 0);
+        assert!(u32::try_from(8 * layout.end()).is_ok());
+        let mut all = set.groups().concat();
+        all.sort_unstable();
+        assert!(all.into_iter().eq(1..=15));
+        for board in random_boards(200) {
+            for (group, tiles) in layout.groups.iter().zip(set.groups()) {
+                let (mut occupied, mut order) = (0, 0);
+                for cell in (0..16).rev() {
+                    if let Ok(number) = tiles.binary_search(&board.tile(cell)) {
+                        occupied |= 1 << cell;
+                        order = order << 3 | number as u32;
+                    }
+                }
+                let found = group.find(layout.views(board)[0], Portable);
+                assert_eq!(found, (occupied, Order(order)));
+            }
+        }
+    }
+}
+
+/// Users' caches pass their own checksums whatever this code does, so a change of the tables needs
+/// a new version.
+#[test]
+fn the_stored_format_is_that_of_version_1() {
+    let field = |at: usize| u64::from_le_bytes(SMALL.bytes[at..at + 8].try_into().unwrap());
+    assert_eq!((field(24), field(32)), (1, 0xFA97_D011_C47E_92AC));
+}
