@@ -27,6 +27,7 @@
 mod cells;
 mod entry;
 mod grid;
+mod letters;
 mod rows;
 mod shove;
 
