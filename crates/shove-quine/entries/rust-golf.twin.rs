@@ -1,11 +1,11 @@
-// The `rust-golf` entry, readable. It hides its copies, reads its key and finds its stride as the
-// `rust` entry does, and rust.twin.rs explains those steps. It gives up speed for a shorter shove.
+// The `rust-golf` entry, readable. It is built like the `rust` entry, which rust.twin.rs explains,
+// but gives up speed for size. Its shove is shorter, and its block ends without a comment: the
+// macro that swallows the copies below swallows those to the right as well.
 //
 // Above each step, after "=", is its golfed form.
 cfg_select! {
     _ => {
         fn main() {
-            use std::io::Read;
             let block_width = 1000;
 
             // = *include_bytes!(file!())
@@ -14,7 +14,10 @@ cfg_select! {
             let mut key = [0];
             std::io::stdin().read_exact(&mut key).unwrap();
 
-            // = while d[0]<<4<=b[i-1]{i+=1}let k=i;
+            // = while 7<b[i-1]>>d[0]{i+=1}let k=i;
+            // With -O, a shift by the key wraps round to a shift by 1 to 4 (without, it panics).
+            // Shifted by 1 or 2, only a newline falls to 7 or less. Shifted by 3 or 4, so does the
+            // ";" that ends the first block.
             let mut at = block_width;
             while key[0] <= b'2' && text[at - 1] != b'\n' {
                 at += 1;
@@ -49,3 +52,6 @@ cfg_select! {
 macro_rules! cfg_select {
     (_ => $items:tt) => {};
 }
+
+// A glob import may be repeated, so it can stand last and supply that ";".
+use std::io::*;
