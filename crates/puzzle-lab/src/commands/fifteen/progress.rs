@@ -58,11 +58,11 @@ impl Bars {
                 let bar = ProgressBar::no_length().with_style(self.search_style.clone());
                 self.all.add(bar.with_finish(ProgressFinish::AndClear))
             });
+            bar.set_message(format!("line {line}: trying {} moves", progress.bound));
             bar.update(|state| {
                 state.set_len(progress.expected_nodes.max(progress.nodes));
                 state.set_pos(progress.nodes);
             });
-            bar.set_message(format!("line {line}: trying {} moves", progress.bound));
         }
     }
 }
