@@ -12,7 +12,7 @@ use super::note;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Size {
-    /// 196 MB on disk, and 800 MB of memory to build
+    /// 196 MB on disk, and 784 MB of memory to build
     Large,
     /// 3 MB; proofs take some ten times as long
     Small,

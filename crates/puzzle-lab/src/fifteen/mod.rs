@@ -59,7 +59,8 @@ impl Prover {
     ///
     /// # Errors
     ///
-    /// If memory is refused. A folder that cannot be written is only a [`TableEvent::NotSaved`].
+    /// If the tables' memory cannot be mapped. A folder that cannot be written is only a
+    /// [`TableEvent::NotSaved`].
     pub fn open(set: TableSet, folder: &Path, listen: impl Fn(TableEvent)) -> io::Result<Prover> {
         cache::open(set, folder, &listen).map(Prover)
     }
@@ -77,7 +78,7 @@ impl Prover {
     ///
     /// # Errors
     ///
-    /// If memory is refused.
+    /// If the tables' memory cannot be mapped.
     pub fn build(set: TableSet) -> io::Result<Prover> {
         cache::build(set, &|_| {}).map(Prover)
     }

@@ -21,7 +21,7 @@ use self::node::{Node, Path};
 use self::seen::{Addressing, Seen};
 use self::shard::{Outbox, Shard};
 use super::tables::Tables;
-use super::{Progress, Proof, cpu};
+use super::{Progress, Proof};
 
 /// About how many times larger an iteration is than the one before.
 const GROWTH: u64 = 8;
@@ -49,6 +49,7 @@ fn plan(last_iteration: u64) -> Addressing {
 pub fn prove(tables: &Tables, board: Board, mut watch: impl FnMut(Progress)) -> Proof {
     let mut root = Node::root(tables, board);
     let (mut nodes, mut last_iteration) = (0, 0);
+    let mut slots = Vec::new();
     loop {
         let report = |nodes| {
             watch(Progress {
@@ -57,7 +58,7 @@ pub fn prove(tables: &Tables, board: Board, mut watch: impl FnMut(Progress)) -> 
                 expected_nodes: GROWTH * last_iteration,
             });
         };
-        let (answer, expanded) = iterate(tables, root, plan(last_iteration), report);
+        let (answer, expanded) = iterate(tables, root, plan(last_iteration), &mut slots, report);
         nodes += expanded;
         if let Some(path) = answer {
             let moves = path.moves(&root);
@@ -74,10 +75,10 @@ fn iterate(
     tables: &Tables,
     root: Node,
     addressing: Addressing,
+    slots: &mut Vec<u64>,
     mut report: impl FnMut(u64),
 ) -> (Option<Path>, u64) {
-    let mut slots = vec![0; 1 << (addressing.shard_bits + addressing.slot_bits)];
-    cpu::prefer_huge_pages(&slots);
+    addressing.fit(slots);
     let mut shards: Vec<Shard> = (slots.chunks_mut(1 << addressing.slot_bits).enumerate())
         .map(|(index, slots)| Shard::new(index, Seen { addressing, slots }))
         .collect();
@@ -105,24 +106,28 @@ fn iterate(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::fifteen::tables::tests::{SMALL, breadth_first};
+    use crate::fifteen::tables::tests::{SMALL, fast};
 
     /// Real plans shard only long searches, and seldom run short of slots.
     #[test]
-    fn every_plan_finds_the_shortest_answer_and_refutes_less() {
-        let plans = [(0, 1), (0, 12), (2, 1), (4, 6)];
-        for (board, distance) in breadth_first(14).into_iter().rev().step_by(97) {
-            for (shard_bits, slot_bits) in plans {
-                let addressing = Addressing {
-                    shard_bits,
-                    slot_bits,
-                };
-                let root = Node::root(&SMALL, board);
-                for left in (root.left..=distance).step_by(2) {
-                    let (answer, _) = iterate(&SMALL, Node { left, ..root }, addressing, |_| {});
-                    assert_eq!(answer.is_some(), left == distance);
-                }
+    fn every_plan_comes_to_the_same_length() {
+        let plans = [(0, 1), (0, 12), (2, 1), (4, 6)].map(|(shard_bits, slot_bits)| Addressing {
+            shard_bits,
+            slot_bits,
+        });
+        let mut rng = judge::Rng::new(6);
+        let mut refuted = 0;
+        for round in 0..100 {
+            let board = fast(judge::fifteen::Board::scrambled(&mut rng, 40));
+            let length = prove(&SMALL, board, |_| {}).moves.len() as u8;
+            let (root, mut slots) = (Node::root(&SMALL, board), Vec::new());
+            let plans = plans.into_iter().cycle().skip(round);
+            for (left, plan) in (root.left..=length).step_by(2).zip(plans) {
+                let (answer, _) = iterate(&SMALL, Node { left, ..root }, plan, &mut slots, |_| {});
+                assert_eq!(answer.is_some(), left == length, "{board:?}");
+                refuted += usize::from(answer.is_none());
             }
         }
+        assert!(refuted > 100);
     }
 }

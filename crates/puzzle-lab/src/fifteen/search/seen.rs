@@ -1,9 +1,9 @@
-//! The boards that an iteration has met, so that each is searched once. It may forget, never err.
+//! The boards that a search has met, so that an iteration expands each once. It may forget some.
 //!
 //! A node is dropped if its board, or the reflection, was admitted with at least as many moves
-//! left. No shortest answer is lost so. The earlier node will be expanded in every direction but
-//! back, and a way to the goal through its parent would make an answer shorter than the bound,
-//! which the iteration before has ruled out.
+//! left. That loses no shortest answer. If the other node took fewer moves, as it did if it is from
+//! an earlier iteration, this one is on no shortest path. If it took as many, it is expanded in
+//! every direction but back, and no shortest path goes back.
 
 use puzzle_core::hash;
 
@@ -19,23 +19,41 @@ pub struct Addressing {
 
 impl Addressing {
     #[inline(always)]
-    fn address(self, node: &Node) -> usize {
-        hash::slot(hash::hash(&[node.key()]), self.shard_bits + self.slot_bits)
+    fn address(self, entry: u64) -> usize {
+        hash::slot(hash::hash(&[entry >> 4]), self.shard_bits + self.slot_bits)
     }
 
     #[inline(always)]
     pub fn shard(self, node: &Node) -> usize {
-        self.address(node) >> self.slot_bits
+        self.address(cells(node)) >> self.slot_bits
     }
 
     #[inline(always)]
     fn slot(self, node: &Node) -> usize {
-        self.address(node) & ((1 << self.slot_bits) - 1)
+        self.address(cells(node)) & ((1 << self.slot_bits) - 1)
+    }
+
+    /// Resizes the slots of all shards, keeping their entries from earlier iterations.
+    pub fn fit(self, slots: &mut Vec<u64>) {
+        let count = 1 << (self.shard_bits + self.slot_bits);
+        if slots.len() != count {
+            let old = std::mem::replace(slots, vec![0; count]);
+            cpu::prefer_huge_pages(slots);
+            for entry in old.into_iter().filter(|&entry| entry != 0) {
+                slots[self.address(entry)] = entry;
+            }
+        }
     }
 }
 
-/// One shard's slots. Each holds 15 cells of a board, which settle the 16th, and in the low four
-/// bits the node's slack, which for one board rises and falls with the moves left.
+/// The upper part of an entry: 15 cells of a board, which settle the 16th. The low four bits hold
+/// the node's slack, which for one board rises and falls with the moves left.
+#[inline(always)]
+fn cells(node: &Node) -> u64 {
+    node.key() << 4
+}
+
+/// One shard's slots, each 0 or an entry.
 pub struct Seen<'a> {
     pub addressing: Addressing,
     pub slots: &'a mut [u64],
@@ -52,7 +70,7 @@ impl Seen<'_> {
     pub fn admit(&mut self, node: &Node) -> bool {
         let slot = &mut self.slots[self.addressing.slot(node)];
         let [plain, reflected] = node.slack();
-        let (cells, slack) = (node.key() << 4, u64::from(plain.min(reflected)));
+        let (cells, slack) = (cells(node), u64::from(plain.min(reflected)));
         let is_known = (*slot & !15 == cells) & (*slot & 15 >= slack);
         *slot = std::hint::select_unpredictable(is_known, *slot, cells | slack.min(15));
         !is_known

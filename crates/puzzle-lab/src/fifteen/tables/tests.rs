@@ -18,12 +18,12 @@ pub fn random_boards(count: usize) -> impl Iterator<Item = Board> {
     (0..count).map(move |_| fast(judge::fifteen::Board::random(&mut rng)))
 }
 
-fn fast(board: judge::fifteen::Board) -> Board {
+pub fn fast(board: judge::fifteen::Board) -> Board {
     Board::from_tiles(board.tiles()).unwrap()
 }
 
 /// Every board within `depth` moves of the goal and its distance, by the judge's rules.
-pub fn breadth_first(depth: u8) -> Vec<(Board, u8)> {
+fn breadth_first(depth: u8) -> Vec<(Board, u8)> {
     let goal = judge::fifteen::Board::GOAL;
     let (mut found, mut seen) = (vec![(goal, 0)], HashSet::from([fast(goal)]));
     let mut next = 0;
