@@ -34,7 +34,7 @@ struct Options {
     /// Shorten names, and drop comments and layout
     #[arg(long)]
     minify: bool,
-    /// The largest size allowed; a readable file gives up comments to fit
+    /// The largest size allowed; a file gives up comments, then layout, to fit
     #[arg(long, value_name = "BYTES", default_value_t = 65_000)]
     limit: usize,
     /// Where to write PROBLEM.rs [default: submissions in Cargo's target folder]

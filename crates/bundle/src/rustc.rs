@@ -1,12 +1,14 @@
 //! Compiles a bundle as a judge would: alone in a folder, with bare `rustc`.
 
+use std::fs;
 use std::path::Path;
-use std::process::Command;
-use std::{env, fs};
+use std::process::{Command, Output};
 
 use anyhow::{Context, Result, ensure};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 
 const EDITIONS: [&str; 4] = ["2015", "2018", "2021", "2024"];
+const CHECK: [&str; 2] = ["-O", "--emit=metadata"];
 
 /// The minor version of the first compiler with edition 2024.
 const KNOWS_2024: u32 = 85;
@@ -52,7 +54,8 @@ impl<'a> Rustc<'a> {
     pub(crate) fn check(&self, problem: &str, text: &str) -> Result<String> {
         let mut warnings = String::new();
         for edition in &self.editions {
-            let messages = self.run(problem, text, edition, &["-O", "--emit=metadata"], None)?;
+            let messages =
+                require_success(self.run(problem, text, edition, &CHECK, None)?, edition)?;
             if warnings.is_empty() && !messages.is_empty() {
                 warnings = format!("in edition {edition}:\n{messages}");
             }
@@ -68,20 +71,60 @@ impl<'a> Rustc<'a> {
         } else {
             "-Cdebug-assertions=off"
         };
-        self.run(problem, text, self.editions[0], &[flag], executable)
-            .map(drop)
+        let edition = self.editions[0];
+        require_success(
+            self.run(problem, text, edition, &[flag], executable)?,
+            edition,
+        )
+        .map(drop)
+    }
+
+    /// The errors' headlines, if the text does not compile in the first edition.
+    pub(crate) fn errors(&self, text: &str) -> Result<Option<String>> {
+        let diagnostics = self.diagnose(text)?.into_iter();
+        let errors = diagnostics.filter(|it| it.level == DiagnosticLevel::Error);
+        Ok(errors
+            .map(|error| error.message)
+            .reduce(|all, next| all + "\n" + &next))
+    }
+
+    /// The byte at which each use of a deprecated item ends.
+    pub(crate) fn deprecated_uses(&self, text: &str) -> Result<Vec<usize>> {
+        Ok((self.diagnose(text)?.into_iter())
+            .filter(|message| {
+                message
+                    .code
+                    .as_ref()
+                    .is_some_and(|it| it.code == "deprecated")
+            })
+            .flat_map(|message| message.spans)
+            .map(|span| span.byte_end as usize)
+            .collect())
+    }
+
+    fn diagnose(&self, text: &str) -> Result<Vec<Diagnostic>> {
+        let flags = [
+            &CHECK[..],
+            &["--error-format=json", "-Aunused", "-Anonstandard_style"],
+        ]
+        .concat();
+        let output = self.run("trial", text, self.editions[0], &flags, None)?;
+        let lines = output.stderr.split(|&byte| byte == b'\n');
+        Ok(lines
+            .filter_map(|line| serde_json::from_slice(line).ok())
+            .collect())
     }
 
     fn run(
         &self,
-        problem: &str,
+        name: &str,
         text: &str,
         edition: &str,
         flags: &[&str],
         keep: Option<&Path>,
-    ) -> Result<String> {
+    ) -> Result<Output> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
-        let file = folder.path().join(format!("{problem}.rs"));
+        let file = folder.path().join(format!("{name}.rs"));
         let output = keep.map_or_else(|| folder.path().join("output"), Path::to_owned);
         fs::write(&file, text).with_context(|| format!("cannot write {}", file.display()))?;
 
@@ -92,22 +135,19 @@ impl<'a> Rustc<'a> {
             .arg(output)
             .arg(&file);
         command.arg(format!("--remap-path-prefix={}=", folder.path().display()));
-        // Under `cargo run`, these would let an `env!` pass that fails on the judge.
-        for (name, _) in
-            env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("CARGO_PKG"))
-        {
-            command.env_remove(name);
-        }
-        let output = command
+        command
             .output()
-            .with_context(|| format!("cannot run {}", self.program.display()))?;
-        let messages = String::from_utf8_lossy(&output.stderr)
-            .trim_end()
-            .to_owned();
-        ensure!(
-            output.status.success(),
-            "the bundle does not compile in edition {edition} (--edition checks only one):\n{messages}"
-        );
-        Ok(messages)
+            .with_context(|| format!("cannot run {}", self.program.display()))
     }
+}
+
+fn require_success(output: Output, edition: &str) -> Result<String> {
+    let messages = String::from_utf8_lossy(&output.stderr)
+        .trim_end()
+        .to_owned();
+    ensure!(
+        output.status.success(),
+        "the bundle does not compile in edition {edition} (--edition checks only one):\n{messages}"
+    );
+    Ok(messages)
 }

@@ -104,6 +104,11 @@ impl<'a> Source<'a> {
         self.index_at(bytes.start)..self.index_at(bytes.end)
     }
 
+    /// The bytes from the first of these tokens to the last.
+    pub(crate) fn bytes(&self, indices: Range<usize>) -> Range<usize> {
+        self.tokens[indices.start].bytes.start..self.tokens[indices.end - 1].bytes.end
+    }
+
     fn index_at(&self, byte: usize) -> usize {
         self.tokens
             .partition_point(|token| token.bytes.start < byte)
@@ -234,8 +239,9 @@ impl Edits {
     }
 
     pub(crate) fn apply(mut self, text: &str) -> String {
-        self.0
-            .sort_by_key(|(bytes, _)| (bytes.start, std::cmp::Reverse(bytes.end)));
+        self.0.sort_by_key(|(bytes, _)| {
+            (bytes.start, !bytes.is_empty(), std::cmp::Reverse(bytes.end))
+        });
         let mut edited = String::new();
         let mut done = 0;
         for (bytes, replacement) in &self.0 {

@@ -1,12 +1,48 @@
-//! From a solver to the text to submit: inline, prune, print, compile.
+//! From a solver to the text to submit: inline, prune, shrink as far as needed, compile.
 
 use anyhow::{Result, ensure};
 
+use crate::minify::{derives, imports, items, methods, spacing, variables};
 use crate::readable::{self, Omit};
 use crate::rustc::Rustc;
 use crate::source::Source;
 use crate::workspace::Solver;
-use crate::{inline, minify, prune};
+use crate::{inline, prune};
+
+/// Pruning leaves some unused code, and short names lose their case and their leading underscores.
+const LINTS: &str = "dead_code, unused_imports, unused_macros";
+const LINTS_OF_SHORT_NAMES: &str = "unused, nonstandard_style";
+
+type Pass = fn(&str, &Rustc) -> Result<String>;
+
+/// What a file that is still too large goes through, in order, and what it is like afterwards.
+const PASSES: [(&str, Pass, &str); 5] = [
+    (
+        "merging imports",
+        |code, _| imports::merge(code),
+        "without comments or spacing",
+    ),
+    (
+        "dropping Debug",
+        derives::drop_debug,
+        "without comments or spacing",
+    ),
+    (
+        "renaming variables",
+        |code, _| variables::shorten(code),
+        "with short names for variables",
+    ),
+    (
+        "renaming methods",
+        methods::shorten,
+        "with short names for variables and methods",
+    ),
+    (
+        "renaming items",
+        |code, _| items::shorten(code),
+        "with short names",
+    ),
+];
 
 pub(crate) struct Submission {
     pub(crate) text: String,
@@ -23,7 +59,12 @@ pub(crate) struct Bundler<'a> {
 
 impl Bundler<'_> {
     pub(crate) fn bundle(&self, solver: &Solver) -> Result<Submission> {
-        let submission = self.smallest_that_compiles(solver)?;
+        let whole = inline::solver(solver)?;
+        // Unusual code can defeat a step that goes by names. The compiler then objects, and a
+        // second attempt tries each step alone and leaves out those that fail.
+        let submission = self
+            .attempt(solver, &whole, false)
+            .or_else(|_| self.attempt(solver, &whole, true))?;
         let (size, limit, form) = (submission.text.len(), self.limit, &submission.form);
         let advice = if self.minify { "" } else { "; try --minify" };
         ensure!(
@@ -33,49 +74,64 @@ impl Bundler<'_> {
         Ok(submission)
     }
 
-    /// Pruning and renaming go by names alone, so unusual code can defeat them. The compiler then
-    /// objects, and the file is made without that step.
-    fn smallest_that_compiles(&self, solver: &Solver) -> Result<Submission> {
-        let attempt = |code: &str, caveat: &str| -> Result<Submission> {
-            let (text, form) = self.print(&self.head(solver), &Source::lex(code)?);
-            let warnings = self.rustc.check(&solver.problem, &text)?;
-            Ok(Submission {
-                text,
-                form: format!("{form}{caveat}"),
-                warnings,
-            })
+    fn attempt(&self, solver: &Solver, whole: &str, is_careful: bool) -> Result<Submission> {
+        let mut draft = Draft {
+            code: whole.to_owned(),
+            rustc: &self.rustc,
+            is_careful,
+            skipped: Vec::new(),
         };
-        let whole = inline::solver(solver)?;
-        let pruned = prune::prune(&whole)?;
-        let mut caveat = "";
-        if self.minify {
-            match attempt(&minify::shorten_names(&pruned)?, "") {
-                Ok(submission) => return Ok(submission),
-                Err(_) => caveat = ", but with its own names",
+        draft.apply("pruning", |code, _| prune::prune(code));
+        let (text, form) = self.print(solver, &mut draft)?;
+        let warnings = self.rustc.check(&solver.problem, &text)?;
+        let form = match &draft.skipped[..] {
+            [] => form.to_owned(),
+            steps => format!(
+                "{form} (left out, as it did not compile: {})",
+                steps.join(", ")
+            ),
+        };
+        Ok(Submission {
+            text,
+            form,
+            warnings,
+        })
+    }
+
+    /// The most readable form that fits, or else the smallest.
+    fn print(&self, solver: &Solver, draft: &mut Draft) -> Result<(String, &'static str)> {
+        if !self.minify {
+            let (head, source) = (self.head(solver, LINTS), Source::lex(&draft.code)?);
+            let print = |omit: Omit| {
+                (
+                    format!("{head}\n{}", readable::print(&source, omit)),
+                    omit.describe(),
+                )
+            };
+            if let Some(fitting) = Omit::ALL
+                .into_iter()
+                .map(print)
+                .find(|(text, _)| text.len() <= self.limit)
+            {
+                return Ok(fitting);
             }
         }
-        attempt(&pruned, caveat)
-            .or_else(|error| attempt(&whole, ", but with its unused code").or(Err(error)))
-    }
-
-    fn print(&self, head: &str, source: &Source) -> (String, &'static str) {
-        if self.minify {
-            return (format!("{head}{}", minify::print(source)), "minified");
+        let mut printed = Default::default();
+        for (name, pass, form) in PASSES {
+            draft.apply(name, pass);
+            let code = spacing::print(&Source::lex(&draft.code)?, !self.minify);
+            printed = (
+                self.head(solver, LINTS_OF_SHORT_NAMES) + &code,
+                if self.minify { "minified" } else { form },
+            );
+            if !self.minify && printed.0.len() <= self.limit {
+                break;
+            }
         }
-        let print = |omit: Omit| {
-            (
-                format!("{head}\n{}", readable::print(source, omit)),
-                omit.describe(),
-            )
-        };
-        let fitting = Omit::ALL
-            .into_iter()
-            .map(print)
-            .find(|(text, _)| text.len() <= self.limit);
-        fitting.unwrap_or_else(|| print(Omit::Indentation))
+        Ok(printed)
     }
 
-    fn head(&self, solver: &Solver) -> String {
+    fn head(&self, solver: &Solver, lints: &str) -> String {
         let problem = &solver.problem;
         let [package, version, description, license] =
             ["NAME", "VERSION", "DESCRIPTION", "LICENSE"]
@@ -95,17 +151,31 @@ impl Bundler<'_> {
         } else {
             format!(" ({license})")
         };
-        // Pruning leaves some unused code, and short names lose their case and leading underscores.
-        let lints = if self.minify {
-            "unused,nonstandard_style"
-        } else {
-            "dead_code, unused_imports, unused_macros"
-        };
         format!(
             "// {title}\n\
              // Compile with: rustc -O{edition} {problem}.rs\n\
              // Generated from the package {package} {version}{license}: edit that, not this file.\n\
              #![allow({lints})]\n"
         )
+    }
+}
+
+/// The code on its way through the passes.
+struct Draft<'a> {
+    code: String,
+    rustc: &'a Rustc<'a>,
+    /// Whether each pass has to show that its result compiles.
+    is_careful: bool,
+    skipped: Vec<&'static str>,
+}
+
+impl Draft<'_> {
+    fn apply(&mut self, name: &'static str, pass: Pass) {
+        match pass(&self.code, self.rustc) {
+            Ok(code) if !self.is_careful || matches!(self.rustc.errors(&code), Ok(None)) => {
+                self.code = code
+            }
+            _ => self.skipped.push(name),
+        }
     }
 }

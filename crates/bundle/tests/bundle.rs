@@ -138,27 +138,38 @@ fn both_forms_answer_as_the_cargo_binary() {
     assert_eq!(project.succeed(&minified.path, &[]).0, expected);
     assert!(minified.text.starts_with(head));
     assert!(
-        !minified.text.contains("tokens_that_must_stay_apart"),
+        minified.note.ends_with(" bytes, minified\n"),
         "{}",
         minified.note
     );
 }
 
 #[test]
-fn comments_go_only_as_the_limit_needs() {
+fn legibility_goes_only_as_far_as_the_limit_needs() {
     let project = Project::fixture();
-    let mut limit = 65_000;
-    let markers = ["ITEM_DOC", "MODULE_DOC", "PLAIN_COMMENT", "\n\t"];
-    for dropped in 0..=markers.len() {
-        let text = project
-            .bundle(&["--edition=2015", &format!("--limit={limit}")])
-            .text;
-        let kept: Vec<_> = markers
+    let markers = [
+        "ITEM_DOC",
+        "MODULE_DOC",
+        "PLAIN_COMMENT",
+        "\n\t",
+        "left + right",
+        "doubled",
+        "fn longer_side",
+        "fingerprint",
+    ];
+    let (mut limit, mut kept) = (65_000, markers.len());
+    while kept > 0 {
+        let bundle = project.bundle(&["--edition=2015", &format!("--limit={limit}")]);
+        let found: Vec<_> = markers
             .into_iter()
-            .filter(|marker| text.contains(marker))
+            .filter(|marker| bundle.text.contains(marker))
             .collect();
-        assert_eq!(kept, markers[dropped..]);
-        limit = text.len() - 1;
+        assert!(
+            markers.ends_with(&found) && found.len() + 1 >= kept,
+            "{found:?}: {}",
+            bundle.note
+        );
+        (limit, kept) = (bundle.text.len() - 1, found.len());
     }
     project.assert_refused(
         &["--edition=2015", &format!("--limit={limit}")],
@@ -189,7 +200,7 @@ fn code_that_defeats_pruning_is_bundled_whole() {
     let project = Project::tiny("", main);
     let bundle = project.bundle(&["--compile", "--edition=2015"]);
     assert!(
-        bundle.note.contains("with its unused code"),
+        bundle.note.contains("did not compile: pruning"),
         "{}",
         bundle.note
     );

@@ -23,6 +23,7 @@ pub(super) fn rewrite(text: &str, krate: &Crate, is_root: bool) -> Result<String
     for index in 0..source.tokens.len() {
         if !rewriter.done[index] {
             rewriter.rewrite_token(index);
+            rewriter.widen_visibility(index);
         }
     }
     Ok(rewriter.edits.apply(text))
@@ -83,6 +84,22 @@ impl Rewriter<'_> {
         } else if !self.continues_path(index - 1) {
             self.edits
                 .replace(source.tokens[index - 1].bytes.start..token.bytes.end, path);
+        }
+    }
+
+    /// `pub(crate)` would now reach further than its author meant anyway, and `pub` is shorter.
+    /// An import stays as it is, since a macro cannot be imported as `pub`.
+    fn widen_visibility(&mut self, index: usize) {
+        let near = |offset| self.source.near(index, offset);
+        let is_restriction =
+            near(1) == "in" || matches!(near(1), "crate" | "super" | "self") && near(2) == ")";
+        if let Kind::Open(close) = self.source.tokens[index].kind
+            && near(-1) == "pub"
+            && is_restriction
+            && self.source.near(close, 1) != "use"
+        {
+            self.edits
+                .replace(self.source.bytes(index - 1..close + 1), "pub");
         }
     }
 
@@ -169,10 +186,5 @@ impl Visit<'_> for Rewriter<'_> {
             self.publish_types(items, false);
         }
         visit::visit_item_mod(self, module);
-    }
-
-    /// `pub(crate)` would now reach further than its author meant anyway, and `pub` is shorter.
-    fn visit_vis_restricted(&mut self, visibility: &syn::VisRestricted) {
-        self.edits.replace(bytes_of(visibility), "pub");
     }
 }

@@ -88,8 +88,7 @@ impl Stripper<'_> {
     fn keeps(&mut self, node: &impl Spanned) -> bool {
         let mut index = self.source.indices(node).start;
         while let Some(group) = self.source.attribute_at(index) {
-            let bytes =
-                self.source.tokens[index].bytes.start..self.source.tokens[group.end - 1].bytes.end;
+            let bytes = self.source.bytes(index..group.end);
             let parsed =
                 syn::parse::Parser::parse_str(Attribute::parse_outer, &self.source.text[bytes]);
             if parsed.is_ok_and(|attributes| attributes.iter().any(excludes)) {

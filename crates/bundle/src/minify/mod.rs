@@ -1,67 +1,74 @@
-//! The minified form: short names, and only the blanks and commas that the parser needs.
+//! Ways to make code shorter. Each takes a program's text and returns another with the same meaning.
 
-mod names;
+pub(crate) mod derives;
+pub(crate) mod imports;
+pub(crate) mod items;
+pub(crate) mod methods;
+pub(crate) mod spacing;
+pub(crate) mod variables;
 
-pub(crate) use self::names::shorten_names;
-use crate::source::{Kind, Source, Token};
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 
-/// A blank past this column becomes a line break, which costs nothing and suits web forms.
-const LINE_WIDTH: usize = 160;
+use crate::source::{Edits, Source};
 
-/// Neighbours that would be read as one token, or as the start of a comment.
-const GLUED: [&str; 26] = [
-    "&&", "||", "<<", ">>", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "%=", "^=", "&=", "|=",
-    "->", "<-", "=>", "::", "..", ".=", "//", "/*", "##", "#\"",
-];
+const SHORT_KEYWORDS: [&str; 5] = ["as", "do", "fn", "if", "in"];
 
-pub(crate) fn print(source: &Source) -> String {
-    let needless = trailing_commas(source);
-    let mut text = String::new();
-    let mut line_start = 0;
-    for (index, token) in source.tokens.iter().enumerate() {
-        let was_apart = index > 0 && !source.gap_before(index).is_empty();
-        if was_apart && would_glue(&source.tokens[index - 1], token) {
-            if text.len() - line_start < LINE_WIDTH {
-                text.push(' ');
-            } else {
-                text.push('\n');
-                line_start = text.len();
-            }
-        }
-        if !needless[index] {
-            text += token.text;
-        }
+/// For each name that can change, the bytes to change.
+#[derive(Default)]
+struct Places<'a>(BTreeMap<&'a str, Vec<Range<usize>>>);
+
+impl<'a> Places<'a> {
+    fn add(&mut self, name: &'a str, bytes: Range<usize>) {
+        self.0.entry(name).or_default().push(bytes);
     }
-    text + "\n"
-}
 
-fn would_glue(left: &Token, right: &Token) -> bool {
-    let is_word = |token: &Token| matches!(token.kind, Kind::Word | Kind::Literal);
-    let seam: String = left
-        .text
-        .chars()
-        .rev()
-        .take(1)
-        .chain(right.text.chars().take(1))
-        .collect();
-    is_word(left) && (is_word(right) || matches!(right.text, "'" | "#"))
-        || left.kind == Kind::Literal && right.text.starts_with('.')
-        || GLUED.contains(&seam.as_str())
-}
-
-/// Marks the commas that end a list. Those in macros and in tuples may matter, and stay.
-fn trailing_commas(source: &Source) -> Vec<bool> {
-    let mut needless = vec![false; source.tokens.len()];
-    let mut macro_end = 0;
-    for (index, token) in source.tokens.iter().enumerate() {
-        macro_end = macro_end.max(source.macro_at(index).map_or(0, |group| group.end));
-        let Kind::Open(close) = token.kind else {
-            continue;
+    /// Gives the commonest names the shortest new ones, which start with one of `initials`. A name
+    /// gets its own initial if that is free, for whoever has to read the result.
+    fn rename(&self, initials: &str, taken: &HashSet<&str>, edits: &mut Edits) {
+        let is_free = |name: &String| {
+            !taken.contains(name.as_str()) && !SHORT_KEYWORDS.contains(&name.as_str())
         };
-        let is_call = matches!(source.near(index, -2), "." | "::" | "fn");
-        if index >= macro_end && source.near(close, -1) == "," && (token.text != "(" || is_call) {
-            needless[close - 1] = true;
+        let mut free: Vec<_> = short_names(initials)
+            .filter(is_free)
+            .take(self.0.len() + initials.len())
+            .collect();
+        let mut commonest_first: Vec<_> = self.0.iter().collect();
+        commonest_first.sort_by_key(|(_, places)| Reverse(places.len()));
+        for (old, places) in commonest_first {
+            let is_initial = |name: &String| name.len() == 1 && old.starts_with(name);
+            let new = free.remove(free.iter().position(is_initial).unwrap_or(0));
+            places
+                .iter()
+                .for_each(|bytes| edits.replace(bytes.clone(), new.as_str()));
         }
     }
-    needless
+}
+
+/// Each initial alone, then with one more letter, then with a number.
+fn short_names(initials: &str) -> impl Iterator<Item = String> {
+    let letters = ('a'..='z').chain('A'..='Z').map(String::from);
+    let endings = [String::new()]
+        .into_iter()
+        .chain(letters)
+        .chain((0..).map(|n: u32| n.to_string()));
+    endings.flat_map(move |ending| {
+        initials
+            .chars()
+            .map(move |initial| format!("{initial}{ending}"))
+    })
+}
+
+const LOWER_CASE: &str = "abcdefghijklmnopqrstuvwxyz";
+const UPPER_CASE: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+
+/// The tokens of the macros that may print a name, or put it where no parser can foresee.
+fn opaque_macros(source: &Source) -> Vec<Range<usize>> {
+    let mut opaque = HashSet::from(["macro_rules", "stringify", "cfg", "asm", "dbg"]);
+    opaque.extend(source.defined_macros().map(|(_, name)| name));
+    (0..source.tokens.len())
+        .filter(|&index| opaque.contains(source.near(index, 0)))
+        .filter_map(|index| source.macro_at(index))
+        .collect()
 }

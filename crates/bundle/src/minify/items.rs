@@ -1,68 +1,44 @@
-//! Gives variables, fields, functions, types and modules names of one or two letters.
+//! Gives fields, free functions, types, constants and modules names of one or two letters.
 //!
-//! One old name has one new name throughout, so scopes and shadowing stay as they were. Methods
-//! keep their names, since without types one of ours cannot be told from one of std's. So does any
-//! name that may be std's, or that the program may print.
+//! One old name has one new name throughout, so scopes and shadowing stay as they were. A name that
+//! may be std's, or that the program may print, is kept.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 
 use anyhow::Result;
 use syn::visit::{self, Visit};
 use syn::{Ident, Item};
 
+use super::{Places, UPPER_CASE, opaque_macros};
 use crate::source::{Edits, Kind, Source, captures};
 
-/// Keywords that can pass for names, and what std lets a program name without importing it.
-const RESERVED: &str = "as do fn if in dyn for gen let mod mut pub raw ref try use box safe union \
-    self main std core alloc _ bool char str u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize \
-    f32 f64 drop size_of size_of_val align_of align_of_val start end status stdout stderr \
+/// What std lets a program name without importing it, and the fields of its ranges and processes.
+const RESERVED: &str = "main _ raw union bool char str drop size_of size_of_val align_of align_of_val \
+    start end status stdout stderr \
     AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err ExactSizeIterator Extend Fn \
     FnMut FnOnce From FromIterator Into IntoIter IntoIterator Item Iterator None Ok Option Ord \
     Output PartialEq PartialOrd Result Send Sized Some String Sync Target ToOwned ToString TryFrom \
     TryInto Unpin Vec";
 
-pub(crate) fn shorten_names(text: &str) -> Result<String> {
+pub(crate) fn shorten(text: &str) -> Result<String> {
     let source = Source::lex(text)?;
     let mut names = Names::new(&source);
     names.visit_file(&source.parse()?);
     names.pin_by_tokens();
     let places = names.places();
 
-    let mut taken: HashSet<_> = RESERVED.split_whitespace().collect();
-    taken.extend(&names.pinned);
+    let mut taken = names.pinned;
     taken.extend(
         source
             .tokens
             .iter()
             .map(|it| it.text)
-            .filter(|word| !places.contains_key(word)),
+            .filter(|word| !places.0.contains_key(word)),
     );
-    let fresh = (0..)
-        .map(nth_name)
-        .filter(|name| !taken.contains(name.as_str()));
-
-    let mut commonest_first: Vec<_> = places.values().collect();
-    commonest_first.sort_by_key(|indices| Reverse(indices.len()));
     let mut edits = Edits::default();
-    for (indices, name) in commonest_first.into_iter().zip(fresh) {
-        for &index in indices {
-            edits.replace(source.tokens[index].bytes.clone(), name.as_str());
-        }
-    }
+    places.rename(UPPER_CASE, &taken, &mut edits);
     Ok(edits.apply(text))
-}
-
-/// `a` to `Z`, then `aa` to `ZZ`, and so on.
-fn nth_name(n: usize) -> String {
-    const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-    let mut name = (n / LETTERS.len())
-        .checked_sub(1)
-        .map(nth_name)
-        .unwrap_or_default();
-    name.push(LETTERS[n % LETTERS.len()].into());
-    name
 }
 
 struct Names<'a> {
@@ -93,7 +69,8 @@ impl<'a> Names<'a> {
     }
 
     fn define(&mut self, ident: &Ident) {
-        self.defined.insert(ident.to_string());
+        self.defined
+            .extend(Some(ident.to_string()).filter(|name| name.len() > 1));
     }
 
     fn pin(&mut self, indices: Range<usize>) {
@@ -103,8 +80,11 @@ impl<'a> Names<'a> {
 
     fn pin_by_tokens(&mut self) {
         let source = self.source;
-        let own_macros: HashSet<_> = source.defined_macros().map(|(_, name)| name).collect();
-        self.pinned.extend(&own_macros);
+        self.pinned
+            .extend(source.defined_macros().map(|(_, name)| name));
+        opaque_macros(source)
+            .into_iter()
+            .for_each(|group| self.pin(group));
         for (index, token) in source.tokens.iter().enumerate() {
             if token.kind == Kind::Literal {
                 self.pinned.extend(captures(token.text));
@@ -112,38 +92,22 @@ impl<'a> Names<'a> {
             if let Some(group) = source.attribute_at(index) {
                 self.exempt[group].fill(true);
             }
-            if let Some(import) = source
-                .use_at(index)
-                .filter(|_| source.near(index, 1) == "std")
-            {
-                self.pin(import);
-            }
-            if let Some(group) = source.macro_at(index) {
-                self.exempt[index] = true;
-                let reads_names = matches!(
-                    token.text,
-                    "macro_rules" | "stringify" | "cfg" | "asm" | "dbg"
-                );
-                if reads_names || own_macros.contains(token.text) {
-                    self.pin(group);
-                }
-            }
+            self.exempt[index] |= source.macro_at(index).is_some();
         }
     }
 
-    /// For each name that can change, the tokens to change.
-    fn places(&mut self) -> BTreeMap<&'a str, Vec<usize>> {
-        let mut places = BTreeMap::<_, Vec<_>>::new();
+    fn places(&mut self) -> Places<'a> {
+        let mut places = Places::default();
         for (index, token) in self.source.tokens.iter().enumerate() {
             if !self.exempt[index] && self.defined.contains(token.text) {
                 match self.is_ours(index) {
-                    Some(true) => places.entry(token.text).or_default().push(index),
+                    Some(true) => places.add(token.text, token.bytes.clone()),
                     Some(false) => {}
                     None => _ = self.pinned.insert(token.text),
                 }
             }
         }
-        places.retain(|name, _| !self.pinned.contains(name));
+        places.0.retain(|name, _| !self.pinned.contains(name));
         places
     }
 
@@ -215,12 +179,11 @@ impl Visit<'_> for Names<'_> {
         }
     }
 
-    fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
-        // A capitalised pattern is a constant or a variant, perhaps of std.
-        if !pattern.ident.to_string().starts_with(char::is_uppercase) {
-            self.define(&pattern.ident);
+    fn visit_use_path(&mut self, path: &syn::UsePath) {
+        match path.ident == "std" {
+            true => self.pin(self.source.indices(path)),
+            false => visit::visit_use_path(self, path),
         }
-        visit::visit_pat_ident(self, pattern);
     }
 
     fn visit_field(&mut self, field: &syn::Field) {

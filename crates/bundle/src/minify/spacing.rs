@@ -1,0 +1,73 @@
+//! Prints code with only the blanks and commas that the parser needs.
+
+use crate::source::{Kind, Source, Token};
+
+/// A blank past this column becomes a line break, which costs nothing and suits web forms.
+const LINE_WIDTH: usize = 160;
+
+/// Neighbours that would be read as one token, or as the start of a comment.
+const GLUED: [&str; 26] = [
+    "&&", "||", "<<", ">>", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "%=", "^=", "&=", "|=",
+    "->", "<-", "=>", "::", "..", ".=", "//", "/*", "##", "#\"",
+];
+
+/// With `keeps_lines`, a statement that had a line of its own still has.
+pub(crate) fn print(source: &Source, keeps_lines: bool) -> String {
+    let needless = trailing_commas(source);
+    let mut text = String::new();
+    let mut line_start = 0;
+    for (index, token) in source.tokens.iter().enumerate() {
+        let gap = &source.text[source.gap_before(index)];
+        let needs_blank =
+            index > 0 && !gap.is_empty() && would_glue(&source.tokens[index - 1], token);
+        let ends_line = match keeps_lines {
+            true => {
+                gap.contains('\n')
+                    && matches!(source.near(index, -1), ";" | "{" | "}" | ",")
+                    && token.kind != Kind::Close
+            }
+            false => needs_blank && text.len() - line_start >= LINE_WIDTH,
+        };
+        if ends_line {
+            text.push('\n');
+            line_start = text.len();
+        } else if needs_blank {
+            text.push(' ');
+        }
+        if !needless[index] {
+            text += token.text;
+        }
+    }
+    text + "\n"
+}
+
+fn would_glue(left: &Token, right: &Token) -> bool {
+    let is_word = |token: &Token| matches!(token.kind, Kind::Word | Kind::Literal);
+    let seam: String = left
+        .text
+        .chars()
+        .rev()
+        .take(1)
+        .chain(right.text.chars().take(1))
+        .collect();
+    is_word(left) && (is_word(right) || matches!(right.text, "'" | "#"))
+        || left.kind == Kind::Literal && right.text.starts_with('.')
+        || GLUED.contains(&seam.as_str())
+}
+
+/// Marks the commas that end a list. Those in macros and in tuples may matter, and stay.
+fn trailing_commas(source: &Source) -> Vec<bool> {
+    let mut needless = vec![false; source.tokens.len()];
+    let mut macro_end = 0;
+    for (index, token) in source.tokens.iter().enumerate() {
+        macro_end = macro_end.max(source.macro_at(index).map_or(0, |group| group.end));
+        let Kind::Open(close) = token.kind else {
+            continue;
+        };
+        let is_call = matches!(source.near(index, -2), "." | "::" | "fn");
+        if index >= macro_end && source.near(close, -1) == "," && (token.text != "(" || is_call) {
+            needless[close - 1] = true;
+        }
+    }
+    needless
+}
