@@ -1,6 +1,7 @@
 //! The subcommands: each has its `Args` and a `run` whose error ends the program with exit code 2.
 
 mod fifteen;
+mod seals;
 mod tables;
 
 use std::fmt::Display;
@@ -12,12 +13,14 @@ use anyhow::{Context, Result};
 #[derive(clap::Subcommand)]
 pub enum Command {
     Fifteen(fifteen::Args),
+    Seals(seals::Args),
 }
 
 impl Command {
     pub fn run(self) -> Result<ExitCode> {
         match self {
             Command::Fifteen(args) => fifteen::run(args),
+            Command::Seals(args) => seals::run(args),
         }
     }
 }

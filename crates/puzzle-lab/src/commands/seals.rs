@@ -1,0 +1,147 @@
+//! `puzzle-lab seals`: the submission's searches, for as long as asked and on every core.
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use seals::{Bounds, Map, Outcome, Resources};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::note;
+
+/// The part of `--memory` that is set aside for the map and the program.
+const OVERHEAD_MB: usize = 48;
+
+/// Prove the shortest answer to a seals map, or get as close as the time allows
+///
+/// Prints one `seal,direction` a line. The bounds on the shortest length go to standard error as
+/// they close. Out of time, or on Ctrl-C, it prints the best answer so far.
+///
+/// Exits 0 with a proven shortest answer, 1 if the map is proven unsolvable, 2 for bad input, and 3
+/// if it stopped before a proof.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The map [default: standard input]
+    file: Option<PathBuf>,
+
+    /// Stop after this long [default: at a proof, or on Ctrl-C]
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    seconds: Option<Duration>,
+
+    /// The most memory to use, 64 or more
+    #[arg(long, value_name = "MB", default_value_t = 2048, value_parser = clap::value_parser!(u32).range(64..))]
+    memory: u32,
+
+    /// How many threads to use [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+fn parse_seconds(text: &str) -> Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    let map = read(args.file.as_deref())?;
+    let cores = || thread::available_parallelism().map_or(1, NonZero::get);
+    let resources = Resources {
+        threads: args.jobs.map_or_else(cores, usize::from),
+        memory_bytes: (args.memory as usize - OVERHEAD_MB).saturating_mul(1 << 20),
+    };
+    let interrupted = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, interrupted.clone()).context("cannot catch Ctrl-C")?;
+    }
+
+    let display = Display::new()?;
+    let outcome = seals::search(&map, resources, |bounds| {
+        display.show(bounds);
+        let elapsed = display.started.elapsed();
+        interrupted.load(Relaxed) || args.seconds.is_some_and(|limit| elapsed >= limit)
+    });
+    drop(display);
+    report(outcome)
+}
+
+fn read(file: Option<&Path>) -> Result<Map> {
+    match file.filter(|&file| file != "-") {
+        None => Ok(Map::read(io::stdin())?),
+        Some(path) => (File::open(path).context("cannot open"))
+            .and_then(|file| Ok(Map::read(file)?))
+            .with_context(|| path.display().to_string()),
+    }
+}
+
+fn report(outcome: Outcome) -> Result<ExitCode> {
+    let (answer, verdict, code) = match outcome {
+        Outcome::Shortest(answer) => {
+            let verdict = format!("proven shortest, of length {}", answer.moves());
+            (Some(answer), verdict, 0)
+        }
+        Outcome::Unsolvable(why) => (None, format!("the map is unsolvable: {why}"), 1),
+        Outcome::Unfinished { best, lower_bound } => {
+            let bounds = Bounds {
+                lower: lower_bound,
+                upper: best.as_ref().map(seals::Answer::moves),
+            };
+            (
+                best,
+                format!("stopped before a proof: {}", describe(bounds)),
+                3,
+            )
+        }
+    };
+    if let Some(answer) = answer {
+        write!(io::stdout(), "{answer}")?;
+    }
+    note(verdict);
+    Ok(ExitCode::from(code))
+}
+
+fn describe(Bounds { lower, upper }: Bounds) -> String {
+    match upper {
+        Some(upper) => format!("lower bound {lower}, upper bound {upper}"),
+        None => format!("lower bound {lower}, no answer yet"),
+    }
+}
+
+/// Shows the bounds: on one line that changes on a terminal, and otherwise a line for each change.
+struct Display {
+    started: Instant,
+    spinner: ProgressBar,
+    shown: Mutex<Option<Bounds>>,
+}
+
+impl Display {
+    fn new() -> Result<Display> {
+        let style = ProgressStyle::with_template("{spinner} {elapsed} {msg}")?;
+        let spinner = ProgressBar::new_spinner().with_style(style);
+        Ok(Display {
+            started: Instant::now(),
+            spinner: spinner.with_finish(ProgressFinish::AndClear),
+            shown: Mutex::default(),
+        })
+    }
+
+    fn show(&self, bounds: Bounds) {
+        let Ok(mut shown) = self.shown.try_lock() else {
+            return;
+        };
+        let changed = shown.replace(bounds) != Some(bounds);
+        if !self.spinner.is_hidden() {
+            self.spinner.set_message(describe(bounds));
+            self.spinner.tick();
+        } else if changed {
+            let seconds = self.started.elapsed().as_secs_f64();
+            note(format!("{seconds:.2} s: {}", describe(bounds)));
+        }
+    }
+}

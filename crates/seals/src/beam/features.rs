@@ -1,0 +1,129 @@
+//! What the beam looks at, and what each thing weighs.
+//!
+//! A candidate's score is the weighted sum of its features, and lower is better: 16 points make it
+//! `e` times less likely to lead to an answer. The test in `fit.rs` computes the weights.
+
+macro_rules! features {
+    ($($(#[$about:meta])* $name:ident = $weight:expr,)*) => {
+        #[derive(Clone, Copy, Debug)]
+        pub(super) enum Feature { $($(#[$about])* $name,)* }
+        const WEIGHTS: &[i32] = &[$($weight,)*];
+        #[cfg(test)]
+        pub(super) const ALL: &[Feature] = &[$(Feature::$name,)*];
+    };
+}
+
+features! {
+    // The chain, in the position before the move.
+    /// Links still to lay.
+    Links = 24,
+    /// The same, up to 5.
+    NearLinks = 6,
+    /// The next link has a mover in line.
+    FirstReady = -15,
+    SecondReady = -14,
+    ThirdReady = -9,
+    /// The lesser of the chain's extents, up to 2.
+    Bends = 9,
+    /// Seals that could lay some later link, up to the number of links along their axis.
+    Supply = -9,
+    /// Seals one line from the next link's, where they could stop a mover for it; up to 3.
+    Flankers = -5,
+
+    // Daddy, in that position.
+    /// He is in line for the last slide.
+    DaddyReady = -72,
+    DaddyReadyLate = -10,
+    /// He needs two slides or more to get in line.
+    DaddyAstray = 5,
+    DaddyAstrayLate = 8,
+    /// He can slide, and needs to.
+    DaddyMobile = -6,
+    /// One slide would put him in line, and its blocker is there.
+    DaddyStopped = -14,
+    /// How close a seal stands to that blocker's cell, from 0 to 4.
+    DaddyStopNear = -8,
+    /// The lines beside his that hold a seal.
+    DaddyFlankers = -3,
+
+    // What that position has left to work with.
+    /// Pairs of seals that can slide at each other, up to 5.
+    OpenPairs = -3,
+    /// Pairs that touch.
+    ClosedPairs = 3,
+    /// The sum of the logarithms of the quadrants' counts.
+    Surrounding = -7,
+    /// Seals short of two in each quadrant.
+    Shortfall = 4,
+    Afloat = -35,
+    /// Seals that have slid and stopped nobody since.
+    Debtors = 15,
+
+    // A slide.
+    /// Neither seal is a debtor.
+    Fresh = 13,
+    /// Both are.
+    Merges = -15,
+    /// It lands in line with a seal.
+    Meets = -11,
+    MeetsSeveral = -4,
+    MeetsDebtor = -10,
+    MeetsDaddy = -7,
+    /// It leaves the line of a debtor.
+    LeavesDebtor = -9,
+    /// Another seal can follow it.
+    Followed = -6,
+    /// It reaches or crosses a line of the transmitter.
+    Crosses = -6,
+    /// It lands nearer to the transmitter than the anchor is, or as near, or almost.
+    LandsNearer = -19,
+    LandsLevel = -11,
+    LandsClose = -3,
+    MovesAnchor = 18,
+    /// It takes a mover from the chain, and lays no link.
+    WastesMover = 10,
+    /// It lands in line with the next link, or one line further in, or one line outside.
+    FeedsFirst = -11,
+    FeedsSecond = -12,
+    Flanks = -12,
+    DaddyArrives = -19,
+    DaddyLeaves = 39,
+    /// He comes round to the right side of the transmitter; -1 if he leaves it.
+    DaddyRounds = -13,
+    /// It lands where Daddy needs a blocker.
+    StopsDaddy = -38,
+
+    // A drowning.
+    Drowns = 40,
+    /// The seal is in the way of the next link, or of Daddy's last slide.
+    Clears = -30,
+
+    // Novelty: these keep the beam from filling up with one idea.
+    /// The logarithm of how many better candidates of this layer land on the same cell.
+    Rivals = 5,
+    /// The logarithm of how many of earlier layers did.
+    Forerunners = 3,
+}
+
+/// Where features are added up: a score, or the fit's list of them.
+pub(super) trait Tally {
+    fn add(&mut self, feature: Feature, amount: i32);
+
+    #[inline(always)]
+    fn count(&mut self, feature: Feature, holds: bool) {
+        self.add(feature, i32::from(holds));
+    }
+}
+
+impl Tally for i32 {
+    #[inline(always)]
+    fn add(&mut self, feature: Feature, amount: i32) {
+        *self += WEIGHTS[feature as usize] * amount;
+    }
+}
+
+/// About `4 log2(n + 1)`, read off the exponent and the top bits of a float.
+#[inline]
+pub(super) fn quarter_octaves(n: i32) -> i32 {
+    (((n + 1) as f32).to_bits() >> 21) as i32 - 127 * 4
+}

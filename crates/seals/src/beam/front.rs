@@ -1,0 +1,168 @@
+//! The most promising chain of a position: where it starts, and what it lacks.
+
+use puzzle_core::direction::Direction;
+
+use crate::cell::{axis, first, members, only, ways, Cell, Seal, SealSet, DADDY};
+use crate::herd::Herd;
+
+/// Rough costs, in tenths of a move, that serve only to choose the chain.
+const LINK: i32 = 30;
+/// What a mover in line saves, for each of the next links. Further ones are not looked at.
+const SAVINGS: [i32; 3] = [18, 12, 8];
+/// Daddy's part, by his rook distance, from 1.
+const DADDYS_PART: [i32; 3] = [0, 40, 60];
+const IMPOSSIBLE: i32 = 150;
+
+/// An anchor this much further off than the nearest seal is not considered.
+const REACH: i32 = 6;
+
+/// Where a seal stands, for a slide along one axis: by the number of lines that it is from the
+/// anchor's, towards the transmitter. Further lines of the chain's rectangle count on from 2.
+pub(super) type Role = i16;
+/// It has no run-up towards any part of the chain.
+pub(super) const NO_ROLE: Role = -2;
+/// It is one line outside the chain's rectangle.
+pub(super) const OUTSIDE: Role = -1;
+/// It is in line with the next link.
+pub(super) const FIRST: Role = 0;
+pub(super) const SECOND: Role = 1;
+
+pub(super) struct Front {
+    /// The seal from which the chain starts.
+    pub(super) anchor: Seal,
+    /// Its distance from the transmitter.
+    pub(super) links: i32,
+    pub(super) route: Route,
+    /// Daddy's rook distance, for the route's last slide.
+    pub(super) rook: u32,
+    /// Where a blocker would put him in line for it, if he is one slide from that.
+    pub(super) daddys_stop: Cell,
+    /// By axis: the chain's length.
+    pub(super) extent: [i32; 2],
+    origin: Cell,
+    /// By axis: 1 or -1, from the anchor towards the transmitter.
+    inward: [i32; 2],
+}
+
+/// A shortest way from an anchor to the transmitter.
+#[derive(Clone, Copy)]
+pub(super) struct Route {
+    cost: i32,
+    /// Bit `n`: whether the link `n` from the anchor has a mover in line.
+    pub(super) ready: u8,
+    pub(super) movers: SealSet,
+    pub(super) last_slide: Direction,
+}
+
+impl Route {
+    const NONE: Route = Route {
+        cost: 1 << 20,
+        ready: 0,
+        movers: 0,
+        last_slide: Direction::Up,
+    };
+}
+
+impl Front {
+    /// `None` if the position has no answer.
+    #[inline]
+    pub(super) fn of(herd: &Herd) -> Option<Front> {
+        let rooks = herd.daddys_rook_distances()?;
+        let endings = rooks.map(|rook| match rook {
+            u32::MAX => IMPOSSIBLE,
+            _ => DADDYS_PART[rook.min(3) as usize - 1],
+        });
+        let (anchor, links, route) = cheapest_chain(herd, &endings);
+        let (origin, transmitter) = (herd.cell(anchor), herd.iceberg.transmitter);
+        let apart = [0, 1].map(|axis| transmitter.along(axis) - origin.along(axis));
+        Some(Front {
+            anchor,
+            links,
+            route,
+            rook: rooks[route.last_slide.index()],
+            daddys_stop: daddys_stop(herd, axis(route.last_slide) ^ 1),
+            extent: apart.map(i32::abs),
+            origin,
+            inward: apart.map(|apart| apart >> 31 | 1),
+        })
+    }
+
+    /// Free of branches and in 16 bits, so that a loop over the seals is vectorised.
+    #[inline]
+    pub(super) fn role(&self, cell: Cell, axis: usize) -> Role {
+        let inward = |axis: usize| {
+            let apart = (cell.along(axis) as i16).wrapping_sub(self.origin.along(axis) as i16);
+            apart.wrapping_mul(self.inward[axis] as i16)
+        };
+        let line = inward(axis ^ 1);
+        let in_band = (line >= OUTSIDE) & (line <= self.extent[axis ^ 1].max(1) as i16);
+        let has_run_up = (inward(axis) > 1) & (self.extent[axis] > 0) & (cell != Cell::GONE);
+        if in_band & has_run_up {
+            line
+        } else {
+            NO_ROLE
+        }
+    }
+}
+
+fn cheapest_chain(herd: &Herd, endings: &[i32; 4]) -> (Seal, i32, Route) {
+    let nearest = herd.nearest_to(herd.iceberg.transmitter);
+    let best_ending = endings.iter().copied().fold(IMPOSSIBLE, i32::min);
+    let mut best = (DADDY, nearest + REACH, Route::NONE);
+    for links in nearest.max(1)..nearest + REACH {
+        let savings: i32 = SAVINGS.iter().take(links as usize - 1).sum();
+        if (links - 1) * LINK - savings + best_ending >= best.2.cost {
+            break;
+        }
+        for anchor in members(herd.ring(links) & !only(DADDY)) {
+            let route = route(herd, endings, herd.cell(anchor), 0, 0);
+            if route.cost < best.2.cost {
+                best = (anchor, links, route);
+            }
+        }
+    }
+    best
+}
+
+/// The cheapest way on from `cell`, after `laid` links that took `movers`.
+fn route(herd: &Herd, endings: &[i32; 4], cell: Cell, laid: usize, movers: SealSet) -> Route {
+    let transmitter = herd.iceberg.transmitter;
+    let links = cell.distance(transmitter);
+    let mut best = Route::NONE;
+    for axis in (0..2).filter(|&axis| cell.along(axis) != transmitter.along(axis)) {
+        let slide = ways(axis)[usize::from(cell.along(axis) > transmitter.along(axis))];
+        let next = cell.step(slide.opposite());
+        let onward = if links == 1 || laid == SAVINGS.len() {
+            let cost = (links - 1) * LINK + endings[slide.index()];
+            Route {
+                cost,
+                ready: 0,
+                movers,
+                last_slide: slide,
+            }
+        } else if herd.iceberg.is_ice(next) {
+            let free = herd.behind(next, slide) & !(movers | only(DADDY));
+            let mut rest = route(herd, endings, next, laid + 1, movers | first(free));
+            rest.cost += LINK - SAVINGS[laid] * i32::from(free != 0);
+            rest.ready |= u8::from(free != 0) << laid;
+            rest
+        } else {
+            Route::NONE
+        };
+        if onward.cost < best.cost {
+            best = onward;
+        }
+    }
+    best
+}
+
+/// The cell that stops Daddy level with the transmitter when he slides along `axis`.
+fn daddys_stop(herd: &Herd, axis: usize) -> Cell {
+    let (daddy, transmitter) = (herd.cell(DADDY), herd.iceberg.transmitter);
+    let way = ways(axis)[usize::from(transmitter.along(axis) > daddy.along(axis))];
+    [
+        Cell::new(daddy.x(), transmitter.y()),
+        Cell::new(transmitter.x(), daddy.y()),
+    ][axis]
+        .step(way)
+}

@@ -1,0 +1,254 @@
+//! The lower bound: the moves that it takes to lay a chain of blockers to the transmitter.
+//!
+//! **Links.** The last move of an answer stops Daddy against a seal next to the transmitter. That
+//! seal has either stood there from now on, or it stopped against one on a neighbouring cell, and so
+//! on back to a seal that has not moved, the *anchor*. Each of these moves is a *link*. Cut any
+//! loops out of the chain, keeping the earliest landing on each cell. It is now as long as the
+//! anchor's distance, or longer by two for each *detour*. With two detours or more, its length is
+//! all that we use. The chains with at most one are listed here.
+//!
+//! **Feeds.** A link's mover comes from straight behind the link. If no seal stands there now (or
+//! those that do are needed for the same straight run), an earlier move must put one there. That
+//! *feed* is not a link, for it takes two detours to get behind an earlier link; and it feeds no
+//! other, for it starts just one move.
+//!
+//! **Daddy** needs as many feeds as a rook would, from where he is or from the last link that he
+//! lays before his own. He cannot lay the last but one, whose seal stays to stop him. Both claims
+//! fail only where a loop was cut, at the transmitter or next to it. Then the loop's links, and
+//! clearing the cell again, are three more moves; so Daddy's feeds are counted up to three.
+//!
+//! **Debts.** Every debtor has to stop some move (see `walk`). The moves that are not links stop
+//! at most one each. A debtor that stops a link is the anchor, or stands behind a link now, or has
+//! first made one of those other moves, and not one of Daddy's.
+
+use puzzle_core::direction::Direction;
+
+use super::walk::Heritage;
+use crate::cell::{axis, first, members, only, Cell, Seal, SealSet, DADDY};
+use crate::herd::{Herd, Slide};
+use crate::meter::Meter;
+
+/// What two detours add to a chain's length.
+const TWO_DETOURS: i32 = 4;
+
+const WORK_PER_LINK: u64 = 2;
+
+pub(super) enum Outlook {
+    /// The position has no answer of any length.
+    Hopeless,
+    /// It has none within the moves left.
+    TooFar,
+    Open(Leads),
+}
+
+/// The chains that fit in the moves left, summed up so as to judge a move without making it.
+///
+/// After a move, some chain must fit in one move less. Either it did so already, or the move has
+/// helped it: then the move is Daddy's, or a feed, or a link laid against an anchor.
+#[derive(Clone, Copy)]
+pub(super) struct Leads {
+    /// The most debtors that a move may leave if it helps no chain; -1 if every move must help.
+    pub(super) idle_debts: i32,
+    /// By axis: the lines of the links, modulo 64.
+    lines: [u64; 2],
+    anchors: SealSet,
+}
+
+impl Leads {
+    /// Whether the move may help some chain.
+    #[inline]
+    pub(super) fn include(&self, slide: &Slide) -> bool {
+        let on_line = |axis: usize| self.lines[axis] >> (slide.to.line(axis) % 64);
+        ((on_line(0) | on_line(1)) & 1 != 0)
+            | (slide.seal == DADDY)
+            | (self.anchors & only(slide.blocker) != 0)
+    }
+}
+
+/// Looks for the chains that fit in `left` moves.
+#[inline]
+pub(super) fn survey(herd: &Herd, heritage: &Heritage, left: i32, meter: &mut Meter) -> Outlook {
+    let rooks = match herd.daddys_rook_distances() {
+        Some(rooks) => rooks,
+        None => return Outlook::Hopeless,
+    };
+    let nearest = herd.nearest_to(herd.iceberg.transmitter);
+    if rooks.iter().all(|&rook| rook > left.max(0) as u32) {
+        return Outlook::TooFar;
+    }
+    let nearest = nearest.min(herd.cell(DADDY).distance(herd.iceberg.transmitter));
+    if nearest + TWO_DETOURS < left {
+        return Outlook::Open(Leads {
+            idle_debts: left - 1,
+            lines: [0; 2],
+            anchors: !0,
+        });
+    }
+    let mut survey = Survey {
+        herd,
+        heritage,
+        left,
+        anchor: DADDY,
+        last_slide: Direction::Up,
+        leads: Leads {
+            idle_debts: -1,
+            lines: [0; 2],
+            anchors: 0,
+        },
+        links_tried: 0,
+    };
+    for distance in nearest..=left {
+        members(herd.ring(distance)).for_each(|anchor| survey.try_anchor(anchor, distance, &rooks));
+    }
+    meter.charge(survey.links_tried * WORK_PER_LINK);
+    match survey.leads.anchors {
+        0 => Outlook::TooFar,
+        _ => Outlook::Open(survey.leads),
+    }
+}
+
+/// The last links of a chain, traced back from the transmitter.
+#[derive(Clone, Copy)]
+struct Chain {
+    /// Where the earliest of them needs its blocker, and the direction in which it slides.
+    end: Cell,
+    heading: Direction,
+    /// The distance from `end` to the anchor.
+    to_go: i32,
+    has_detour: bool,
+    links: i32,
+    feeds: i32,
+    daddys_feeds: i32,
+    /// The seals given to the links of the straight run at the end.
+    run_movers: SealSet,
+    /// The anchor, and all seals that stand behind some link.
+    in_place: SealSet,
+    lines: [u64; 2],
+}
+
+struct Survey<'a> {
+    herd: &'a Herd<'a>,
+    heritage: &'a Heritage,
+    left: i32,
+    anchor: Seal,
+    last_slide: Direction,
+    leads: Leads,
+    links_tried: u64,
+}
+
+fn feeds_for(rook: u32) -> i32 {
+    rook.min(4) as i32 - 1
+}
+
+impl Survey<'_> {
+    #[inline]
+    fn try_anchor(&mut self, anchor: Seal, distance: i32, rooks: &[u32; 4]) {
+        if distance + TWO_DETOURS == self.left {
+            self.leads.anchors |= only(anchor);
+        }
+        self.anchor = anchor;
+        let transmitter = self.herd.iceberg.transmitter;
+        for (&heading, &rook) in Direction::ALL.iter().zip(rooks) {
+            let has_detour = transmitter.lead(self.herd.cell(anchor), heading) <= 0;
+            let to_go = if has_detour {
+                distance + 1
+            } else {
+                distance - 1
+            };
+            if rook != u32::MAX && to_go + feeds_for(rook).min(1) < self.left {
+                self.last_slide = heading;
+                self.extend(&Chain {
+                    end: transmitter.step(heading),
+                    heading,
+                    to_go,
+                    has_detour,
+                    links: 1,
+                    feeds: 0,
+                    daddys_feeds: feeds_for(rook),
+                    run_movers: 0,
+                    in_place: only(anchor),
+                    lines: [0; 2],
+                });
+            }
+        }
+    }
+
+    /// Tries each way to lay a blocker on the chain's end.
+    fn extend(&mut self, chain: &Chain) {
+        self.links_tried += 1;
+        if chain.to_go == 0 {
+            return self.close(chain);
+        }
+        let (herd, anchor) = (self.herd, self.herd.cell(self.anchor));
+        // If Daddy is in line for his own link already, laying another costs him the feed it saves.
+        let (movers, daddys_feeds) = if chain.links >= 2 && chain.daddys_feeds > 0 {
+            let from_here = feeds_for(herd.iceberg.rook_by(chain.end, self.last_slide));
+            (!0, chain.daddys_feeds.min(from_here))
+        } else {
+            (!only(DADDY), chain.daddys_feeds)
+        };
+        let spare = self.left - chain.links - chain.to_go - chain.feeds - daddys_feeds.min(1);
+        for &heading in &Direction::ALL {
+            let is_detour = chain.end.lead(anchor, heading) <= 0;
+            let spare = spare - 2 * i32::from(is_detour);
+            let end = chain.end.step(heading);
+            // The one loop that cannot be cut leads back to an anchor on the transmitter.
+            let loops = heading == chain.heading.opposite() && end != anchor;
+            if spare < 0 || is_detour && chain.has_detour || loops || !herd.iceberg.is_ice(end) {
+                continue;
+            }
+            let behind = herd.behind(chain.end, heading) & movers;
+            let taken = if heading == chain.heading {
+                chain.run_movers
+            } else {
+                0
+            };
+            let needs_feed = behind & !taken == 0;
+            if needs_feed && spare == 0 {
+                continue;
+            }
+            let mut lines = chain.lines;
+            lines[axis(heading)] |= 1 << (end.line(axis(heading)) % 64);
+            self.extend(&Chain {
+                end,
+                heading,
+                to_go: chain.to_go + if is_detour { 1 } else { -1 },
+                has_detour: chain.has_detour || is_detour,
+                links: chain.links + 1,
+                feeds: chain.feeds + i32::from(needs_feed),
+                daddys_feeds,
+                run_movers: taken | first(behind & !taken),
+                in_place: chain.in_place | behind,
+                lines,
+            });
+        }
+    }
+
+    /// Takes note of a whole chain, if it fits.
+    fn close(&mut self, chain: &Chain) {
+        // Daddy cannot stop himself: it takes a loop to put another seal in his place.
+        let swap = if self.anchor == DADDY && chain.links == 1 {
+            2
+        } else {
+            0
+        };
+        let debtors_in_place = (chain.in_place & self.heritage.debtors).count_ones() as i32;
+        let most_debts = |left: i32| {
+            let others = left - chain.links;
+            if others < chain.feeds + chain.daddys_feeds + swap {
+                return -1;
+            }
+            others
+                + chain
+                    .links
+                    .min(debtors_in_place + others - chain.daddys_feeds)
+        };
+        if most_debts(self.left) >= self.heritage.debts {
+            let leads = &mut self.leads;
+            leads.idle_debts = leads.idle_debts.max(most_debts(self.left - 1));
+            leads.anchors |= only(self.anchor);
+            leads.lines[0] |= chain.lines[0];
+            leads.lines[1] |= chain.lines[1];
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Lengths and refusals on seeded random maps.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use judge::seals::{random, Map, Search};
+use judge::Rng;
+use seals::{Outcome, Resources};
+
+use crate::{read, replay};
+
+const ONE_THREAD: Resources = Resources {
+    threads: 1,
+    memory_bytes: 64 << 20,
+};
+
+fn shortest(map: &Map, resources: Resources) -> Option<usize> {
+    match seals::search(&read(&map.to_string()), resources, |_| false) {
+        Outcome::Shortest(answer) => Some(replay(map, &answer)),
+        Outcome::Unsolvable(_) => None,
+        unfinished => panic!("{unfinished:?}\n{map}"),
+    }
+}
+
+/// The same map with the transmitter on each free cell of ice in turn.
+fn with_every_transmitter(map: &Map) -> Vec<Map> {
+    let text = map.to_string().replace('*', "#");
+    let moved = |at: usize| Map::parse(format!("{}*{}", &text[..at], &text[at + 1..])).unwrap();
+    text.match_indices('#').map(|(at, _)| moved(at)).collect()
+}
+
+/// Returns how many of the maps the oracle could decide, and how many of those have an answer.
+fn compare(maps: impl Iterator<Item = Map>, resources: Resources) -> (usize, usize) {
+    let decided = maps.filter_map(|map| {
+        let expected = match map.search(100_000) {
+            Search::Shortest(moves) => Some(moves.len()),
+            Search::Unsolvable => None,
+            Search::TooLarge => return None,
+        };
+        assert_eq!(shortest(&map, resources), expected, "\n{map}");
+        Some(expected)
+    });
+    let lengths = decided.collect_vec();
+    (lengths.len(), lengths.iter().flatten().count())
+}
+
+fn seeded(kind: fn(&mut Rng) -> Map, seeds: Range<u64>) -> impl Iterator<Item = Map> {
+    seeds.map(move |seed| kind(&mut Rng::new(seed)))
+}
+
+/// Most random maps have no answer. These all have one, and often a long one.
+fn solvable(seeds: Range<u64>, resources: Resources) -> impl Iterator<Item = Map> {
+    seeded(random::small, seeds).filter_map(move |map| {
+        let lengths = with_every_transmitter(&map).into_iter();
+        let lengths = lengths.filter_map(|map| Some((shortest(&map, resources)?, map)));
+        Some(lengths.max_by_key(|pair| pair.0)?.1)
+    })
+}
+
+#[test]
+fn agrees_on_every_kind_of_small_map() {
+    for kind in [
+        random::plain,
+        random::dense,
+        random::holes,
+        random::boxed_in,
+    ] {
+        let (decided, solvable) = compare(seeded(kind, 0..600), ONE_THREAD);
+        assert!(
+            decided > 550 && solvable > 5,
+            "{decided} decided, {solvable} solvable"
+        );
+    }
+}
+
+#[test]
+fn agrees_on_the_hardest_transmitter_of_a_map() {
+    let (_, solvable) = compare(solvable(0..250, ONE_THREAD), ONE_THREAD);
+    assert!(solvable > 100, "{solvable} solvable");
+}
+
+#[test]
+fn agrees_on_several_threads_with_tiny_tables() {
+    let resources = Resources {
+        threads: 3,
+        memory_bytes: 200_000,
+    };
+    let (_, solvable) = compare(solvable(250..350, ONE_THREAD), resources);
+    assert!(solvable > 40, "{solvable} solvable");
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn agrees_on_over_100_000_maps() {
+    let (decided, _) = compare(seeded(random::small, 1000..102_000), ONE_THREAD);
+    assert!(decided >= 100_000, "{decided} decided");
+    let (_, solvable) = compare(solvable(200_000..220_000, ONE_THREAD), ONE_THREAD);
+    assert!(solvable >= 8000, "{solvable} solvable");
+}
