@@ -69,8 +69,8 @@ pub(crate) fn without_idle_moves(iceberg: &Iceberg, steps: &[Step]) -> Vec<Step>
     kept.iter().rev().map(|kept| kept.0).collect()
 }
 
-/// Returns where the seal ends.
-fn play(herd: &mut Herd, (seal, direction): Step) -> Cell {
+/// Makes any move of a seal that is afloat, and returns where it ends.
+pub(crate) fn play(herd: &mut Herd, (seal, direction): Step) -> Cell {
     match herd.ahead(seal, direction) {
         NOBODY => herd.remove(seal),
         _ => herd.make(&herd.plan(seal, direction)),

@@ -6,6 +6,8 @@
 //! only ever supplies answers.
 
 mod features;
+#[cfg(test)]
+mod fit;
 mod front;
 mod pass;
 mod pool;
