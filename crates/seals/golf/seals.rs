@@ -1,0 +1,2 @@
+fn main(){let r=Vec::from_iter(std::io::stdin().lines().flatten());let w=r[1].len();let g=Vec::from(r.concat());let mut q=std::collections::BTreeMap::from([(g.clone(),"".into())]);loop{for(m,p)in q.clone(){for(d,k)in[(1,'R'),(!0,'L'),(w,'D'),(0-w,'U')]{for(mut j,&c)in(0..).zip(&m){if c==g[j]+26{return print!("{p}")}if c>64{let mut n=m.clone();n[j]=35;while n[j]<43{j+=d}if n[j]>46{n[j-d]=c}q.insert(n,format!("{p}{},{k}
+",c as char));}}}}}}
