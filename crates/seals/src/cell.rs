@@ -16,7 +16,17 @@ pub(crate) fn axis(direction: Direction) -> usize {
 /// The two directions along `axis`, the one towards lower coordinates first.
 #[inline]
 pub(crate) fn ways(axis: usize) -> [Direction; 2] {
-    [0, 1].map(|way| Direction::from_bits(axis * 2 + way))
+    [
+        Direction::from_bits(axis * 2),
+        Direction::from_bits(axis * 2 + 1),
+    ]
+}
+
+/// A value for each direction. Unlike `array::map`, this is sure to be inlined.
+#[inline(always)]
+pub(crate) fn by_direction<T>(value: impl Fn(Direction) -> T) -> [T; 4] {
+    let [up, down, left, right] = Direction::ALL;
+    [value(up), value(down), value(left), value(right)]
 }
 
 /// How a step in `direction` changes the coordinate along its axis.

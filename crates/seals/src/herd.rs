@@ -7,7 +7,9 @@
 use puzzle_core::direction::Direction;
 use puzzle_core::hash::hash;
 
-use crate::cell::{axis, members, only, ways, Cell, Seal, SealSet, DADDY, HORIZONTAL, VERTICAL};
+use crate::cell::{
+    axis, by_direction, members, only, ways, Cell, Seal, SealSet, DADDY, HORIZONTAL, VERTICAL,
+};
 use crate::iceberg::{Iceberg, Lane};
 
 /// The link of a seal that faces the sea. It is a spare number, so writing to it does no harm.
@@ -138,7 +140,7 @@ impl<'a> Herd<'a> {
     /// The seals that would not drown by sliding in `direction`.
     #[inline]
     pub(crate) fn facing(&self, direction: Direction) -> SealSet {
-        self.facing[direction.index()] & !only(NOBODY)
+        self.facing[direction.index()] & self.afloat
     }
 
     /// The seals that have another on both sides along `axis`.
@@ -174,7 +176,7 @@ impl<'a> Herd<'a> {
     /// is ruled out, and `None` if all are.
     #[inline]
     pub(crate) fn daddys_rook_distances(&self) -> Option<[u32; 4]> {
-        let rooks = Direction::ALL.map(|last_slide| match self.surrounds(axis(last_slide)) {
+        let rooks = by_direction(|last_slide| match self.surrounds(axis(last_slide)) {
             true => self.iceberg.rook_by(self.cell(DADDY), last_slide),
             false => u32::MAX,
         });
@@ -278,7 +280,7 @@ impl<'a> Herd<'a> {
 
     #[inline]
     fn join(&mut self, first: Seal, second: Seal, axis: usize) {
-        let [back, onward] = ways(axis).map(Direction::index);
+        let (back, onward) = (ways(axis)[0].index(), ways(axis)[1].index());
         self.links[first & 31][onward] = second as u8;
         self.links[second & 31][back] = first as u8;
         let linked = SealSet::from(first != NOBODY && second != NOBODY).wrapping_neg();
@@ -286,12 +288,11 @@ impl<'a> Herd<'a> {
         self.facing[back] = self.facing[back] & !only(second) | only(second) & linked;
     }
 
+    /// Closes the gap that `seal` leaves. Its own links go stale.
     #[inline]
     fn unlink(&mut self, seal: Seal, axis: usize) {
-        let [before, after] = ways(axis).map(|way| self.ahead(seal, way));
-        self.join(before, after, axis);
-        self.join(NOBODY, seal, axis);
-        self.join(seal, NOBODY, axis);
+        let [back, onward] = ways(axis);
+        self.join(self.ahead(seal, back), self.ahead(seal, onward), axis);
     }
 
     #[inline]

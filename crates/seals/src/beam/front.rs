@@ -2,7 +2,7 @@
 
 use puzzle_core::direction::Direction;
 
-use crate::cell::{axis, first, members, only, ways, Cell, Seal, SealSet, DADDY};
+use crate::cell::{axis, by_direction, first, members, only, ways, Cell, Seal, SealSet, DADDY};
 use crate::herd::Herd;
 
 /// Rough costs, in tenths of a move, that serve only to choose the chain.
@@ -68,22 +68,22 @@ impl Front {
     #[inline]
     pub(super) fn of(herd: &Herd) -> Option<Front> {
         let rooks = herd.daddys_rook_distances()?;
-        let endings = rooks.map(|rook| match rook {
+        let endings = by_direction(|last_slide| match rooks[last_slide.index()] {
             u32::MAX => IMPOSSIBLE,
-            _ => DADDYS_PART[rook.min(3) as usize - 1],
+            rook => DADDYS_PART[rook.min(3) as usize - 1],
         });
         let (anchor, links, route) = cheapest_chain(herd, &endings);
         let (origin, transmitter) = (herd.cell(anchor), herd.iceberg.transmitter);
-        let apart = [0, 1].map(|axis| transmitter.along(axis) - origin.along(axis));
+        let apart = |axis: usize| transmitter.along(axis) - origin.along(axis);
         Some(Front {
             anchor,
             links,
             route,
             rook: rooks[route.last_slide.index()],
             daddys_stop: daddys_stop(herd, axis(route.last_slide) ^ 1),
-            extent: apart.map(i32::abs),
+            extent: [apart(0).abs(), apart(1).abs()],
             origin,
-            inward: apart.map(|apart| apart >> 31 | 1),
+            inward: [apart(0) >> 31 | 1, apart(1) >> 31 | 1],
         })
     }
 

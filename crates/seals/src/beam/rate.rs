@@ -97,12 +97,10 @@ impl<'a> Rater<'a> {
         }
         tally.add(OpenPairs, (pairs - closed).min(5));
         tally.add(ClosedPairs, closed);
-        let counts = herd.quadrants().map(i32::from);
-        tally.add(
-            Surrounding,
-            counts.iter().map(|&n| quarter_octaves(n)).sum::<i32>() / 4,
-        );
-        tally.add(Shortfall, counts.iter().map(|&n| (2 - n).max(0)).sum());
+        let quadrants = herd.quadrants();
+        let counts = || quadrants.iter().map(|&count| i32::from(count));
+        tally.add(Surrounding, counts().map(quarter_octaves).sum::<i32>() / 4);
+        tally.add(Shortfall, counts().map(|n| (2 - n).max(0)).sum());
         tally.add(Afloat, herd.afloat().count_ones() as i32);
         tally.add(Debtors, self.debtors.count_ones() as i32);
     }

@@ -19,7 +19,9 @@ use puzzle_core::direction::Direction;
 use super::chain::Leads;
 use super::sleep::Asleep;
 use super::walk::{Heritage, Walk};
-use crate::cell::{axis, members, only, ways, Cell, Seal, SealSet, DADDY, HORIZONTAL, VERTICAL};
+use crate::cell::{
+    axis, by_direction, members, only, ways, Cell, Seal, SealSet, DADDY, HORIZONTAL, VERTICAL,
+};
 use crate::herd::NOBODY;
 
 #[derive(Clone, Copy)]
@@ -73,7 +75,7 @@ impl Walk<'_> {
         let victim = Victim {
             cell: self.herd.cell(seal),
             way_to_sea,
-            faced: Direction::ALL.map(|way| self.herd.ahead(seal, way)),
+            faced: by_direction(|way| self.herd.ahead(seal, way)),
         };
         heritage
             .asleep

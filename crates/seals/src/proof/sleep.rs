@@ -15,7 +15,7 @@ use std::ops::RangeInclusive;
 
 use puzzle_core::direction::Direction;
 
-use crate::cell::{axis, members, only, ways, Cell, Seal, SealSet};
+use crate::cell::{axis, by_direction, members, only, ways, Cell, Seal, SealSet};
 use crate::herd::{Herd, Slide};
 
 /// By direction, the seals whose slide sleeps.
@@ -51,7 +51,7 @@ impl Asleep {
         self.wake_around(herd, slide.seal, axis ^ 1);
         let (from, to) = (slide.from.along(axis), slide.to.along(axis));
         self.wake_landings(herd, slide.to, axis, from.min(to)..=from.max(to));
-        self.0 = self.0.map(|asleep| asleep & !only(slide.blocker));
+        self.0 = by_direction(|way| self.0[way.index()] & !only(slide.blocker));
     }
 
     /// Wakes what does not commute with the drowning of `seal`.
