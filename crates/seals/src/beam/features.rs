@@ -16,93 +16,93 @@ macro_rules! features {
 features! {
     // The chain, in the position before the move.
     /// Links still to lay.
-    Links = 24,
+    Links = 25,
     /// The same, up to 5.
-    NearLinks = 6,
+    NearLinks = 3,
     /// The next link has a mover in line.
-    FirstReady = -15,
+    FirstReady = -14,
     SecondReady = -14,
-    ThirdReady = -9,
+    ThirdReady = -12,
     /// The lesser of the chain's extents, up to 2.
-    Bends = 9,
+    Bends = 11,
     /// Seals that could lay some later link, up to the number of links along their axis.
-    Supply = -9,
+    Supply = -11,
     /// Seals one line from the next link's, where they could stop a mover for it; up to 3.
     Flankers = -5,
 
     // Daddy, in that position.
     /// He is in line for the last slide.
-    DaddyReady = -72,
-    DaddyReadyLate = -10,
+    DaddyReady = -73,
+    DaddyReadyLate = -15,
     /// He needs two slides or more to get in line.
-    DaddyAstray = 5,
-    DaddyAstrayLate = 8,
+    DaddyAstray = 8,
+    DaddyAstrayLate = 3,
     /// He can slide, and needs to.
-    DaddyMobile = -6,
+    DaddyMobile = -4,
     /// One slide would put him in line, and its blocker is there.
-    DaddyStopped = -14,
+    DaddyStopped = -11,
     /// How close a seal stands to that blocker's cell, from 0 to 4.
-    DaddyStopNear = -8,
+    DaddyStopNear = -9,
     /// The lines beside his that hold a seal.
-    DaddyFlankers = -3,
+    DaddyFlankers = -5,
 
     // What that position has left to work with.
     /// Pairs of seals that can slide at each other, up to 5.
-    OpenPairs = -3,
+    OpenPairs = -5,
     /// Pairs that touch.
-    ClosedPairs = 3,
+    ClosedPairs = 4,
     /// The sum of the logarithms of the quadrants' counts.
-    Surrounding = -7,
+    Surrounding = -9,
     /// Seals short of two in each quadrant.
-    Shortfall = 4,
-    Afloat = -35,
+    Shortfall = 7,
+    Afloat = -42,
     /// Seals that have slid and stopped nobody since.
-    Debtors = 15,
+    Debtors = 14,
 
     // A slide.
     /// Neither seal is a debtor.
-    Fresh = 13,
+    Fresh = 14,
     /// Both are.
-    Merges = -15,
+    Merges = -17,
     /// It lands in line with a seal.
-    Meets = -11,
+    Meets = -10,
     MeetsSeveral = -4,
-    MeetsDebtor = -10,
-    MeetsDaddy = -7,
+    MeetsDebtor = -14,
+    MeetsDaddy = -6,
     /// It leaves the line of a debtor.
-    LeavesDebtor = -9,
+    LeavesDebtor = -15,
     /// Another seal can follow it.
-    Followed = -6,
+    Followed = -5,
     /// It reaches or crosses a line of the transmitter.
-    Crosses = -6,
+    Crosses = -5,
     /// It lands nearer to the transmitter than the anchor is, or as near, or almost.
-    LandsNearer = -19,
-    LandsLevel = -11,
-    LandsClose = -3,
-    MovesAnchor = 18,
+    LandsNearer = -18,
+    LandsLevel = -9,
+    LandsClose = -5,
+    MovesAnchor = 19,
     /// It takes a mover from the chain, and lays no link.
-    WastesMover = 10,
+    WastesMover = 13,
     /// It lands in line with the next link, or one line further in, or one line outside.
-    FeedsFirst = -11,
-    FeedsSecond = -12,
-    Flanks = -12,
-    DaddyArrives = -19,
-    DaddyLeaves = 39,
+    FeedsFirst = -14,
+    FeedsSecond = -13,
+    Flanks = -10,
+    DaddyArrives = -15,
+    DaddyLeaves = 42,
     /// He comes round to the right side of the transmitter; -1 if he leaves it.
-    DaddyRounds = -13,
+    DaddyRounds = -17,
     /// It lands where Daddy needs a blocker.
-    StopsDaddy = -38,
+    StopsDaddy = -35,
 
     // A drowning.
-    Drowns = 40,
+    Drowns = 55,
     /// The seal is in the way of the next link, or of Daddy's last slide.
-    Clears = -30,
+    Clears = -20,
 
     // Novelty: these keep the beam from filling up with one idea.
     /// The logarithm of how many better candidates of this layer land on the same cell.
     Rivals = 5,
     /// The logarithm of how many of earlier layers did.
-    Forerunners = 3,
+    Forerunners = 4,
 }
 
 /// Where features are added up: a score, or the fit's list of them.
