@@ -26,6 +26,10 @@ use super::{Progress, Proof};
 /// About how many times larger an iteration is than the one before.
 const GROWTH: u64 = 8;
 
+/// With fewer, a shard's rounds are too short to be worth a thread.
+const NODES_PER_SHARD: u64 = 1 << 18;
+
+/// Every pair of shards has a mailbox to check in each round.
 const MOST_SHARDS: u64 = 64;
 
 /// 64 MB of remembered boards.
@@ -33,11 +37,8 @@ const MOST_SLOTS: u64 = 1 << 23;
 
 /// The shards and slots for an iteration, from the number of nodes in the one before.
 fn plan(last_iteration: u64) -> Addressing {
-    // Every pair of shards has a mailbox to check in each round, hence the square root.
-    let shard_bits = (last_iteration / 8192)
-        .isqrt()
-        .clamp(1, MOST_SHARDS)
-        .ilog2();
+    let shards = GROWTH * last_iteration / NODES_PER_SHARD;
+    let shard_bits = shards.clamp(1, MOST_SHARDS).ilog2();
     let slots = (GROWTH * last_iteration).clamp(256, MOST_SLOTS);
     Addressing {
         shard_bits,
