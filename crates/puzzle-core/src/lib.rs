@@ -5,6 +5,7 @@
 
 pub mod bits;
 pub mod board;
+pub mod clock;
 pub mod command;
 pub mod direction;
 pub mod hash;

@@ -1,0 +1,102 @@
+//! The safety net for a slow judge.
+//!
+//! Judges limit CPU time, and the standard library tells only wall time, which also passes while
+//! other programs run. So a search is timed in stretches. The fastest shows the machine's pace, and
+//! no other counts as more than twice that slow: a slow machine trips the net, a busy one does not.
+
+use std::time::{Duration, Instant};
+
+use crate::command::clock_allowed;
+
+/// Fewer stretches than this may all have been interrupted, so they say nothing of the pace.
+const FEWEST_STRETCHES: usize = 8;
+
+/// An estimate of one thread's CPU time. Work is in any unit whose cost is about constant.
+#[derive(Debug)]
+pub struct Clock {
+    /// When the current stretch began. `None` if clocks are turned off.
+    mark: Option<Instant>,
+    seconds_left: f64,
+    start_up: usize,
+    /// The fewest seconds that a unit of work has taken.
+    pace: f64,
+    stretches: usize,
+    /// The seconds and the work of the stretches that wait for a pace.
+    uncharged: Vec<(f64, f64)>,
+}
+
+impl Clock {
+    /// Starts a clock whose first stretch also holds `start_up` units of work.
+    ///
+    /// It is never late if `PUZZLE_NO_CLOCK` is set.
+    pub fn start(limit: Duration, start_up: usize) -> Clock {
+        Clock {
+            mark: clock_allowed().then(Instant::now),
+            seconds_left: limit.as_secs_f64(),
+            start_up,
+            pace: f64::MAX,
+            stretches: 0,
+            uncharged: Vec::new(),
+        }
+    }
+
+    /// Ends a stretch of `work` units, and tells whether the limit has passed. Stretches should be
+    /// shorter than a scheduler's time slice: a millisecond or less.
+    pub fn is_late_after(&mut self, work: usize) -> bool {
+        self.mark.map_or(false, |began| {
+            let now = *self.mark.insert(Instant::now());
+            self.record((now - began).as_secs_f64(), work)
+        })
+    }
+
+    fn record(&mut self, seconds: f64, work: usize) -> bool {
+        let work = (work + std::mem::take(&mut self.start_up)) as f64;
+        // A coarse timer shows no time at all for a short stretch.
+        if seconds > 0.0 {
+            self.pace = self.pace.min(seconds / work);
+            self.stretches += 1;
+            self.uncharged.push((seconds, work));
+        }
+        if self.stretches >= FEWEST_STRETCHES {
+            for (seconds, work) in self.uncharged.drain(..) {
+                self.seconds_left -= seconds.min(2.0 * self.pace * work);
+            }
+        }
+        self.seconds_left < 0.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The CPU time at which a limit of 70 ms trips, if it does, in a search of 450,000 units that
+    /// is paused for `pause` seconds after every `slice`.
+    fn trips_at(seconds_a_unit: f64, pause: f64, slice: f64) -> Option<f64> {
+        let mut clock = Clock::start(Duration::from_millis(70), 50_000);
+        let (mut before, mut cpu) = (0.0, 50_000.0 * seconds_a_unit);
+        let mut stretches = [200; 80].into_iter().chain([8000; 48]);
+        stretches.find_map(|work| {
+            cpu += seconds_a_unit * work as f64;
+            let pauses = (cpu / slice).floor() - (before / slice).floor();
+            let seconds = cpu - std::mem::replace(&mut before, cpu) + pause * pauses;
+            clock.record(seconds, work).then_some(cpu)
+        })
+    }
+
+    #[test]
+    fn a_busy_machine_does_not_trip_the_net() {
+        for pause in [0.0, 0.01, 5.0] {
+            assert_eq!(trips_at(50e-9, pause, 0.0005), None);
+            assert_eq!(trips_at(100e-9, pause, 0.003), None);
+        }
+    }
+
+    #[test]
+    fn a_slow_machine_trips_it_in_time() {
+        for seconds_a_unit in [200e-9, 500e-9, 1000e-9] {
+            assert!((0.07..0.08).contains(&trips_at(seconds_a_unit, 0.0, 0.003).unwrap()));
+            assert!(trips_at(seconds_a_unit, 0.01, 0.003).unwrap() < 0.08);
+        }
+    }
+}
