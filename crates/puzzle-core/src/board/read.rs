@@ -6,25 +6,30 @@ use super::Board;
 use crate::text::{quote, InputError, Line, Lines};
 
 const LONGEST_LINE: usize = 4096;
+/// More titles and empty rows than this are taken for endless input.
+const MOST_SKIPPED: usize = 1000;
 
 /// The fields of a line of tiles: what stands between blanks, commas, semicolons, slashes, bars,
-/// brackets and quotes.
+/// brackets, quotes and backticks.
 pub fn fields(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c| " ,;/|[]\"".contains(c))
+    text.split(|c| " ,;/|[](){}\"`".contains(c))
         .filter(|field| !field.is_empty())
 }
 
 impl Board {
-    /// Reads a whole input that holds one board, in rows of equal length, perhaps under a title.
+    /// Reads a whole input that holds one board, in rows of equal length, perhaps under titles.
     pub fn read(input: impl Read) -> Result<Board, InputError> {
         let mut lines = Lines::new(input, LONGEST_LINE);
         let mut tiles = Tiles::default();
-        let (mut last_line, mut row_length) = (0, None);
+        let (mut last_line, mut row_length, mut skipped) = (0, None, 0);
         while let Some(line) = lines.next_line()? {
-            let first = last_line == 0;
             last_line = line.number;
             let row: Vec<&str> = fields(line.text).collect();
-            if row.is_empty() || first && is_title(&row) {
+            if row.is_empty() || tiles.0.is_empty() && is_title(&row) {
+                skipped += 1;
+                if skipped > MOST_SKIPPED {
+                    return Err(line.error("too many lines without tiles"));
+                }
                 continue;
             }
             tiles.extend(&line, &row)?;
@@ -55,7 +60,12 @@ pub fn is_title(row: &[&str]) -> bool {
 }
 
 fn parse_tile(field: &str) -> Option<u8> {
-    match field.parse::<u8>() {
+    // Spreadsheets and NumPy write whole numbers as `7.0` and `7.`.
+    let whole = match field.split_once('.') {
+        Some((whole, zeros)) if zeros.bytes().all(|digit| digit == b'0') => whole,
+        _ => field,
+    };
+    match whole.parse::<u8>() {
         Ok(tile) if tile <= 16 => Some(tile % 16),
         _ if field == "_" || field == "__" => Some(0),
         _ => None,
