@@ -38,19 +38,11 @@ pub struct Beam<'a> {
     trail: Vec<u32>,
     /// Boards that were in a layer. A newcomer takes its slot: to forget costs only width.
     seen: Vec<Board>,
-    /// Whether every board that the lower bound allows has been kept.
-    complete: bool,
 }
 
 impl<'a> Beam<'a> {
-    /// A beam that holds `start`, with room to remember layers of about `width`.
-    pub fn new(
-        bounds: &'a Bounds,
-        network: &'a Network,
-        start: Board,
-        to_beat: usize,
-        width: usize,
-    ) -> Self {
+    /// A beam that holds `start`.
+    pub fn new(bounds: &'a Bounds, network: &'a Network, start: Board, to_beat: usize) -> Self {
         let blank = start.blank();
         let root = Node {
             board: start,
@@ -67,8 +59,7 @@ impl<'a> Beam<'a> {
             layer: vec![root],
             children: Vec::new(),
             trail: vec![0],
-            seen: vec![start; (4 * width).next_power_of_two()],
-            complete: true,
+            seen: vec![start; 1024],
         }
     }
 
@@ -76,18 +67,14 @@ impl<'a> Beam<'a> {
         self.layer.iter().map(|node| node.board)
     }
 
-    /// How many more moves an answer through the newest boards may take. Parity fixes whether an
-    /// answer's length is odd, so a better one is shorter by two.
+    /// How many more moves an answer through the newest boards may take. All answers to a board
+    /// are even or all are odd, so a better one is shorter by two.
     pub fn moves_left(&self) -> usize {
         self.to_beat.saturating_sub(self.depth + 2)
     }
 
-    pub fn is_complete(&self) -> bool {
-        self.complete
-    }
-
-    /// Replaces the layer by its children that can still beat the record, or returns the moves to
-    /// a child that is the goal.
+    /// Lists the layer's children that can still beat the record, or returns the moves to a child
+    /// that is the goal.
     #[inline(always)]
     fn expand<V: Vector>(&mut self, zero: V) -> Option<Moves> {
         self.depth += 1;
@@ -105,8 +92,8 @@ impl<'a> Beam<'a> {
                 let cell = (blank + OFFSETS[direction % 4]) % 16;
                 let tile = node.board.tile(cell) as usize;
                 let both = bounds.look_up(bounds.slide(keys, tile, cell, blank));
-                let estimate =
-                    network.estimate(zero, &network.slide(hidden, tile, cell, blank), both);
+                let hidden = network.slide(hidden, tile, cell, blank);
+                let estimate = network.estimate(zero, &hidden, both);
                 let link = (4 * (first + index) + direction) as u32;
                 if both[0] == 0 && room > 0 {
                     return Some(self.moves_to(link));
@@ -118,7 +105,7 @@ impl<'a> Beam<'a> {
                     blank: cell as u8,
                     onward: MOVES[cell] & !(1 << (direction ^ 1)),
                 };
-                // Here and in `select`, writing first and counting later spares a random branch.
+                // As in `retain`, writing first and counting later spares a branch.
                 count += usize::from(both[0].max(both[1]) < room);
             }
         }
@@ -128,34 +115,42 @@ impl<'a> Beam<'a> {
 
     /// Makes a layer of at most `width` children: the lowest estimates, none above `ceiling`.
     pub fn select(&mut self, width: usize, ceiling: usize) {
+        self.keep_lowest(width, ceiling.min(ESTIMATES - 1));
+        self.drop_repeats();
+        std::mem::swap(&mut self.layer, &mut self.children);
+        self.trail.extend(self.layer.iter().map(|node| node.link));
+    }
+
+    /// Counts the children by estimate, to find the one at which the layer is full.
+    fn keep_lowest(&mut self, width: usize, ceiling: usize) {
         let mut counts = [0u32; ESTIMATES];
         for child in &self.children {
             counts[child.estimate as usize % ESTIMATES] += 1;
         }
         let (mut cut, mut ties) = (0, width);
-        while cut < ceiling.min(ESTIMATES - 1) && (counts[cut] as usize) < ties {
+        while cut < ceiling && (counts[cut] as usize) < ties {
             ties -= counts[cut] as usize;
             cut += 1;
         }
-        let mut kept = 0;
-        for at in 0..self.children.len() {
-            let child = self.children[at];
-            let tie = (child.estimate as usize == cut) & (ties > 0);
-            self.children[kept] = child;
-            kept += usize::from(((child.estimate as usize) < cut) | tie);
+        retain(&mut self.children, |child| {
+            let estimate = child.estimate as usize;
+            let tie = (estimate == cut) & (ties > 0);
             ties -= usize::from(tie);
-        }
-        self.complete &= kept == self.children.len();
+            (estimate < cut) | tie
+        });
+    }
 
-        let bits = self.seen.len().trailing_zeros();
-        self.layer.clear();
-        for &child in &self.children[..kept] {
-            let seen = &mut self.seen[slot(hash(&[child.board.bits()]), bits)];
-            let known = std::mem::replace(seen, child.board) == child.board;
-            self.layer.push(child);
-            self.layer.truncate(self.layer.len() - usize::from(known));
-        }
-        self.trail.extend(self.layer.iter().map(|node| node.link));
+    fn drop_repeats(&mut self) {
+        // Growing strands the old entries in the wrong slots, where they do no harm.
+        let slots = (4 * self.children.len())
+            .next_power_of_two()
+            .max(self.seen.len());
+        self.seen.resize(slots, self.seen[0]);
+        let (seen, bits) = (&mut self.seen[..], slots.trailing_zeros());
+        retain(&mut self.children, |child| {
+            let slot = &mut seen[slot(hash(&[child.board.bits()]), bits)];
+            std::mem::replace(slot, child.board) != child.board
+        });
     }
 
     fn moves_to(&self, link: u32) -> Moves {
@@ -167,6 +162,17 @@ impl<'a> Beam<'a> {
             .map(|&link| Direction::from_bits(link as usize))
             .collect()
     }
+}
+
+/// [`Vec::retain`] without its branch, which the processor would often guess wrong.
+fn retain(nodes: &mut Vec<Node>, mut keep: impl FnMut(Node) -> bool) {
+    let (slice, mut kept) = (&mut nodes[..], 0);
+    for at in 0..slice.len() {
+        let node = slice[at];
+        slice[kept] = node;
+        kept += usize::from(keep(node));
+    }
+    nodes.truncate(kept);
 }
 
 /// As a job, a beam expands its layer.

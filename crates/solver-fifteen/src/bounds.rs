@@ -79,3 +79,76 @@ pub fn mirror(tile: usize, cell: usize) -> (usize, usize) {
     let flip = |cell: usize| cell % 4 * 4 + cell / 4;
     ((flip((tile + 15) % 16) + 1) % 16, flip(cell))
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::hash_map::{Entry, HashMap};
+    use std::collections::VecDeque;
+
+    use puzzle_core::direction::Direction;
+
+    use super::*;
+
+    /// One row's table, the slow way: a search over the cells of its tiles and of the blank.
+    fn plain_table(homes: &[usize]) -> HashMap<Vec<usize>, u8> {
+        let (mut table, mut seen) = (HashMap::new(), std::collections::HashSet::new());
+        let mut queue = VecDeque::from([(homes.to_vec(), 15, 0)]);
+        while let Some((cells, blank, moves)) = queue.pop_front() {
+            if !seen.insert((cells.clone(), blank)) {
+                continue;
+            }
+            table.entry(cells.clone()).or_insert(moves);
+            for next in Direction::ALL
+                .iter()
+                .filter_map(|&d| Board::neighbour(blank, d))
+            {
+                let mut cells = cells.clone();
+                match cells.iter().position(|&cell| cell == next) {
+                    None => queue.push_front((cells, next, moves)),
+                    Some(tile) => {
+                        cells[tile] = blank;
+                        queue.push_back((cells, next, moves + 1));
+                    }
+                }
+            }
+        }
+        table
+    }
+
+    #[test]
+    fn tables_equal_a_plain_search() {
+        let bounds = Bounds::new();
+        let homes: Vec<usize> = (0..15).collect();
+        for (table, homes) in bounds.tables.iter().zip(homes.chunks(4)) {
+            let plain = plain_table(homes);
+            assert_eq!(plain.len(), (17 - homes.len()..=16).product::<usize>());
+            for (cells, moves) in plain {
+                let key = cells.iter().rev().fold(0, |key, cell| key << 4 | cell);
+                assert_eq!(table[key], moves, "{homes:?} from {cells:?}");
+            }
+        }
+    }
+
+    #[test]
+    fn bounds_never_pass_breadth_first_distances() {
+        let bounds = Bounds::new();
+        let mut distances = HashMap::from([(Board::GOAL, 0)]);
+        let mut queue = VecDeque::from([Board::GOAL]);
+        while distances.len() < 200_000 {
+            let board = queue.pop_front().unwrap();
+            let distance = distances[&board];
+            for bound in bounds.look_up(bounds.keys(board)) {
+                assert!(
+                    bound <= distance && (bound == 0) == (distance == 0),
+                    "{board:?}"
+                );
+            }
+            for next in Direction::ALL.iter().filter_map(|&d| board.slide(d)) {
+                if let Entry::Vacant(entry) = distances.entry(next) {
+                    entry.insert(distance + 1);
+                    queue.push_back(next);
+                }
+            }
+        }
+    }
+}

@@ -111,3 +111,63 @@ impl Network {
         steps.min(ESTIMATES - 1)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use puzzle_core::direction::Direction;
+
+    use super::*;
+    use crate::bounds::Bounds;
+    use crate::vector::{Instructions, Job};
+
+    /// The README's formula, one number at a time.
+    fn plain_estimate(weights: &Weights, board: Board, bounds: [usize; 2]) -> usize {
+        let mut total = weights.constant + weights.bound_factor * (bounds[0] + bounds[1]) as i32;
+        for view in [|tile, cell| (tile, cell), mirror] {
+            for unit in 0..UNITS {
+                let inputs = (0..16).map(|cell| view(board.tile(cell) as usize, cell));
+                let terms = inputs.map(|(tile, cell)| weights.units[16 * tile + cell][unit]);
+                let sum = terms.fold(0, i8::wrapping_add);
+                total += i32::from(sum).abs() * i32::from(weights.scales[unit / 8]);
+            }
+        }
+        (total.max(0) as usize * STEPS_PER_MOVE / ONE_MOVE).min(ESTIMATES - 1)
+    }
+
+    struct RandomPlay;
+
+    impl Job for RandomPlay {
+        type Output = ();
+
+        fn run<V: Vector>(self, zero: V) {
+            let (weights, bounds) = (Weights::built_in(), Bounds::new());
+            let (network, mut rng) = (Network::new(&weights), judge::Rng::new(3));
+            let mut board = Board::GOAL;
+            let (mut keys, mut hidden) = (bounds.keys(board), network.hidden(zero, board));
+            for _ in 0..20_000 {
+                if let Some(next) = board.slide(rng.pick(&Direction::ALL)) {
+                    let (from, to) = (next.blank(), board.blank());
+                    let tile = board.tile(from) as usize;
+                    keys = bounds.slide(keys, tile, from, to);
+                    hidden = network.slide(hidden, tile, from, to);
+                    board = next;
+                }
+                assert_eq!(keys, bounds.keys(board));
+                let both = bounds.look_up(keys);
+                let expected = plain_estimate(&weights, board, both);
+                assert_eq!(network.estimate(zero, &hidden, both), expected);
+                assert_eq!(
+                    network.estimate(zero, &network.hidden(zero, board), both),
+                    expected
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn updates_match_the_formula_with_every_kind_of_vector() {
+        for (_, instructions) in Instructions::available() {
+            instructions.run(RandomPlay);
+        }
+    }
+}

@@ -16,6 +16,7 @@ type Block = [u8; 24 * 4];
 /// For each order of the tiles at one end of a slide, their order at the other.
 type Shuffle = [u8; 24];
 
+/// More than any distance.
 const FAR: u8 = 100;
 
 /// Fills up to four tables. Each pattern is `N` ≤ 4 tiles, given as the bit set of their homes.
@@ -27,15 +28,30 @@ pub fn build<const N: usize>(patterns: &[u16], tables: &mut [Table]) {
         blocks[graph.find(homes, 15)][lane] = 0;
     }
     relax(&graph.slides(), &shuffles(&orders), &mut blocks);
+    fill(tables, &graph.places, &orders, &blocks);
+}
 
-    for (lane, table) in tables.iter_mut().enumerate() {
-        table.fill(FAR);
-        for (place, block) in graph.places.iter().zip(&blocks) {
-            let mut cells = members(place.occupied);
-            let cells = [0; N].map(|_| cells.next().unwrap_or(0));
-            for (order, lanes) in orders.iter().zip(block.chunks_exact(4)) {
-                let key = (0..N).map(|i| cells[i] << (4 * order[i])).sum::<usize>() & 0xFFFF;
-                table[key] = table[key].min(lanes[lane]);
+/// A key does not say where the blank is, so it gets the least distance of any region.
+fn fill<const N: usize>(
+    tables: &mut [Table],
+    places: &[Place],
+    orders: &[[usize; N]],
+    blocks: &[Block],
+) {
+    // By rank and order: what the cell of that rank's tile is multiplied by in a key.
+    let key_weights: [[u16; 24]; N] = std::array::from_fn(|rank| {
+        std::array::from_fn(|at| orders.get(at).map_or(0, |order| 1 << (4 * order[rank])))
+    });
+    tables.iter_mut().for_each(|table| table.fill(FAR));
+    for (place, block) in places.iter().zip(blocks) {
+        let mut keys = [0u16; 24];
+        for (cell, weights) in members(place.occupied).zip(&key_weights) {
+            (0..24).for_each(|order| keys[order] += cell as u16 * weights[order]);
+        }
+        for (table, lane) in tables.iter_mut().zip(0..4) {
+            for order in 0..(1..=N).product() {
+                let entry = &mut table[keys[order] as usize];
+                *entry = block[4 * order + lane].min(*entry);
             }
         }
     }
@@ -67,32 +83,36 @@ fn shuffles<const N: usize>(orders: &[[usize; N]]) -> [[Shuffle; 4]; 4] {
 /// Bellman-Ford. A sweep carries distances along a whole run of slides up and left, and then
 /// along a run down and right, so a handful of sweeps is enough.
 fn relax(slides: &[[End; 2]], shuffles: &[[Shuffle; 4]; 4], blocks: &mut [Block]) {
-    // The last sweep in which each place has news for its neighbours.
+    // At first only the goals have news. This is the last sweep in which each place has some.
     let mut news: Vec<u8> = blocks.iter().map(|b| b[..4].contains(&0).into()).collect();
     let mut sweep = 1;
     while news.contains(&sweep) {
-        let upwards = slides.iter().rev().map(|&[from, to]| [to, from]);
-        for [target, source] in upwards.chain(slides.iter().copied()) {
-            if news[source.place as usize] >= sweep {
-                let mut block = blocks[source.place as usize];
-                if target.rank != source.rank {
-                    let shuffle = &shuffles[target.rank as usize][source.rank as usize];
-                    for (lanes, &order) in block.chunks_exact_mut(4).zip(shuffle) {
-                        lanes.copy_from_slice(
-                            &blocks[source.place as usize][4 * order as usize..][..4],
-                        );
-                    }
-                }
-                if lower(&mut blocks[target.place as usize], &block) {
-                    news[target.place as usize] = sweep + 1;
-                }
+        let mut carry = |target: End, source: End| {
+            if news[source.place as usize] >= sweep && pull(blocks, target, source, shuffles) {
+                news[target.place as usize] = sweep + 1;
             }
-        }
+        };
+        slides.iter().rev().for_each(|&[from, to]| carry(to, from));
+        slides.iter().for_each(|&[from, to]| carry(from, to));
         sweep += 1;
     }
 }
 
-/// Lowers distances to one more than a neighbour's, and tells whether any changed.
+/// Carries distances across one slide, and tells whether any changed.
+fn pull(blocks: &mut [Block], target: End, source: End, shuffles: &[[Shuffle; 4]; 4]) -> bool {
+    let mut block = blocks[source.place as usize];
+    if target.rank != source.rank {
+        let shuffle = &shuffles[target.rank as usize][source.rank as usize];
+        let original = &blocks[source.place as usize];
+        for order in 0..24 {
+            let at = 4 * (shuffle[order] as usize).min(23);
+            block[4 * order..][..4].copy_from_slice(&original[at..at + 4]);
+        }
+    }
+    lower(&mut blocks[target.place as usize], &block)
+}
+
+/// Lowers distances to one more than a neighbour's. Kept apart, the loop is sure to be vectorised.
 #[inline(never)]
 fn lower(target: &mut [u8], neighbour: &[u8]) -> bool {
     let mut change = 0;
@@ -127,7 +147,7 @@ struct Graph {
 impl Graph {
     fn new(tiles: usize) -> Graph {
         let (mut places, mut first) = (Vec::new(), vec![0; 1 << 16]);
-        for occupied in (0..u16::MAX).filter(|cells| cells.count_ones() as usize == tiles) {
+        for occupied in std::iter::successors(Some((1 << tiles) - 1), next_of_same_size) {
             first[occupied as usize] = places.len() as u16;
             let mut free = !occupied;
             while free != 0 {
@@ -165,6 +185,12 @@ impl Graph {
         }
         slides
     }
+}
+
+/// The next greater bit set with as many members, by Gosper's method.
+fn next_of_same_size(&set: &u16) -> Option<u16> {
+    let carried = set.checked_add(set & set.wrapping_neg())?;
+    Some(carried | (set ^ carried) >> 2 >> set.trailing_zeros())
 }
 
 /// The cells of `free` that are connected to `region`.

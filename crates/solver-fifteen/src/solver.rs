@@ -1,29 +1,44 @@
-//! The passes of the search, and how much work each may do.
+//! The order of the searches, and how much work each may do.
+
+use std::time::Duration;
 
 use puzzle_core::board::Board;
-use puzzle_core::command::clock_allowed;
+use puzzle_core::clock::Clock;
 use puzzle_core::moves::Moves;
 
 use crate::beam::Beam;
 use crate::bounds::Bounds;
-use crate::clock::Clock;
-use crate::network::{Network, ESTIMATES, STEPS_PER_MOVE};
+use crate::network::{Network, STEPS_PER_MOVE};
 use crate::stages;
 use crate::vector::Instructions;
 use crate::weights::Weights;
 
-const WIDTHS: [usize; 2] = [200, 5000];
-const HURRIED_WIDTH: usize = 30;
+/// A narrow pass finds a good answer, against which the wide one can prune.
+const WIDTHS: [usize; 2] = [200, 20_000];
+/// The boards that both may expand, but for layers of the least width.
+const BUDGET: usize = 400_000;
+/// With the budget or the time used up, this still leads to the goal.
+const LEAST_WIDTH: usize = 30;
+
+/// Of the judge's 0.1 s.
+const TIME_LIMIT: Duration = Duration::from_millis(70);
+/// What building the tables costs, and any layer however small, in boards expanded.
+const START_UP_WORK: usize = 50_000;
+const LAYER_WORK: usize = 50;
 
 /// Solves one board from a cold start, as the submission does. `None` if it is unsolvable.
+///
+/// On a machine too slow to search in full within 70 ms, the answer may be longer than that of
+/// [`Solver::solve`], unless the environment variable `PUZZLE_NO_CLOCK` is set.
 pub fn solve(board: Board) -> Option<Moves> {
-    let clock = clock_allowed().then(|| Clock::start(std::time::Duration::from_millis(70)));
+    let mut clock = Clock::start(TIME_LIMIT, START_UP_WORK);
+    let is_late = |boards| clock.is_late_after(boards + LAYER_WORK);
     board
         .is_solvable()
-        .then(|| Solver::new().search(board, &WIDTHS, clock))
+        .then(|| Solver::new().search(board, is_late))
 }
 
-/// The tables and the network, for solving many boards.
+/// The tables and the network, for solving many boards. Threads may share one.
 pub struct Solver {
     pub(crate) bounds: Bounds,
     pub(crate) network: Network,
@@ -37,52 +52,123 @@ impl Default for Solver {
 }
 
 impl Solver {
-    /// Builds the tables.
+    /// Builds the tables, which takes a few milliseconds.
     pub fn new() -> Solver {
+        Solver::with(&Weights::built_in(), Instructions::fastest())
+    }
+
+    pub(crate) fn with(weights: &Weights, instructions: Instructions) -> Solver {
         Solver {
             bounds: Bounds::new(),
-            network: Network::new(&Weights::built_in()),
-            instructions: Instructions::fastest(),
+            network: Network::new(weights),
+            instructions,
         }
     }
 
     /// The submission's answer, with no clock. `None` if the board is unsolvable.
     pub fn solve(&self, board: Board) -> Option<Moves> {
-        board
-            .is_solvable()
-            .then(|| self.search(board, &WIDTHS, None))
+        board.is_solvable().then(|| self.search(board, |_| false))
     }
 
-    /// A quick upper bound: the answer of one pass of this width. `None` if the board is unsolvable.
+    /// A quick upper bound: the answer of one pass that keeps `width` boards a move, at a cost in
+    /// proportion. `None` if the board is unsolvable.
     pub fn beam(&self, board: Board, width: usize) -> Option<Moves> {
-        board
-            .is_solvable()
-            .then(|| self.search(board, &[width], None))
+        let certain = board.is_solvable().then(|| stages::solve(board))?;
+        let select = |beam: &mut Beam| beam.select(width, ceiling(beam.moves_left()));
+        Some(self.pass(board, certain.len(), select).unwrap_or(certain))
     }
 
-    fn search(&self, board: Board, widths: &[usize], mut clock: Option<Clock>) -> Moves {
-        let mut best = stages::solve(board);
-        for &width in widths {
-            let mut beam = Beam::new(&self.bounds, &self.network, board, best.len(), width);
-            let mut late = false;
-            while beam.boards().len() > 0 {
-                if let Some(moves) = self.instructions.run(&mut beam) {
-                    best = moves;
-                    break;
-                }
-                late = late
-                    || clock
-                        .as_mut()
-                        .map_or(false, |clock| clock.is_late(beam.boards().len()));
+    /// `is_late` hears the size of each layer that was expanded.
+    fn search(&self, board: Board, mut is_late: impl FnMut(usize) -> bool) -> Moves {
+        let (mut best, mut budget) = (stages::solve(board), BUDGET);
+        for &widest in &WIDTHS {
+            let shorter = self.pass(board, best.len(), |beam| {
+                let expanded = beam.boards().len();
+                budget = if is_late(expanded) {
+                    0
+                } else {
+                    budget.saturating_sub(expanded)
+                };
+                let left = beam.moves_left();
                 beam.select(
-                    if late { HURRIED_WIDTH } else { width },
-                    ESTIMATES.min((beam.moves_left() + 6) * STEPS_PER_MOVE),
+                    share(budget, left).clamp(LEAST_WIDTH, widest),
+                    ceiling(left),
                 );
-            }
-            if late || beam.is_complete() {
-                break;
-            }
+            });
+            best = shorter.unwrap_or(best);
         }
         best
+    }
+
+    /// Looks for an answer of under `to_beat` moves. `select` must choose each layer.
+    pub(crate) fn pass(
+        &self,
+        board: Board,
+        to_beat: usize,
+        mut select: impl FnMut(&mut Beam),
+    ) -> Option<Moves> {
+        let mut beam = Beam::new(&self.bounds, &self.network, board, to_beat);
+        while beam.boards().len() > 0 {
+            if let Some(moves) = self.instructions.run(&mut beam) {
+                return Some(moves);
+            }
+            select(&mut beam);
+        }
+        None
+    }
+}
+
+/// One layer's share of the budget. The last two dozen need little, for the bounds empty them.
+fn share(budget: usize, moves_left: usize) -> usize {
+    budget / moves_left.saturating_sub(24).max(4)
+}
+
+/// The highest estimate that is worth following. On a shortest path the network overshoots by more
+/// than this margin less than once in ten thousand boards.
+fn ceiling(moves_left: usize) -> usize {
+    let left = moves_left * STEPS_PER_MOVE;
+    left + (STEPS_PER_MOVE + left * 3 / 16).min(STEPS_PER_MOVE * 15 / 2)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The goal, turned by half a circle: among the hardest boards.
+    fn turned_goal() -> Board {
+        (0..8).fold(Board::GOAL, |board, cell| board.swap(cell, 15 - cell))
+    }
+
+    /// The answer's length and the work done, if time runs out after `allowed` boards.
+    fn search_until(allowed: usize) -> (usize, usize) {
+        let mut work = 0;
+        let moves = Solver::new().search(turned_goal(), |boards| {
+            work += boards;
+            work > allowed
+        });
+        assert_eq!(
+            moves.iter().try_fold(turned_goal(), Board::slide),
+            Some(Board::GOAL)
+        );
+        (moves.len(), work)
+    }
+
+    #[test]
+    fn work_stays_within_the_budget() {
+        let (_, work) = search_until(usize::MAX);
+        assert!(
+            (BUDGET / 2..BUDGET + 162 * LEAST_WIDTH).contains(&work),
+            "{work}"
+        );
+    }
+
+    #[test]
+    fn running_out_of_time_soon_gives_a_good_answer() {
+        let (best, _) = search_until(usize::MAX);
+        for allowed in [0, 5_000, 100_000] {
+            let (moves, work) = search_until(allowed);
+            assert!(moves <= best + 6, "{moves} against {best}");
+            assert!(work < allowed + allowed / 8 + 6_000, "{work}");
+        }
     }
 }

@@ -9,6 +9,8 @@ pub const LARGEST: i8 = 46;
 /// The output is in this fraction of a move.
 pub const ONE_MOVE: usize = 1 << 12;
 
+/// The character for a weight of 0. With [`LARGEST`], all are printable and none is a space.
+const ZERO: u8 = b'P';
 const HEADER: &str = "fifteen-weights 1";
 
 /// A trained evaluator. The crate's README gives the formula and the format.
@@ -40,16 +42,17 @@ impl Weights {
         }
     }
 
-    /// Reads the text of [`Weights::to_text`], and no other.
+    /// Reads the text of [`Weights::to_text`]. `None` for another version or shape.
     pub fn parse(text: &str) -> Option<Weights> {
-        let mut lines = text.strip_prefix(HEADER)?.lines().skip(1);
-        let weight = |byte: u8| (byte as i8).wrapping_sub(b'P' as i8);
+        let mut lines = text.lines();
+        lines.next().filter(|&line| line == HEADER)?;
+        let weight = |byte: u8| Some(byte.wrapping_sub(ZERO) as i8);
         let weights = Weights {
             bound_factor: lines.next()?.parse().ok()?,
             constant: lines.next()?.parse().ok()?,
             scales: array(lines.next()?.split(' ').map(|field| field.parse().ok()))?,
             units: lines
-                .map(|line| array(line.bytes().map(|b| Some(weight(b)))))
+                .map(|line| array(line.bytes().map(weight)))
                 .collect::<Option<_>>()?,
         };
         (weights.units.len() == 256).then_some(weights)
@@ -63,7 +66,7 @@ impl Weights {
             HEADER, self.bound_factor, self.constant, scales
         );
         for row in &self.units {
-            text.extend(row.iter().map(|&w| b'P'.wrapping_add(w as u8) as char));
+            text.extend(row.iter().map(|&w| ZERO.wrapping_add(w as u8) as char));
             text.push('\n');
         }
         text

@@ -3,6 +3,7 @@
 mod fifteen;
 mod seals;
 mod tables;
+mod train;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -14,6 +15,7 @@ use anyhow::{Context, Result};
 pub enum Command {
     Fifteen(fifteen::Args),
     Seals(seals::Args),
+    Train(train::Args),
 }
 
 impl Command {
@@ -21,6 +23,7 @@ impl Command {
         match self {
             Command::Fifteen(args) => fifteen::run(args),
             Command::Seals(args) => seals::run(args),
+            Command::Train(args) => train::run(args),
         }
     }
 }

@@ -14,8 +14,6 @@ pub trait Vector: Copy {
 
     /// The vector number `index` of `bytes`.
     fn load(self, bytes: &[u8], index: usize) -> Self;
-    /// Overwrites the vector number `index` of `bytes`.
-    fn store(self, bytes: &mut [u8], index: usize);
     /// Adds byte by byte, wrapping.
     fn add(self, other: Self) -> Self;
     /// Subtracts byte by byte, wrapping.
@@ -89,11 +87,6 @@ impl Vector for Portable {
     fn load(mut self, bytes: &[u8], index: usize) -> Self {
         self.0.copy_from_slice(&bytes[16 * index..][..16]);
         self
-    }
-
-    #[inline(always)]
-    fn store(self, bytes: &mut [u8], index: usize) {
-        bytes[16 * index..][..16].copy_from_slice(&self.0);
     }
 
     #[inline(always)]

@@ -48,13 +48,6 @@ macro_rules! vector {
             }
 
             #[inline(always)]
-            fn store(self, bytes: &mut [u8], index: usize) {
-                let bytes = &mut bytes[$bytes * index..][..$bytes];
-                // SAFETY: the slice is as long as a vector.
-                unsafe { bytes.as_mut_ptr().cast::<Self>().write_unaligned(self) }
-            }
-
-            #[inline(always)]
             fn add(self, other: Self) -> Self {
                 // SAFETY: `self` proves the instruction.
                 $name(unsafe { $add(self.0, other.0) })
