@@ -16,7 +16,7 @@ use crate::weights::Weights;
 /// A narrow pass finds a good answer, against which the wide one can prune.
 const WIDTHS: [usize; 2] = [200, 20_000];
 /// The boards that both may expand, but for layers of the least width.
-const BUDGET: usize = 400_000;
+const BUDGET: usize = 250_000;
 /// With the budget or the time used up, this still leads to the goal.
 const LEAST_WIDTH: usize = 30;
 
@@ -118,16 +118,17 @@ impl Solver {
     }
 }
 
-/// One layer's share of the budget. The last two dozen need little, for the bounds empty them.
+/// One layer's share of the budget. The last 28 need little: near the goal, few boards pass the
+/// bounds and the ceiling.
 fn share(budget: usize, moves_left: usize) -> usize {
-    budget / moves_left.saturating_sub(24).max(4)
+    budget / moves_left.saturating_sub(28).max(4)
 }
 
-/// The highest estimate that is worth following. On a shortest path the network overshoots by more
-/// than this margin less than once in ten thousand boards.
+/// The highest estimate that is worth following: the moves left, plus a margin of 1 to 7. On
+/// shortest paths the network overshoots by more for under one board in ten thousand.
 fn ceiling(moves_left: usize) -> usize {
     let left = moves_left * STEPS_PER_MOVE;
-    left + (STEPS_PER_MOVE + left * 3 / 16).min(STEPS_PER_MOVE * 15 / 2)
+    left + (STEPS_PER_MOVE + left * 3 / 16).min(7 * STEPS_PER_MOVE)
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 mod answers;
 mod cache;
+mod train;
 
 use std::fs;
 use std::io::Write;

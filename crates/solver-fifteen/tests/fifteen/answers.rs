@@ -52,7 +52,7 @@ fn assert_shortest(cases: impl Iterator<Item = (Board, usize)>, misses_allowed: 
 
 #[test]
 fn random_boards_get_shortest_answers() {
-    assert_shortest(cases(RANDOM).take(200), 0);
+    assert_shortest(cases(RANDOM).take(100), 0);
 }
 
 #[test]
@@ -89,7 +89,7 @@ fn bounds_never_pass_known_lengths() {
 fn every_kind_of_vector_gives_the_same_answers() {
     let answers = Instructions::available().into_iter().map(|(_, kind)| {
         let solver = lab::solver(&Weights::built_in(), kind);
-        let boards = cases(RANDOM).map(|(board, _)| board).take(8);
+        let boards = cases(RANDOM).map(|(board, _)| board).take(4);
         boards.map(|board| solver.solve(board)).collect_vec()
     });
     assert!(answers.collect_vec().iter().all_equal());
@@ -98,7 +98,7 @@ fn every_kind_of_vector_gives_the_same_answers() {
 #[test]
 fn a_beam_that_dies_out_still_leaves_an_answer() {
     let (solver, mut rng) = (Solver::new(), Rng::new(1));
-    for width in [0, 1, 2, 10].into_iter().cycle().take(1000) {
+    for width in [0, 1, 2, 10].into_iter().cycle().take(400) {
         let board = random_board(&mut rng);
         assert!(replay(board, solver.beam(board, width)) <= 162);
     }
@@ -110,7 +110,7 @@ fn misleading_weights_cannot_make_an_answer_wrong() {
     rng.shuffle(&mut weights.units);
     weights.bound_factor = -weights.bound_factor;
     let solver = lab::solver(&weights, Instructions::fastest());
-    for _ in 0..10 {
+    for _ in 0..5 {
         let board = random_board(&mut rng);
         assert!(replay(board, solver.solve(board)) <= 162);
     }

@@ -1,0 +1,34 @@
+//! `puzzle-lab train`
+
+use std::process::Command;
+
+use solver_fifteen::lab::Weights;
+use twox_hash::XxHash3_64;
+
+use super::{Cache, PROGRAM, TABLES, run};
+
+fn train(arguments: &[&str]) -> String {
+    let cache = Cache::holding(&TABLES);
+    let mut command = Command::new(PROGRAM);
+    command.arg("train").args(arguments);
+    let run = run(command.env("PUZZLE_LAB_CACHE", cache.folder()), "");
+    assert_eq!(run.code, Some(0), "{}", run.stderr);
+    run.stdout
+}
+
+/// Whatever changes this result changes that of the full training too: remake both.
+#[test]
+fn a_short_training_gives_the_same_weights_as_ever() {
+    let text = train(&["--tables", "small", "--boards", "32", "-j", "3"]);
+    assert!(Weights::parse(&text).is_some());
+    assert_eq!(
+        XxHash3_64::oneshot(text.as_bytes()),
+        10_902_441_367_354_341_505
+    );
+}
+
+#[test]
+#[ignore = "builds the large tables and trains for some minutes"]
+fn the_full_training_remakes_the_committed_weights() {
+    assert!(train(&[]) == Weights::built_in().to_text());
+}
