@@ -1,7 +1,7 @@
 //! Counts a search's work, so that it stops at the same point on every run.
 
 /// The work between two calls of the halting test. A unit of work takes about 10 ns.
-pub(crate) const TICK: u64 = 200_000;
+pub(crate) const TICK: u64 = 50_000;
 
 /// Asked every [`TICK`] whether to stop.
 pub(crate) type Halt<'a> = &'a (dyn Fn() -> bool + Sync);
@@ -33,6 +33,10 @@ impl<'a> Meter<'a> {
 
     pub(crate) fn spent(&self) -> u64 {
         self.spent
+    }
+
+    pub(crate) fn allowance(&self) -> u64 {
+        self.allowance
     }
 
     /// Whether the halting test has said to stop.

@@ -1,15 +1,16 @@
 //! Lets the prover and the beam take turns, until the bounds meet or the work is spent.
 
-use crate::answer::{without_idle_moves, Answer, Step};
+use crate::answer::{without_idle_moves, Answer};
 use crate::beam::Beams;
 use crate::iceberg::Iceberg;
 use crate::map::Map;
 use crate::meter::Meter;
 use crate::proof::Prover;
 use crate::refute::{self, Refutation};
+use crate::threads::Findings;
 
 /// Small maps are proved within this much work, so the beam does not start before it.
-const PROVERS_HEAD_START: u64 = 500_000;
+const PROVERS_HEAD_START: u64 = 3_000_000;
 
 /// What a search came to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,8 +46,8 @@ pub struct Resources {
     pub memory_bytes: usize,
 }
 
-/// Searches until there is a proof, or until `halt` returns true. It is told the bounds every few
-/// milliseconds, from any of the threads.
+/// Searches until there is a proof, or until `halt` returns true. It is told the bounds about every
+/// millisecond, from any of the threads.
 pub fn search(map: &Map, resources: Resources, halt: impl Fn(Bounds) -> bool + Sync) -> Outcome {
     let unlimited = Budget {
         with_answer: u64::MAX / 8,
@@ -73,103 +74,91 @@ pub(crate) fn search_within(
         return Outcome::Unsolvable(refutation);
     }
     let (threads, half) = (resources.threads.max(1), resources.memory_bytes / 2);
-    let turns = Turns {
-        iceberg: &iceberg,
+    let mut turns = Turns {
         prover: Prover::new(&iceberg, threads, half),
-        beams: Beams::new(&iceberg, threads, half),
+        beams: Some(Beams::new(&iceberg, threads, half)),
         budget,
         best: None,
         proof_work: 0,
         beam_work: 0,
     };
-    turns.play(halt)
-}
-
-enum Turn {
-    Prover,
-    Beam,
+    while let Some(allowance) = turns.allowance() {
+        let bounds = turns.bounds();
+        let halt = move || halt(bounds);
+        let findings = match turns.take(&Meter::new(allowance, &halt)) {
+            Ok(findings) => findings,
+            Err(refutation) => return Outcome::Unsolvable(refutation),
+        };
+        if let Some(steps) = findings.answer {
+            turns.best = Some(Answer::new(&iceberg, &without_idle_moves(&iceberg, &steps)));
+        }
+        if findings.meter.halted() {
+            break;
+        }
+    }
+    match (turns.best, turns.prover.lower_bound()) {
+        (Some(answer), lower_bound) if answer.moves() == lower_bound => Outcome::Shortest(answer),
+        (best, lower_bound) => Outcome::Unfinished { best, lower_bound },
+    }
 }
 
 struct Turns<'a> {
-    iceberg: &'a Iceberg,
     prover: Prover<'a>,
-    beams: Beams<'a>,
+    /// `None` once a wider beam would see nothing new.
+    beams: Option<Beams<'a>>,
     budget: Budget,
-    best: Option<Vec<Step>>,
+    best: Option<Answer>,
     proof_work: u64,
     beam_work: u64,
 }
 
 impl Turns<'_> {
-    fn play(mut self, halt: &(dyn Fn(Bounds) -> bool + Sync)) -> Outcome {
-        while let Some(turn) = self.next_turn() {
-            let bounds = self.bounds();
-            let halt = move || halt(bounds);
-            let meter = Meter::new(self.work_left(), &halt);
-            let most_moves = bounds.upper.map_or(usize::MAX, |upper| upper - 1);
-            let (answer, halted) = match turn {
-                Turn::Prover => {
-                    let report = self.prover.deepen(most_moves, &meter);
-                    if report.exhausted {
-                        return Outcome::Unsolvable(Refutation::Exhausted);
-                    }
-                    self.proof_work += report.work;
-                    (report.answer, report.halted)
-                }
-                Turn::Beam => {
-                    let report = self.beams.widen(most_moves, &meter);
-                    self.beam_work += report.work;
-                    (report.answer, report.halted)
-                }
-            };
-            if let Some(steps) = answer {
-                self.best = Some(without_idle_moves(self.iceberg, &steps));
-            }
-            if halted {
-                break;
-            }
-        }
-        let lower_bound = self.prover.lower_bound();
-        match self
-            .best
-            .as_ref()
-            .map(|steps| Answer::new(self.iceberg, steps))
-        {
-            Some(answer) if answer.moves() == lower_bound => Outcome::Shortest(answer),
-            best => Outcome::Unfinished { best, lower_bound },
-        }
-    }
-
     fn bounds(&self) -> Bounds {
         Bounds {
             lower: self.prover.lower_bound(),
-            upper: self.best.as_ref().map(Vec::len),
+            upper: self.best.as_ref().map(Answer::moves),
         }
     }
 
-    fn work_left(&self) -> u64 {
-        let budget = match self.best {
-            Some(_) => self.budget.with_answer,
-            None => self.budget.without,
+    /// The work left, unless there is nothing more to do.
+    fn allowance(&self) -> Option<u64> {
+        let Bounds { lower, upper } = self.bounds();
+        let budget = upper.map_or(self.budget.without, |_| self.budget.with_answer);
+        let can_go_on = self.beams.is_some() || self.prover.work_to_reach(lower + 1).is_some();
+        let left = budget.saturating_sub(self.proof_work + self.beam_work);
+        (left > 0 && can_go_on && upper != Some(lower)).then_some(left)
+    }
+
+    /// The prover gets most of the work if it may finish, and otherwise a small share.
+    fn is_provers_turn(&self, allowance: u64) -> bool {
+        let Bounds { lower, upper } = self.bounds();
+        let costs_under =
+            |moves, most| self.prover.work_to_reach(moves).map_or(false, |w| w < most);
+        // The guess is rough, and the prover often finds a shorter answer on its way.
+        let share = match upper {
+            Some(upper) if costs_under(upper, allowance * 4) => self.beam_work * 8,
+            _ => self.beam_work / 8,
         };
-        budget.saturating_sub(self.proof_work + self.beam_work)
+        let due = (PROVERS_HEAD_START + share).saturating_sub(self.proof_work);
+        costs_under(lower + 1, due.min(allowance))
     }
 
-    fn next_turn(&self) -> Option<Turn> {
-        let (bounds, left) = (self.bounds(), self.work_left());
-        if left == 0 || bounds.upper == Some(bounds.lower) {
-            return None;
+    fn take<'m>(&mut self, meter: &Meter<'m>) -> Result<Findings<'m>, Refutation> {
+        let most_moves = self.bounds().upper.map_or(usize::MAX, |upper| upper - 1);
+        let is_provers_turn = self.is_provers_turn(meter.allowance());
+        if let Some(beams) = self.beams.as_mut().filter(|_| !is_provers_turn) {
+            let findings = beams.widen(most_moves, meter);
+            self.beam_work += findings.meter.spent();
+            if findings.saw_everything {
+                self.beams = None;
+            }
+            return Ok(findings);
         }
-        let round = self.prover.next_work().filter(|&work| work < left);
-        let provers_due = PROVERS_HEAD_START
-            + match bounds.upper {
-                Some(upper) if upper <= bounds.lower + 2 => self.beam_work * 8,
-                _ => self.beam_work / 4,
-            };
-        match round {
-            Some(work) if self.proof_work + work <= provers_due => Some(Turn::Prover),
-            _ if self.beams.can_go_on() => Some(Turn::Beam),
-            _ => round.map(|_| Turn::Prover),
+        let findings = self.prover.deepen(most_moves, meter);
+        self.proof_work += findings.meter.spent();
+        match findings.saw_everything && findings.answer.is_none() {
+            true => Err(Refutation::Exhausted),
+            false => Ok(findings),
         }
     }
 }

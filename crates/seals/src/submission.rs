@@ -1,10 +1,13 @@
 //! The search as the submission runs it: on one thread, with work and memory for a judge's limits.
 
-use std::time::Instant;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
+use puzzle_core::clock::Clock;
 use puzzle_core::command::clock_allowed;
 
 use crate::map::Map;
+use crate::meter::TICK;
 use crate::search::{search_within, Bounds, Budget, Outcome, Resources};
 
 const RESOURCES: Resources = Resources {
@@ -12,15 +15,26 @@ const RESOURCES: Resources = Resources {
     memory_bytes: 200 << 20,
 };
 
+/// About 1 s and 55 s.
 const BUDGET: Budget = Budget {
-    with_answer: 60_000_000,
-    without: 3_000_000_000,
+    with_answer: 80_000_000,
+    without: 5_000_000_000,
 };
+
+/// The safety nets, for a machine on which the budget takes twice as long.
+const CPU_WITH_ANSWER: Duration = Duration::from_millis(1700);
+const WALL_WITHOUT: Duration = Duration::from_secs(59);
 
 /// Searches for about a second, or while there is no answer at all for up to a minute, in under
 /// 256 MB. It stops on counted work, so the same map gives the same outcome.
 pub fn solve(map: &Map) -> Outcome {
-    let started = clock_allowed().then(Instant::now);
-    let is_late = |_: Bounds| started.map_or(false, |at| at.elapsed().as_secs() >= 58);
-    search_within(map, RESOURCES, BUDGET, &is_late)
+    let clock = Mutex::new(Clock::start(CPU_WITH_ANSWER, 0));
+    let deadline = clock_allowed().then(|| Instant::now() + WALL_WITHOUT);
+    let halt = |bounds: Bounds| {
+        let is_late = clock
+            .lock()
+            .map_or(true, |mut clock| clock.is_late_after(TICK as usize));
+        is_late && bounds.upper.is_some() || deadline.map_or(false, |at| Instant::now() > at)
+    };
+    search_within(map, RESOURCES, BUDGET, &halt)
 }

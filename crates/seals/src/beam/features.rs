@@ -98,9 +98,10 @@ features! {
     /// The seal is in the way of the next link, or of Daddy's last slide.
     Clears = -20,
 
-    // Novelty: these keep the beam from filling up with one idea.
+    // Novelty: these keep the beam from filling up with one idea. The fit gives `Rivals` 3; hard
+    // maps are solved more often with more.
     /// The logarithm of how many better candidates of this layer land on the same cell.
-    Rivals = 5,
+    Rivals = 8,
     /// The logarithm of how many of earlier layers did.
     Forerunners = 4,
 }

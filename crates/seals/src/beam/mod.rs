@@ -17,75 +17,53 @@ mod trail;
 use puzzle_core::hash::hash;
 
 use self::pass::Pass;
-use crate::answer::Step;
 use crate::iceberg::Iceberg;
 use crate::meter::Meter;
-use crate::threads;
+use crate::threads::{self, Findings};
 
-const FIRST_WIDTH: usize = 40;
+const NARROWEST: usize = 40;
 const GROWTH: usize = 3;
+
+/// Until there is an answer shorter than this, passes are thrifty: see [`Pass::new`].
+const LONG_ANSWER: usize = 50;
 
 pub(crate) struct Beams<'a> {
     iceberg: &'a Iceberg,
-    /// For each thread, a number that no other pass has had.
-    seeds: Vec<u64>,
-    width: usize,
+    /// For each thread, how many passes it has made.
+    passes: Vec<u64>,
     /// The memory for each thread.
     bytes: usize,
-    saw_everything: bool,
-}
-
-/// What a pass on each thread came to.
-pub(crate) struct Report {
-    pub(crate) answer: Option<Vec<Step>>,
-    /// The work of the busiest thread.
-    pub(crate) work: u64,
-    pub(crate) halted: bool,
+    /// The width and the work of the last pass.
+    width: usize,
+    work: u64,
 }
 
 impl<'a> Beams<'a> {
     pub(crate) fn new(iceberg: &'a Iceberg, threads: usize, bytes: usize) -> Beams<'a> {
         Beams {
             iceberg,
-            seeds: (1..=threads as u64).collect(),
-            width: FIRST_WIDTH,
+            passes: vec![0; threads],
             bytes: bytes / threads,
-            saw_everything: false,
+            width: 0,
+            work: 0,
         }
     }
 
-    /// Whether another pass could find what the last did not.
-    pub(crate) fn can_go_on(&self) -> bool {
-        !self.saw_everything
-    }
-
-    /// Searches more widely than the last time, for an answer of at most `most_moves`.
-    pub(crate) fn widen(&mut self, most_moves: usize, meter: &Meter) -> Report {
-        let (iceberg, width, stride) = (self.iceberg, self.width, self.seeds.len() as u64);
-        let bytes = self.bytes;
-        let passes = threads::each(&mut self.seeds, |seed| {
-            let (mut pass, mut meter) = (
-                Pass::new(iceberg, width, bytes, hash(&[*seed]) | 1),
-                meter.clone(),
-            );
-            *seed += stride;
-            (
-                pass.run(most_moves, &mut meter),
-                pass.saw_everything(),
-                meter,
-            )
+    /// Makes a wider pass on each thread, for an answer of at most `most_moves`.
+    pub(crate) fn widen<'m>(&mut self, most_moves: usize, meter: &Meter<'m>) -> Findings<'m> {
+        // A pass that is cut short finds nothing, and its trail needs about half the memory.
+        let affordable = meter.allowance() / (self.work / self.width.max(1) as u64 + 1);
+        let widest = (self.bytes / 2 / pass::BYTES_PER_WIDTH).min(trail::WIDEST);
+        let width = ((self.width * GROWTH).min(widest) as u64).min(affordable) as usize;
+        let (iceberg, bytes, width) = (self.iceberg, self.bytes, width.max(NARROWEST));
+        let findings = threads::each(&mut self.passes, |thread, passes| {
+            *passes += 1;
+            let salt = hash(&[*passes, thread as u64]) | 1;
+            Pass::new(iceberg, width, bytes, salt, most_moves >= LONG_ANSWER)
+                .run(most_moves, meter.clone())
         });
-        // The trail needs about as much as the rest.
-        let widest = (bytes / 2 / pass::BYTES_PER_WIDTH).clamp(FIRST_WIDTH, trail::WIDEST);
-        self.width = (width * GROWTH).min(widest);
-        self.saw_everything = passes.iter().any(|pass| pass.1);
-        Report {
-            work: passes.iter().map(|pass| pass.2.spent()).fold(0, u64::max),
-            halted: passes.iter().any(|pass| pass.2.halted()),
-            answer: passes
-                .into_iter()
-                .filter_map(|pass| pass.0)
-                .min_by_key(Vec::len),
-        }
+        self.width = width;
+        self.work = findings.meter.spent();
+        findings
     }
 }

@@ -10,9 +10,10 @@ use crate::cell::{members, only, Cell, SealSet, DADDY, HORIZONTAL, VERTICAL};
 use crate::herd::{cell_hash, Herd, Slide};
 use crate::iceberg::Iceberg;
 use crate::meter::Meter;
+use crate::threads::Findings;
 
 /// A pass ends after this many full layers' worth of positions without a better score.
-const PATIENCE: usize = 50;
+const PATIENCE: usize = 150;
 
 /// The bytes that a pass takes for each unit of width, apart from its trail.
 pub(super) const BYTES_PER_WIDTH: usize = pool::BYTES_PER_WIDTH + 2 * 27 * 4 + 32;
@@ -27,6 +28,7 @@ pub(super) struct Pass<'a> {
     width: usize,
     /// Makes passes of one width differ.
     salt: u64,
+    thrifty: bool,
     /// The positions of the last layer, end to end.
     cells: Vec<Cell>,
     /// The moves that led to them; none, for the first layer.
@@ -39,7 +41,14 @@ pub(super) struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    pub(super) fn new(iceberg: &'a Iceberg, width: usize, bytes: usize, salt: u64) -> Pass<'a> {
+    /// A `thrifty` pass values reserves over progress, which makes answers longer but likelier.
+    pub(super) fn new(
+        iceberg: &'a Iceberg,
+        width: usize,
+        bytes: usize,
+        salt: u64,
+        thrifty: bool,
+    ) -> Pass<'a> {
         let herd = Herd::new(iceberg);
         Pass {
             cells: herd.cells().to_vec(),
@@ -47,6 +56,7 @@ impl<'a> Pass<'a> {
             pool: Pool::new(width),
             width,
             salt,
+            thrifty,
             picked: Vec::new(),
             trail: Vec::new(),
             room: bytes.saturating_sub(width * BYTES_PER_WIDTH),
@@ -56,18 +66,17 @@ impl<'a> Pass<'a> {
     }
 
     /// Looks for an answer of at most `most_moves`.
-    pub(super) fn run(&mut self, most_moves: usize, meter: &mut Meter) -> Option<Vec<Step>> {
-        while self.trail.len() < most_moves && self.goes_on() && !meter.is_spent() {
-            if let Some(last) = self.advance(meter) {
-                return Some(retrace(&self.trail, last));
-            }
+    pub(super) fn run(mut self, most_moves: usize, mut meter: Meter) -> Findings {
+        let mut last = None;
+        while last.is_none() && self.trail.len() < most_moves && self.goes_on() && !meter.is_spent()
+        {
+            last = self.advance(&mut meter);
         }
-        None
-    }
-
-    /// Whether a wider pass would see nothing more.
-    pub(super) fn saw_everything(&self) -> bool {
-        self.cells.is_empty() && !self.pool.overflowed
+        Findings {
+            answer: last.map(|last| retrace(&self.trail, last)),
+            saw_everything: !self.pool.overflowed && (self.cells.is_empty() || self.goes_on()),
+            meter,
+        }
     }
 
     pub(super) fn goes_on(&self) -> bool {
@@ -110,8 +119,14 @@ impl<'a> Pass<'a> {
         let (herd, pool, salt) = (&self.herd, &mut self.pool, self.salt);
         let debtors = self.picked.get(parent).map_or(0, |picked| picked.debtors);
         let rater = Rater::new(herd, debtors)?;
-        let mut position = 0;
-        rater.position(&mut position);
+        let (mut progress, mut reserves, mut position) = (0, 0, 0);
+        rater.progress(&mut progress);
+        rater.reserves(&mut reserves);
+        rater.debts(&mut position);
+        position += match self.thrifty {
+            true => progress * 5 / 8 + reserves * 5 / 2,
+            false => progress + reserves,
+        };
 
         let mut offer = |score: i32, (seal, direction): Step, to: Cell, debtors: SealSet| {
             meter.charge(WORK_PER_MOVE);

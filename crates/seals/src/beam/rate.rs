@@ -28,10 +28,9 @@ impl<'a> Rater<'a> {
     }
 
     #[inline]
-    pub(super) fn position(&self, tally: &mut impl Tally) {
+    pub(super) fn progress(&self, tally: &mut impl Tally) {
         self.chain(tally);
         self.daddy(tally);
-        self.reserves(tally);
     }
 
     #[inline]
@@ -86,7 +85,7 @@ impl<'a> Rater<'a> {
     }
 
     #[inline]
-    fn reserves(&self, tally: &mut impl Tally) {
+    pub(super) fn reserves(&self, tally: &mut impl Tally) {
         let herd = self.herd;
         let (mut pairs, mut closed) = (0, 0);
         for way in (0..2).map(|axis| ways(axis)[0]) {
@@ -102,6 +101,10 @@ impl<'a> Rater<'a> {
         tally.add(Surrounding, counts().map(quarter_octaves).sum::<i32>() / 4);
         tally.add(Shortfall, counts().map(|n| (2 - n).max(0)).sum());
         tally.add(Afloat, herd.afloat().count_ones() as i32);
+    }
+
+    #[inline]
+    pub(super) fn debts(&self, tally: &mut impl Tally) {
         tally.add(Debtors, self.debtors.count_ones() as i32);
     }
 

@@ -40,7 +40,7 @@ struct Victim {
     faced: [Seal; 4],
 }
 
-impl Walk<'_> {
+impl Walk<'_, '_> {
     /// Tries every block of drownings, with every slide that needs it.
     pub(super) fn try_drownings(&mut self, heritage: &Heritage, leads: &Leads) {
         let (herd, boxed_in) = (&self.herd, self.herd.boxed_in());

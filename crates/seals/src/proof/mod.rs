@@ -5,7 +5,7 @@
 //! moves ([`sleep`]). They are sound together because all of them spare one and the same answer:
 //!
 //! - among the shortest answers, take those with the fewest slides that do not drown;
-//! - among these, those that drown late, in the sense of [`drown`]: there always is one;
+//! - among these, those whose drownings [`drown`] allows: there always is one;
 //! - among these, the first in the order in which the search tries moves.
 //!
 //! Call it *the chosen answer*. A rule may cut a path only if some other answer would be preferred
@@ -17,22 +17,24 @@ mod sleep;
 mod table;
 mod walk;
 
-use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
-use std::sync::Mutex;
+use std::sync::atomic::{AtomicI32, AtomicUsize, Ordering::Relaxed};
+
+use puzzle_core::hash::{hash, slot};
 
 use self::table::Table;
 use self::walk::Walk;
 use crate::answer::Step;
 use crate::iceberg::Iceberg;
 use crate::meter::Meter;
-use crate::threads;
+use crate::threads::{self, Findings};
 
 /// The search recurses once a move, and must fit the smallest stack: 1 MB, on Windows.
 const DEEPEST: usize = 1000;
 
 /// A round this small says nothing about how fast the tree grows.
 const TINY_ROUND: u64 = 20_000;
+
+const OWNER_BITS: u32 = 12;
 
 pub(crate) struct Prover<'a> {
     iceberg: &'a Iceberg,
@@ -47,25 +49,14 @@ pub(crate) struct Prover<'a> {
     recent_work: [u64; 2],
 }
 
-/// What a round came to.
-pub(crate) struct Report {
-    /// The shortest answer met. It is proven if the lower bound has reached it.
-    pub(crate) answer: Option<Vec<Step>>,
-    /// Whether there is no answer of any length.
-    pub(crate) exhausted: bool,
-    /// The work of the busiest thread.
-    pub(crate) work: u64,
-    pub(crate) halted: bool,
-}
-
 /// What the threads of one round share.
 struct Round {
     number: u16,
     lower_bound: i32,
     /// The most moves allowed. Each answer found lowers it.
     limit: AtomicI32,
-    /// The openings that some thread has taken on.
-    claimed: Mutex<BTreeSet<Vec<Step>>>,
+    /// By the hash of an opening: the thread that has taken it on, counted from 1.
+    owners: Vec<AtomicUsize>,
 }
 
 impl Round {
@@ -82,9 +73,12 @@ impl Round {
         self.limit.fetch_min(limit, Relaxed);
     }
 
-    fn claim(&self, opening: &[Step]) -> bool {
-        let claimed = self.claimed.lock();
-        claimed.map_or(true, |mut claimed| claimed.insert(opening.to_vec()))
+    /// Whether `thread` is the first to come to this opening, or to another with its hash.
+    fn claim(&self, opening: &[Step], thread: usize) -> bool {
+        let add = |sum, step: &Step| hash(&[sum, (step.0 * 4 + step.1.index()) as u64]);
+        let owner = &self.owners[slot(opening.iter().fold(0, add), OWNER_BITS)];
+        let before = owner.compare_exchange(0, thread + 1, Relaxed, Relaxed);
+        before.map_or_else(|owner| owner == thread + 1, |_| true)
     }
 }
 
@@ -104,15 +98,18 @@ impl<'a> Prover<'a> {
         self.lower_bound
     }
 
-    /// A guess at the work of the next round, unless the search is too deep to go on.
-    pub(crate) fn next_work(&self) -> Option<u64> {
+    /// A guess at the work of raising the lower bound to `moves`, unless that is too deep.
+    pub(crate) fn work_to_reach(&self, moves: usize) -> Option<u64> {
         let [last, earlier] = self.recent_work;
-        let growth = last.saturating_mul(16) / earlier.max(TINY_ROUND);
-        (self.lower_bound <= DEEPEST).then_some(last / 16 * growth.clamp(16, 160))
+        let sixteenths = (last * 16 / earlier.max(TINY_ROUND)).clamp(16, 160);
+        let rounds = (self.lower_bound..moves).step_by(self.stride);
+        let grow = |work: u64, _| (work.saturating_add(last) / 16).saturating_mul(sixteenths);
+        (moves <= DEEPEST).then(|| rounds.fold(0, grow))
     }
 
-    /// Searches a little deeper than the last round did, for an answer of at most `most_moves`.
-    pub(crate) fn deepen(&mut self, most_moves: usize, meter: &Meter) -> Report {
+    /// Searches a little deeper than the last round did, for an answer of at most `most_moves`. If
+    /// it saw everything and found nothing, there is no answer of any length.
+    pub(crate) fn deepen<'m>(&mut self, most_moves: usize, meter: &Meter<'m>) -> Findings<'m> {
         let limit = (self.lower_bound + self.stride - 1)
             .min(most_moves)
             .min(DEEPEST);
@@ -121,32 +118,19 @@ impl<'a> Prover<'a> {
             number: self.rounds,
             lower_bound: self.lower_bound as i32,
             limit: AtomicI32::new(limit as i32),
-            claimed: Mutex::default(),
+            owners: (0..1 << OWNER_BITS).map(|_| AtomicUsize::new(0)).collect(),
         };
         let iceberg = self.iceberg;
-        let walks = threads::each(&mut self.tables, |table| {
-            Walk::new(iceberg, table, &round, meter.clone()).run()
+        let mut findings = threads::each(&mut self.tables, |thread, table| {
+            Walk::new(iceberg, table, &round, thread, meter.clone()).run()
         });
-
-        let finished = walks.iter().all(|walk| walk.finished);
-        let met_limit = walks.iter().any(|walk| walk.met_limit);
-        let halted = walks.iter().any(|walk| walk.halted);
-        let work = walks.iter().map(|walk| walk.work).fold(0, u64::max);
-        let answer = walks
-            .into_iter()
-            .filter_map(|walk| walk.answer)
-            .min_by_key(Vec::len);
-        if finished {
-            self.lower_bound = answer.as_ref().map_or(limit + 1, Vec::len);
-            self.adjust_stride(work);
+        if findings.meter.is_spent() {
+            findings.saw_everything = false;
+        } else {
+            self.lower_bound = findings.answer.as_ref().map_or(limit + 1, Vec::len);
+            self.adjust_stride(findings.meter.spent());
         }
-        let exhausted = finished && !met_limit && answer.is_none();
-        Report {
-            answer,
-            exhausted,
-            work,
-            halted,
-        }
+        findings
     }
 
     /// With few seals the tree hardly grows, and rounds one move apart would repeat each other.

@@ -22,6 +22,7 @@ use crate::cell::{axis, members, only, SealSet, DADDY};
 use crate::herd::{Herd, Slide};
 use crate::iceberg::Iceberg;
 use crate::meter::Meter;
+use crate::threads::Findings;
 
 /// Threads share the tree out by its openings of this many moves.
 const OPENING: usize = 3;
@@ -39,55 +40,48 @@ pub(super) struct Heritage {
     claimed: bool,
 }
 
-pub(super) struct Walk<'a> {
+pub(super) struct Walk<'a, 'm> {
     pub(super) herd: Herd<'a>,
     pub(super) path: Vec<Step>,
     /// Whether anything was cut for lack of moves.
     pub(super) met_limit: bool,
     table: &'a mut Table,
     round: &'a Round,
-    meter: Meter<'a>,
+    thread: usize,
+    meter: Meter<'m>,
     answer: Option<Vec<Step>>,
 }
 
-pub(super) struct Findings {
-    pub(super) answer: Option<Vec<Step>>,
-    pub(super) met_limit: bool,
-    pub(super) finished: bool,
-    pub(super) halted: bool,
-    pub(super) work: u64,
-}
-
-impl<'a> Walk<'a> {
+impl<'a, 'm> Walk<'a, 'm> {
     pub(super) fn new(
         iceberg: &'a Iceberg,
         table: &'a mut Table,
         round: &'a Round,
-        meter: Meter<'a>,
-    ) -> Walk<'a> {
+        thread: usize,
+        meter: Meter<'m>,
+    ) -> Self {
         Walk {
             herd: Herd::new(iceberg),
             path: Vec::new(),
             met_limit: false,
             table,
             round,
+            thread,
             meter,
             answer: None,
         }
     }
 
-    pub(super) fn run(mut self) -> Findings {
+    pub(super) fn run(mut self) -> Findings<'m> {
         let root = Heritage::default();
         if let Some(leads) = self.leads(&root) {
             self.table.improves(&self.herd, visit(0, self.round.number));
             self.expand(root, &leads);
         }
         Findings {
-            finished: !self.meter.is_spent(),
-            halted: self.meter.halted(),
-            work: self.meter.spent(),
             answer: self.answer,
-            met_limit: self.met_limit,
+            saw_everything: !self.met_limit,
+            meter: self.meter,
         }
     }
 
@@ -155,7 +149,7 @@ impl<'a> Walk<'a> {
             return;
         }
         if !heritage.claimed && self.path.len() >= OPENING {
-            heritage.claimed = self.round.claim(&self.path);
+            heritage.claimed = self.round.claim(&self.path, self.thread);
             if !heritage.claimed {
                 return;
             }
