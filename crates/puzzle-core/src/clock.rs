@@ -50,10 +50,14 @@ impl Clock {
     }
 
     fn record(&mut self, seconds: f64, work: usize) -> bool {
-        let work = (work + std::mem::take(&mut self.start_up)) as f64;
+        let start_up = std::mem::take(&mut self.start_up);
+        let work = (work + start_up) as f64;
         // A coarse timer shows no time at all for a short stretch.
         if seconds > 0.0 {
-            self.pace = self.pace.min(seconds / work);
+            // A machine may be quick to start and slow to search, say for want of vectors.
+            if start_up == 0 {
+                self.pace = self.pace.min(seconds / work);
+            }
             self.stretches += 1;
             self.uncharged.push((seconds, work));
         }
@@ -98,5 +102,13 @@ mod tests {
             assert!((0.07..0.08).contains(&trips_at(seconds_a_unit, 0.0, 0.003).unwrap()));
             assert!(trips_at(seconds_a_unit, 0.01, 0.003).unwrap() < 0.08);
         }
+    }
+
+    #[test]
+    fn a_quick_start_does_not_hide_a_slow_search() {
+        let mut clock = Clock::start(Duration::from_millis(70), 50_000);
+        assert!(!clock.record(0.0025, 1));
+        let in_time = (0..1000).take_while(|_| !clock.record(0.001, 1000));
+        assert_eq!(in_time.count(), 67);
     }
 }

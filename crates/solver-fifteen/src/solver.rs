@@ -22,9 +22,8 @@ const LEAST_WIDTH: usize = 30;
 
 /// Of the judge's 0.1 s.
 const TIME_LIMIT: Duration = Duration::from_millis(70);
-/// What building the tables costs, and any layer however small, in boards expanded.
+/// What building the tables costs, in boards expanded.
 const START_UP_WORK: usize = 50_000;
-const LAYER_WORK: usize = 50;
 
 /// Solves one board from a cold start, as the submission does. `None` if it is unsolvable.
 ///
@@ -32,7 +31,7 @@ const LAYER_WORK: usize = 50;
 /// [`Solver::solve`], unless the environment variable `PUZZLE_NO_CLOCK` is set.
 pub fn solve(board: Board) -> Option<Moves> {
     let mut clock = Clock::start(TIME_LIMIT, START_UP_WORK);
-    let is_late = |boards| clock.is_late_after(boards + LAYER_WORK);
+    let is_late = |boards| clock.is_late_after(boards);
     board
         .is_solvable()
         .then(|| Solver::new().search(board, is_late))

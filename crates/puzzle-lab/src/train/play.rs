@@ -11,7 +11,7 @@ use super::random::Random;
 /// The beam widens until it matches the proof.
 const WIDTHS: [usize; 3] = [200, 800, 3200];
 /// A proof's cost grows with the gap between the lower bound and the answer. Past this gap, one
-/// board in twenty, the widest beam's word is taken.
+/// board in 25, the widest beam's word is taken.
 const WIDEST_PROVEN_GAP: usize = 18;
 /// Above the length of any answer worth having.
 const UNBEATEN: usize = 200;
