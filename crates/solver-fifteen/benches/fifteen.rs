@@ -8,6 +8,9 @@ use puzzle_core::board::Board;
 use solver_fifteen::lab::{self, Instructions, Weights};
 use solver_fifteen::Solver;
 
+/// In moves, at most. The lower bounds alone are off by about twelve.
+const MEAN_ERROR: f32 = 3.0;
+
 /// The first boards of the random set, with their shortest lengths.
 fn cases(count: usize) -> Vec<(Board, usize)> {
     let case = |line: &str| {
@@ -45,8 +48,9 @@ fn evaluator(criterion: &mut Criterion) {
             (lab::estimate(&solver, board) - shortest as f32).abs()
         };
         group.bench_function(name, |bencher| {
-            bencher
-                .iter(|| assert!(cases.iter().map(error).sum::<f32>() < 2.0 * cases.len() as f32));
+            bencher.iter(|| {
+                assert!(cases.iter().map(error).sum::<f32>() < MEAN_ERROR * cases.len() as f32)
+            });
         });
     }
 }

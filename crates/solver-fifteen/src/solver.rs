@@ -69,10 +69,12 @@ impl Solver {
         board.is_solvable().then(|| self.search(board, |_| false))
     }
 
-    /// A quick upper bound: the answer of one pass that keeps `width` boards a move, at a cost in
-    /// proportion. `None` if the board is unsolvable.
+    /// A quick upper bound: the answer of one pass that keeps `width` boards a move (a million at
+    /// most), at a cost in proportion. `None` if the board is unsolvable.
     pub fn beam(&self, board: Board, width: usize) -> Option<Moves> {
         let certain = board.is_solvable().then(|| stages::solve(board))?;
+        // The limit keeps the beam's links within their 32 bits.
+        let width = width.min(1_000_000);
         let select = |beam: &mut Beam| beam.select(width, ceiling(beam.moves_left()));
         Some(self.pass(board, certain.len(), select).unwrap_or(certain))
     }
@@ -83,16 +85,12 @@ impl Solver {
         for &widest in &WIDTHS {
             let shorter = self.pass(board, best.len(), |beam| {
                 let expanded = beam.boards().len();
-                budget = if is_late(expanded) {
-                    0
-                } else {
-                    budget.saturating_sub(expanded)
-                };
-                let left = beam.moves_left();
-                beam.select(
-                    share(budget, left).clamp(LEAST_WIDTH, widest),
-                    ceiling(left),
-                );
+                budget = budget.saturating_sub(expanded);
+                if is_late(expanded) {
+                    budget = 0;
+                }
+                let width = share(budget, beam.moves_left()).clamp(LEAST_WIDTH, widest);
+                beam.select(width, ceiling(beam.moves_left()));
             });
             best = shorter.unwrap_or(best);
         }
