@@ -13,7 +13,10 @@ use std::ops::Range;
 
 use crate::source::{Edits, Source};
 
-const SHORT_KEYWORDS: [&str; 5] = ["as", "do", "fn", "if", "in"];
+/// Keywords, and the methods that std's traits give to most types.
+const NEVER: [&str; 11] = [
+    "as", "do", "fn", "if", "in", "eq", "ge", "gt", "le", "lt", "ne",
+];
 
 /// For each name that can change, the bytes to change.
 #[derive(Default)]
@@ -27,9 +30,8 @@ impl<'a> Places<'a> {
     /// Gives the commonest names the shortest new ones, which start with one of `initials`. A name
     /// gets its own initial if that is free, for whoever has to read the result.
     fn rename(&self, initials: &str, taken: &HashSet<&str>, edits: &mut Edits) {
-        let is_free = |name: &String| {
-            !taken.contains(name.as_str()) && !SHORT_KEYWORDS.contains(&name.as_str())
-        };
+        let is_free =
+            |name: &String| !taken.contains(name.as_str()) && !NEVER.contains(&name.as_str());
         let mut free: Vec<_> = short_names(initials)
             .filter(is_free)
             .take(self.0.len() + initials.len())

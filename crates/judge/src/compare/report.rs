@@ -138,10 +138,10 @@ fn row(label: String, figure: &Figure) -> Row {
             "accepted: {}",
             one_line(figure.reason.as_deref().unwrap_or_default())
         ),
-        (Status::Failed, _) => format!(
-            "FAILED: may grow by {}%",
-            figure.metric.allowance().unwrap_or_default()
-        ),
+        (Status::Failed, _) => match figure.metric.allowance().unwrap_or_default() {
+            0.0 => "FAILED: may not grow".to_owned(),
+            allowed => format!("FAILED: may grow by {allowed}%"),
+        },
     };
     [
         label,
