@@ -10,10 +10,8 @@ Slides seals over an iceberg until Daddy rests on the transmitter.
 
 Usage: seals < MAP
 
-MAP is a line W,H and then H rows of W characters: . sea, # ice, a-z small seals,
-D Daddy, * the transmitter. The answer is one seal,direction a line: a shortest
-one if that can be proved within 2 s, and otherwise the shortest found. While
-there is no answer at all, the search goes on for up to 60 s.
+MAP is a line W,H, then H rows of: . sea, # ice, a-z seals, D Daddy, * transmitter.
+Prints the shortest answer found in 2 s; with none yet, it goes on for up to 60 s.
 
 Exit codes: 0 solved, 1 proven unsolvable, 2 bad input, 3 gave up.
 Set PUZZLE_NO_CLOCK to search in full however slow the machine is.
@@ -31,8 +29,7 @@ fn main() {
                 best: None,
                 lower_bound,
             } => Err(Failure::GaveUp(format!(
-                "gave up with neither an answer nor a proof that there is none; \
-                 an answer would need {} moves or more",
+                "gave up: no answer found, and none has fewer than {} moves",
                 lower_bound
             ))),
             Outcome::Unsolvable(why) => Err(Failure::Unsolvable(format!(

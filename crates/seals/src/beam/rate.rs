@@ -45,12 +45,8 @@ impl<'a> Rater<'a> {
         let mut flankers = 0;
         for axis in 0..2 {
             let mut supply = 0;
-            for role in self
-                .herd
-                .small_cells()
-                .iter()
-                .map(|&cell| front.role(cell, axis))
-            {
+            for &cell in self.herd.small_cells() {
+                let role = front.role(cell, axis);
                 supply += i32::from(role >= FIRST);
                 flankers += i32::from((role == OUTSIDE) | (role == SECOND));
             }
