@@ -25,7 +25,7 @@ pub enum Verdict {
 
 impl Verdict {
     /// The abbreviation that reports show.
-    pub fn code(self) -> &'static str {
+    pub(crate) fn code(self) -> &'static str {
         ["AC", "PC", "WA", "TLE", "MLE", "OLE", "RE", "JE"][self as usize]
     }
 }
@@ -49,7 +49,7 @@ pub struct Grade {
 
 impl Grade {
     /// A grade without a score.
-    pub fn new(verdict: Verdict, message: impl ToString) -> Self {
+    pub(crate) fn new(verdict: Verdict, message: impl ToString) -> Self {
         Self {
             verdict,
             score: None,

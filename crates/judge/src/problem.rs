@@ -9,7 +9,7 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use crate::film::Film;
-use crate::process::Program;
+use crate::process::{Limits, Program};
 use crate::rules::{AnyRules, Generator};
 use crate::{Grade, InputError, Verdict, fifteen, seals, shove_quine};
 
@@ -30,14 +30,8 @@ impl Problem {
         self.0.facts().name
     }
 
-    /// The CPU time that a solution has for a case.
-    pub fn time_limit(self) -> Duration {
-        self.0.facts().time_limit
-    }
-
-    /// The memory that a solution has, in megabytes.
-    pub fn memory_limit_mb(self) -> u64 {
-        self.0.facts().memory_limit_mb
+    pub(crate) fn limits(self) -> Limits {
+        self.0.facts().limits
     }
 
     /// The case in the statement's exact format, however the file was saved.
@@ -71,7 +65,7 @@ impl Problem {
 
     /// Tries to prove that a well-formed input has no answer, and so breaks the statement.
     /// It takes a search, so it is worth calling only once a solution has failed.
-    pub fn refute(self, input: &[u8]) -> Option<InputError> {
+    pub(crate) fn refute(self, input: &[u8]) -> Option<InputError> {
         self.0.refute(input)
     }
 
@@ -154,6 +148,6 @@ pub struct CheckOptions {
     pub solution: Option<Program>,
     /// How to run an entry, as in [`Language::Command`](shove_quine::Language::Command). By
     /// default its language is guessed.
-    pub entry_command: Option<String>,
+    pub(crate) entry_command: Option<String>,
     pub(crate) memo: shove_quine::Memo,
 }

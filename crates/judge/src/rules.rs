@@ -4,14 +4,24 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::film::Film;
+use crate::process::Limits;
 use crate::{CheckOptions, Grade, InputError, Rng};
 
 /// A problem's rules, and what the commands make of them.
 pub(crate) trait Rules: Sync + 'static {
-    /// An input. It displays in the statement's format.
+    /// An input. It displays in the statement's format, with the final newline.
     type Case: fmt::Display + 'static;
 
-    const FACTS: Facts;
+    /// The name on the command line and in `judge-tests/`.
+    const NAME: &'static str;
+
+    const LIMITS: Limits;
+
+    /// Whether an answer file has a score to compare with.
+    const HAS_REFERENCE_ANSWERS: bool = true;
+
+    /// The time that a move takes in a replay.
+    const PACE: Duration = Duration::from_secs(1);
 
     /// What `judge gen` and `judge stress` can make. The first is the default.
     const KINDS: &'static [Kind<Self::Case>];
@@ -38,17 +48,15 @@ pub(crate) trait Rules: Sync + 'static {
         _answer: Option<&[u8]>,
         _options: &CheckOptions,
     ) -> Result<Film, String> {
-        Err(format!("{} has no pictures", Self::FACTS.name))
+        Err(format!("{} has no pictures", Self::NAME))
     }
 }
 
-/// The fixed facts of a problem.
+/// The constants of [`Rules`].
 pub(crate) struct Facts {
     pub(crate) name: &'static str,
-    pub(crate) time_limit: Duration,
-    pub(crate) memory_limit_mb: u64,
+    pub(crate) limits: Limits,
     pub(crate) has_reference_answers: bool,
-    /// The time that a move takes in a replay.
     pub(crate) pace: Duration,
 }
 
@@ -128,7 +136,12 @@ pub(crate) trait AnyRules: Sync {
 
 impl<R: Rules> AnyRules for R {
     fn facts(&self) -> Facts {
-        R::FACTS
+        Facts {
+            name: R::NAME,
+            limits: R::LIMITS,
+            has_reference_answers: R::HAS_REFERENCE_ANSWERS,
+            pace: R::PACE,
+        }
     }
 
     fn clean_input(&self, input: &[u8]) -> Result<String, InputError> {
@@ -149,16 +162,11 @@ impl<R: Rules> AnyRules for R {
     }
 
     fn generators(&self) -> Vec<Generator> {
-        let generator = |&Kind {
-                             name,
-                             about,
-                             make,
-                             difficulty,
-                         }: &Kind<R::Case>| Generator {
-            name,
-            about,
-            difficulty,
-            make: Box::new(move |rng| make(rng).to_string()),
+        let generator = |kind: &'static Kind<R::Case>| Generator {
+            name: kind.name,
+            about: kind.about,
+            difficulty: kind.difficulty,
+            make: Box::new(|rng| (kind.make)(rng).to_string()),
         };
         R::KINDS.iter().map(generator).collect()
     }

@@ -4,6 +4,7 @@ mod check;
 mod compare;
 mod entry;
 mod generate;
+mod overrides;
 mod perf;
 mod run;
 mod show;

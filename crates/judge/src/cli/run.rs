@@ -8,14 +8,14 @@ use std::process::ExitCode;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
-use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use super::overrides::Overrides;
 use super::solutions;
 use crate::process::{self, Program};
 use crate::report::{self, Table};
-use crate::suite::{self, CaseReport, Library, Suite};
+use crate::suite::{CaseReport, Library, Suite};
 
 /// Judge a solution on a folder of cases
 #[derive(clap::Args)]
@@ -32,18 +32,8 @@ pub struct Args {
     /// Judge only the cases or subfolders of this name; wildcards work, and it may be repeated
     #[arg(long = "case", value_name = "NAME")]
     cases: Vec<String>,
-    /// CPU time for each case
-    #[arg(long, value_name = "SECONDS", value_parser = suite::seconds)]
-    time_limit: Option<Duration>,
-    /// Resident memory for each case
-    #[arg(long, value_name = "MB", value_parser = suite::megabytes)]
-    memory_limit: Option<u64>,
-    /// Standard output for each case
-    #[arg(long, value_name = "MB", value_parser = suite::megabytes)]
-    output_limit: Option<u64>,
-    /// For shove-quine: how to run an entry, with {} for its file
-    #[arg(long, value_name = "COMMAND")]
-    entry_cmd: Option<String>,
+    #[command(flatten)]
+    overrides: Overrides,
     /// Judge this many cases at once
     #[arg(short, long, value_name = "N", default_value = "1")]
     jobs: NonZeroUsize,
@@ -83,15 +73,9 @@ impl Args {
         let library = Library::new(self.solutions.checkout.as_deref());
         let mut suites = library.suites(self.problem.as_deref(), self.folder.as_deref())?;
         self.pick_cases(&mut suites)?;
-        for Suite {
-            limits, checker, ..
-        } in &mut suites
-        {
-            limits.time = self.time_limit.unwrap_or(limits.time);
-            limits.memory_mb = self.memory_limit.unwrap_or(limits.memory_mb);
-            limits.output_mb = self.output_limit.unwrap_or(limits.output_mb);
-            checker.run_entries_with(self.entry_cmd.as_deref());
-            checker.require_found()?;
+        for suite in &mut suites {
+            self.overrides.apply(suite);
+            suite.checker.require_found()?;
         }
         Ok(suites)
     }

@@ -24,7 +24,7 @@ pub struct Args {
     problem: Problem,
     /// The case
     input: PathBuf,
-    /// The answer; - for standard input [default: the case's .ans file, if it has one]
+    /// The answer; - for standard input [default: the case's answer file, if it has one]
     output: Option<PathBuf>,
     /// Replay the answer of this solution, a shell command line
     #[arg(long, value_name = "COMMAND", conflicts_with = "output")]
@@ -43,6 +43,10 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let input = args.problem.clean_input(&suite::read(&args.input)?);
     let input = input.with_context(|| format!("bad input: {}", args.input.display()))?;
+    args.svg
+        .as_deref()
+        .map(report::require_writable)
+        .transpose()?;
     let options = CheckOptions {
         solution: args.cmd.as_deref().map(Program::shell),
         entry_command: args.entry_cmd.clone(),
@@ -50,10 +54,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     let answer = match &options.solution {
         Some(solution) => Some(answer_of(solution, &input)?),
-        None => args
-            .answer_file()
-            .map(|path| suite::read(&path))
-            .transpose()?,
+        None => {
+            let file = args.output.or_else(|| suite::answer_beside(&args.input));
+            file.map(|file| suite::read(&file)).transpose()?
+        }
     };
     let film = args
         .problem
@@ -75,14 +79,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-impl Args {
-    fn answer_file(&self) -> Option<PathBuf> {
-        let beside = Some(self.input.with_extension("ans")).filter(|path| path.is_file());
-        self.output.clone().or(beside)
-    }
-}
-
 fn answer_of(solution: &Program, input: &str) -> Result<Vec<u8>> {
+    solution.require_found()?;
     let run = solution.run(Input::Bytes(input.as_bytes()), LIMITS)?;
     match run.failure() {
         Some((verdict, message)) => {

@@ -12,9 +12,10 @@ use itertools::Itertools;
 use tempfile::TempDir;
 
 use super::generate::save_case;
+use super::overrides::Overrides;
 use crate::process::{self, Program};
 use crate::report::one_line;
-use crate::rules::Difficulty;
+use crate::rules::{Difficulty, Generator};
 use crate::suite::{self, Case, CaseReport, Library, Suite};
 use crate::{Problem, Verdict, text};
 
@@ -51,15 +52,8 @@ pub struct Args {
     /// Where to save the failing case
     #[arg(long, value_name = "FOLDER", default_value = "failing-cases")]
     out: PathBuf,
-    /// CPU time for each case
-    #[arg(long, value_name = "SECONDS", value_parser = suite::seconds)]
-    time_limit: Option<Duration>,
-    /// Resident memory for each case
-    #[arg(long, value_name = "MB", value_parser = suite::megabytes)]
-    memory_limit: Option<u64>,
-    /// For shove-quine: how to run an entry, with {} for its file
-    #[arg(long, value_name = "COMMAND")]
-    entry_cmd: Option<String>,
+    #[command(flatten)]
+    overrides: Overrides,
 }
 
 /// A case, and how the solution failed it.
@@ -70,60 +64,34 @@ struct Failure {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     process::require_support()?;
-    let mut generators = args
-        .problem
-        .generators_named(&args.kinds)
-        .map_err(Error::msg)?;
-    if generators.is_empty() {
-        generators.extend(
-            args.problem
-                .generators()
-                .into_iter()
-                .filter(|kind| kind.difficulty == Difficulty::Routine),
-        );
-    }
+    let generators = args.generators()?;
+    let is_in_the_way = args.out.ancestors().any(Path::is_file);
+    ensure!(
+        !is_in_the_way,
+        "--out {} cannot be a folder: a file is in the way",
+        args.out.display()
+    );
     let bench = Bench::new(&args)?;
-    let (most_cases, time) = match (args.cases, args.seconds) {
-        (None, None) => (DEFAULT_CASES, DEFAULT_TIME),
-        (cases, time) => (
-            cases.map_or(usize::MAX, Into::into),
-            time.unwrap_or(Duration::MAX),
-        ),
-    };
-    let start = Instant::now();
-    let rounds = (0..).flat_map(|round| {
-        generators
-            .iter()
-            .map(move |kind| (kind, args.seed.wrapping_add(round)))
-    });
     let mut tried = 0;
-    for (kind, seed) in rounds
-        .take(most_cases)
-        .take_while(|_| start.elapsed() < time)
-    {
+    for (kind, seed) in args.schedule(&generators) {
         tried += 1;
         bench
             .progress
             .set_message(format!("case {tried}: {} {seed}", kind.name));
-        if let Some(failure) = bench.try_case(kind.make(seed))? {
-            let found = format!(
-                "case {tried} (--kind {} --seed {seed}) fails: {}",
-                kind.name,
-                failure.summary()
-            );
-            bench
-                .progress
-                .suspend(|| writeln!(io::stdout(), "{found}"))?;
-            if kind.difficulty == Difficulty::MayHaveNoAnswer {
-                bench.progress.suspend(|| {
-                    writeln!(io::stdout(), "(a case of this kind may have no answer)")
-                })?;
-            }
-            let smallest = bench.shrink(failure)?;
-            drop(bench);
-            args.conclude(&format!("{}-{}-{seed}", args.problem, kind.name), &smallest)?;
-            return Ok(ExitCode::FAILURE);
+        let Some(failure) = bench.try_case(kind.make(seed))? else {
+            continue;
+        };
+        let (name, how) = (kind.name, failure.summary());
+        bench.say(&format!(
+            "case {tried} (--kind {name} --seed {seed}) fails: {how}"
+        ))?;
+        if kind.difficulty == Difficulty::MayHaveNoAnswer {
+            bench.say("(a case of this kind may have no answer)")?;
         }
+        let smallest = bench.shrink(failure)?;
+        drop(bench);
+        args.conclude(&format!("{}-{name}-{seed}", args.problem), &smallest)?;
+        return Ok(ExitCode::FAILURE);
     }
     drop(bench);
     writeln!(io::stdout(), "no failure in {}", text::count(tried, "case"))?;
@@ -148,16 +116,8 @@ struct Bench {
 impl Bench {
     fn new(args: &Args) -> Result<Self> {
         let spec = Library::new(None).spec(Path::new(args.problem.name()), None)?;
-        let mut suite = Suite {
-            name: spec.name,
-            limits: spec.limits,
-            command: None,
-            checker: spec.checker,
-            cases: Vec::new(),
-        };
-        suite.limits.time = args.time_limit.unwrap_or(suite.limits.time);
-        suite.limits.memory_mb = args.memory_limit.unwrap_or(suite.limits.memory_mb);
-        suite.checker.run_entries_with(args.entry_cmd.as_deref());
+        let mut suite = Suite::with_cases(spec, Vec::new());
+        args.overrides.apply(&mut suite);
         let solution = Program::shell(&args.cmd);
         solution.require_found()?;
         let style = ProgressStyle::with_template("{spinner} {elapsed} {msg}")?;
@@ -171,6 +131,10 @@ impl Bench {
             scratch: process::scratch_folder()?,
             progress,
         })
+    }
+
+    fn say(&self, line: &str) -> io::Result<()> {
+        self.progress.suspend(|| writeln!(io::stdout(), "{line}"))
     }
 
     /// `None` if the solution passes, or if the case proves to have no answer.
@@ -216,6 +180,41 @@ impl Bench {
 }
 
 impl Args {
+    /// The kinds that were asked for, or else the routine ones.
+    fn generators(&self) -> Result<Vec<Generator>> {
+        if !self.kinds.is_empty() {
+            return self
+                .problem
+                .generators_named(&self.kinds)
+                .map_err(Error::msg);
+        }
+        let mut routine = self.problem.generators();
+        routine.retain(|kind| kind.difficulty == Difficulty::Routine);
+        ensure!(
+            !routine.is_empty(),
+            "{} has no routine kind of case: name one with --kind",
+            self.problem
+        );
+        Ok(routine)
+    }
+
+    /// Each kind in turn with each seed in turn, until the cases or the time are used up.
+    fn schedule<'a>(&self, kinds: &'a [Generator]) -> impl Iterator<Item = (&'a Generator, u64)> {
+        let (cases, time) = match (self.cases, self.seconds) {
+            (None, None) => (DEFAULT_CASES, DEFAULT_TIME),
+            (cases, time) => (
+                cases.map_or(usize::MAX, Into::into),
+                time.unwrap_or(Duration::MAX),
+            ),
+        };
+        let start = Instant::now();
+        let seeds = (0..).map(|round| self.seed.wrapping_add(round));
+        let rounds = seeds.flat_map(move |seed| kinds.iter().map(move |kind| (kind, seed)));
+        rounds
+            .take(cases)
+            .take_while(move |_| start.elapsed() < time)
+    }
+
     /// Shows and saves the failing case, and says how to repeat it.
     fn conclude(&self, name: &str, failure: &Failure) -> Result<()> {
         let mut out = io::stdout().lock();
@@ -244,24 +243,10 @@ impl Args {
 
     fn repeat_command(&self, case: &Path) -> Program {
         let judge = std::env::args_os().next().unwrap_or("judge".into());
-        let options = [
-            ("--cmd", Some(self.cmd.clone())),
-            (
-                "--time-limit",
-                self.time_limit.map(|time| time.as_secs_f64().to_string()),
-            ),
-            (
-                "--memory-limit",
-                self.memory_limit.map(|size| size.to_string()),
-            ),
-            ("--entry-cmd", self.entry_cmd.clone()),
-        ];
-        let options = options
-            .into_iter()
-            .filter_map(|(flag, value)| Some([flag.into(), value?]));
         Program::new(judge)
             .args(["run", self.problem.name()])
             .arg(case)
-            .args(options.flatten())
+            .args(["--cmd", &self.cmd])
+            .args(self.overrides.words())
     }
 }

@@ -19,7 +19,8 @@ pub use board::Board;
 use std::time::Duration;
 
 use crate::film::Film;
-use crate::rules::{Facts, Kind, Rules};
+use crate::process::Limits;
+use crate::rules::{Kind, Rules};
 use crate::{CheckOptions, Grade, InputError};
 
 pub(crate) struct Fifteen;
@@ -27,14 +28,9 @@ pub(crate) struct Fifteen;
 impl Rules for Fifteen {
     type Case = Board;
 
-    const FACTS: Facts = Facts {
-        name: "fifteen",
-        time_limit: Duration::from_millis(100),
-        memory_limit_mb: 32,
-        has_reference_answers: true,
-        pace: Duration::from_millis(350),
-    };
-
+    const NAME: &'static str = "fifteen";
+    const LIMITS: Limits = Limits::new(Duration::from_millis(100), 32);
+    const PACE: Duration = Duration::from_millis(350);
     const KINDS: &'static [Kind<Board>] = cases::KINDS;
 
     fn read(input: &[u8]) -> Result<Board, InputError> {

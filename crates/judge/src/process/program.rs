@@ -155,7 +155,7 @@ impl fmt::Display for Program {
 }
 
 /// Spells `word` so that a shell reads it as that one word.
-pub(crate) fn quote(word: impl AsRef<OsStr>) -> String {
+fn quote(word: impl AsRef<OsStr>) -> String {
     let word = word.as_ref().to_string_lossy().replace('\0', "");
     shlex::try_quote(&word)
         .expect("only NUL cannot be quoted")

@@ -32,7 +32,8 @@ pub use oracle::Search;
 use std::time::Duration;
 
 use crate::film::Film;
-use crate::rules::{Facts, Kind, Rules};
+use crate::process::Limits;
+use crate::rules::{Kind, Rules};
 use crate::{CheckOptions, Grade, InputError};
 
 pub(crate) struct Seals;
@@ -40,14 +41,8 @@ pub(crate) struct Seals;
 impl Rules for Seals {
     type Case = Map;
 
-    const FACTS: Facts = Facts {
-        name: "seals",
-        time_limit: Duration::from_secs(2),
-        memory_limit_mb: 256,
-        has_reference_answers: true,
-        pace: Duration::from_millis(1000),
-    };
-
+    const NAME: &'static str = "seals";
+    const LIMITS: Limits = Limits::new(Duration::from_secs(2), 256);
     const KINDS: &'static [Kind<Map>] = cases::KINDS;
 
     fn read(input: &[u8]) -> Result<Map, InputError> {

@@ -37,7 +37,7 @@ impl Blocks {
     }
 
     /// The width and the height of a block.
-    pub fn size(&self) -> (usize, usize) {
+    pub(crate) fn size(&self) -> (usize, usize) {
         self.tile.size()
     }
 

@@ -46,8 +46,8 @@ pub(super) fn examine(grid: &Grid, output: &[u8], options: &CheckOptions) -> Res
 fn ask(solution: &Program, cell: &str, shown: Option<Block>) -> Result<Block, Grade> {
     let name = format!("the program for the grid {cell}");
     let limits = Limits::new(
-        5 * ShoveQuine::FACTS.time_limit,
-        4 * ShoveQuine::FACTS.memory_limit_mb,
+        5 * ShoveQuine::LIMITS.time,
+        4 * ShoveQuine::LIMITS.memory_mb,
     );
     let run = solution.run(Input::Bytes(format!("{cell}\n").as_bytes()), limits);
     let run = run.map_err(|error| {

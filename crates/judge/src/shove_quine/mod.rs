@@ -14,6 +14,7 @@ mod check;
 mod entry;
 mod film;
 mod grid;
+mod language;
 mod launch;
 mod trial;
 
@@ -21,13 +22,14 @@ pub use blocks::Blocks;
 pub use entry::Entry;
 pub(crate) use entry::Memo;
 pub use grid::Grid;
-pub use launch::Language;
+pub use language::Language;
 pub(crate) use trial::Trial;
 
 use std::time::Duration;
 
 use crate::film::Film;
-use crate::rules::{Facts, Kind, Rules};
+use crate::process::Limits;
+use crate::rules::{Kind, Rules};
 use crate::{CheckOptions, Grade, InputError};
 
 pub(crate) struct ShoveQuine;
@@ -35,14 +37,10 @@ pub(crate) struct ShoveQuine;
 impl Rules for ShoveQuine {
     type Case = Grid;
 
-    const FACTS: Facts = Facts {
-        name: "shove-quine",
-        time_limit: Duration::from_secs(2),
-        memory_limit_mb: 256,
-        has_reference_answers: false,
-        pace: Duration::from_millis(1200),
-    };
-
+    const NAME: &'static str = "shove-quine";
+    const LIMITS: Limits = Limits::new(Duration::from_secs(2), 256);
+    const HAS_REFERENCE_ANSWERS: bool = false;
+    const PACE: Duration = Duration::from_millis(1200);
     const KINDS: &'static [Kind<Grid>] = cases::KINDS;
 
     fn read(input: &[u8]) -> Result<Grid, InputError> {

@@ -1,7 +1,7 @@
 //! Finds the cases in a folder, as people keep them.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -85,9 +85,6 @@ fn single(input: &Path) -> Result<Case> {
         "{} is neither a folder nor a NAME.in file",
         input.display()
     );
-    let mut answers = ANSWER_EXTENSIONS
-        .iter()
-        .flat_map(|e| [e.to_string(), e.to_uppercase()]);
     Ok(Case {
         name: input
             .file_stem()
@@ -95,8 +92,17 @@ fn single(input: &Path) -> Result<Case> {
             .to_string_lossy()
             .into_owned(),
         input: input.into(),
-        answer: answers.find_map(|e| Some(input.with_extension(e)).filter(|file| file.exists())),
+        answer: answer_beside(input),
     })
+}
+
+/// The answer file of a single input.
+pub(crate) fn answer_beside(input: &Path) -> Option<PathBuf> {
+    ANSWER_EXTENSIONS
+        .iter()
+        .flat_map(|extension| [extension.to_string(), extension.to_uppercase()])
+        .map(|extension| input.with_extension(extension))
+        .find(|file| file != input && file.exists())
 }
 
 /// Everything but folders and hidden files. Links are followed.
@@ -153,7 +159,7 @@ fn pair_up(folder: &Path, files: &[PathBuf]) -> Vec<Case> {
 
 /// Points out files that were surely meant to count, and do not.
 fn warn_of_unused(folder: &Path, files: &[PathBuf], cases: &[Case]) {
-    let used: std::collections::HashSet<_> = cases.iter().flat_map(|case| &case.answer).collect();
+    let used: HashSet<_> = cases.iter().flat_map(|case| &case.answer).collect();
     for file in files {
         let why = if has_extension(file, "ans") && !used.contains(file) {
             "it has no .in file"

@@ -19,7 +19,7 @@ use crate::process::{Limits, Program, Run};
 use crate::{Grade, Verdict};
 use spec::Spec;
 
-pub(crate) use cases::Case;
+pub(crate) use cases::{Case, answer_beside};
 pub(crate) use checker::{Checker, Test};
 pub(crate) use library::Library;
 pub(crate) use saved::read;
@@ -60,19 +60,17 @@ fn verdict_code<S: serde::Serializer>(verdict: &Verdict, to: S) -> Result<S::Ok,
 impl Suite {
     /// Finds the cases in `folder`, which may also be a single `.in` file. Having none is an error.
     fn new(spec: Spec, folder: &Path) -> Result<Self> {
-        let Spec {
-            name,
-            limits,
-            command,
-            checker,
-        } = spec;
-        Ok(Self {
-            name,
-            limits,
-            command,
-            checker,
-            cases: cases::find(folder)?,
-        })
+        Ok(Self::with_cases(spec, cases::find(folder)?))
+    }
+
+    pub fn with_cases(spec: Spec, cases: Vec<Case>) -> Self {
+        Self {
+            name: spec.name,
+            limits: spec.limits,
+            command: spec.command,
+            checker: spec.checker,
+            cases,
+        }
     }
 
     /// Runs `solution` on one case and checks its output. Whatever is not the solution's fault is `JE`.

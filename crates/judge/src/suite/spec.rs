@@ -89,9 +89,7 @@ impl File {
 
     fn into_spec(self, name: &str, folder: &Path) -> Result<Spec> {
         let (name, built_in) = self.identify(name)?;
-        let usual = built_in.map_or(DEFAULT_LIMITS, |p| {
-            Limits::new(p.time_limit(), p.memory_limit_mb())
-        });
+        let usual = built_in.map_or(DEFAULT_LIMITS, Problem::limits);
         let limits = Limits {
             time: self.time_limit.unwrap_or(usual.time),
             memory_mb: self.memory_limit.unwrap_or(usual.memory_mb),

@@ -1,11 +1,13 @@
 //! The plain rules, the cases in `judge-tests/`, and the commands that stand on them.
 #![cfg(any(target_os = "linux", target_os = "macos"))]
 
-mod commands;
+mod generate;
 mod kept_cases;
 mod moves;
 mod quine;
 mod readers;
+mod show;
+mod stress;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -78,12 +78,16 @@ fn judge_check_gives_testlibs_exit_codes() {
         ("right", "E\n"),
         ("wrong", "W\n"),
         ("long", &long),
+        ("map", "4,1\nD#*a"),
+        ("once", "D,R"),
+        ("twice", "D,R\nD,R"),
     ]);
     desk.write("own/problem.toml", "");
     for (args, code, words) in [
         ("fifteen in right", 0, "AC"),
         ("fifteen in right ", 0, "AC"),
         ("fifteen in long right", 7, "score 5001; reference 1"),
+        ("seals map twice once", 0, "AC score 2; reference 1"),
         ("fifteen in wrong right", 1, "WA"),
         ("fifteen right right", 3, "bad input"),
         ("fifteen in right wrong", 3, "reference answer"),
