@@ -15,11 +15,16 @@
 //! **Daddy** needs as many feeds as a rook would, from where he is or from the last link that he
 //! lays before his own. He cannot lay the last but one, whose seal stays to stop him. Both claims
 //! fail only where a loop was cut, at the transmitter or next to it. Then the loop's links, and
-//! clearing the cell again, are three more moves; so Daddy's feeds are counted up to three.
+//! clearing the cell again, are three more moves, all later than any link's feed. So Daddy's feeds
+//! are counted up to three. If a link is charged a feed although Daddy lays it from where he
+//! stands, he is close enough to be charged two at most, which again makes three.
 //!
 //! **Debts.** Every debtor has to stop some move (see `walk`). The moves that are not links stop
 //! at most one each. A debtor that stops a link is the anchor, or stands behind a link now, or has
-//! first made one of those other moves, and not one of Daddy's.
+//! first made one of those other moves, and not one of Daddy's. Feeds that Daddy is charged but does
+//! not make stand for moves of a cut loop, and can be ones that bring up no such debtor: after a
+//! loop at the transmitter no link is left to stop, and if he lays the last link but one, he is
+//! charged one too many, for the move that he stops there.
 
 use puzzle_core::direction::Direction;
 
@@ -43,8 +48,8 @@ pub(super) enum Outlook {
 
 /// The chains that fit in the moves left, summed up so as to judge a move without making it.
 ///
-/// After a move, some chain must fit in one move less. Either it did so already, or the move has
-/// helped it: then the move is Daddy's, or a feed, or a link laid against an anchor.
+/// An answer's chain fits now. Its first move is Daddy's, or lands on the line of a link, or is
+/// stopped by the anchor; or else the chain counts on it for nothing, and fits in one move less.
 #[derive(Clone, Copy)]
 pub(super) struct Leads {
     /// The most debtors that a move may leave if it helps no chain; -1 if every move must help.
@@ -143,6 +148,7 @@ fn feeds_for(rook: u32) -> i32 {
 impl Survey<'_> {
     #[inline]
     fn try_anchor(&mut self, anchor: Seal, distance: i32, rooks: &[u32; 4]) {
+        // Such a chain leaves no move to spare, so the next one is stopped by its anchor.
         if distance + TWO_DETOURS == self.left {
             self.leads.anchors |= only(anchor);
         }

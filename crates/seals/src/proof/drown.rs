@@ -2,7 +2,8 @@
 //!
 //! Read an answer as slides, each after a *block* of drownings. A drowning that still works after
 //! the block's slide can be put off until then, which changes neither the length nor the slides.
-//! Doing so as long as possible ends in an answer in which none can be put off. In that one:
+//! Doing so as long as possible ends in an answer in which none can be put off, however its block
+//! is ordered. In that one:
 //!
 //! 1. Every seal in a block starts *sandwiched* (between two seals in one of its lanes), or in line
 //!    with a boxed-in seal. Any other is not on the slide's path, and clears no way that another

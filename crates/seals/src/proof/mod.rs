@@ -9,7 +9,13 @@
 //! - among these, the first in the order in which the search tries moves.
 //!
 //! Call it *the chosen answer*. A rule may cut a path only if some other answer would be preferred
-//! to any that starts with it.
+//! to any that starts with it, or if no answer that starts with it fits the round's limit. Three
+//! things follow:
+//!
+//! - A round that made no cut of the second kind, and found nothing, refutes the map.
+//! - A round may allow more moves than the lower bound. Each answer lowers its limit, which spares
+//!   the chosen answer until one as short is found.
+//! - Every thread comes to the chosen answer's opening, and the one that owns it goes on.
 
 mod chain;
 mod drown;
@@ -64,7 +70,10 @@ impl Round {
         self.limit.load(Relaxed)
     }
 
+    /// An answer that meets the lower bound ends the round.
     fn note_answer(&self, moves: i32) {
+        // A rule that cut too much in the last round would otherwise go unseen.
+        debug_assert!(moves >= self.lower_bound);
         let limit = if moves > self.lower_bound {
             moves - 1
         } else {
@@ -110,6 +119,8 @@ impl<'a> Prover<'a> {
     /// Searches a little deeper than the last round did, for an answer of at most `most_moves`. If
     /// it saw everything and found nothing, there is no answer of any length.
     pub(crate) fn deepen<'m>(&mut self, most_moves: usize, meter: &Meter<'m>) -> Findings<'m> {
+        // A lower bound that had passed a known answer would otherwise be put right unseen.
+        debug_assert!(self.lower_bound <= most_moves);
         let limit = (self.lower_bound + self.stride - 1)
             .min(most_moves)
             .min(DEEPEST);

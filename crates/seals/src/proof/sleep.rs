@@ -3,7 +3,8 @@
 //! Once a slide has had its turn in a position, it *sleeps* below the later moves of that position,
 //! for as long as each move made commutes with it. An answer that played a sleeping slide could
 //! play it where it fell asleep, with the same length and the same slides, and that one comes first
-//! in the search's order.
+//! in the search's order. Its drownings are still allowed, for each that the slide has passed lies
+//! on the path of the next move, as before.
 //!
 //! A move `m` commutes with a slide `s`, which works both before and after it, unless:
 //!

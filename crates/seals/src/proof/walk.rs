@@ -9,7 +9,8 @@
 //! **Repeats.** A position is cut if it was reached in fewer moves, or in as many by a path that
 //! comes earlier. Both paths have drowned the same number of seals, so have the same number of
 //! slides, and the earlier one with the same continuation is preferred. That holds whatever was cut
-//! below the earlier path. Each thread meets paths in order, so each has its own table.
+//! below the earlier path. Positions are noted only after slides, so no block of drownings is split.
+//! Each thread meets paths in order, so each has its own table.
 
 use puzzle_core::direction::Direction;
 

@@ -4,6 +4,7 @@ mod command;
 mod input;
 mod known;
 mod oracle;
+mod subtle;
 
 use seals::{Answer, Map};
 
