@@ -16,9 +16,7 @@ macro_rules! features {
 features! {
     // The chain, in the position before the move.
     /// Links still to lay.
-    Links = 25,
-    /// The same, up to 5.
-    NearLinks = 3,
+    Links = 27,
     /// The next link has a mover in line.
     FirstReady = -14,
     SecondReady = -14,
@@ -33,12 +31,10 @@ features! {
     // Daddy, in that position.
     /// He is in line for the last slide.
     DaddyReady = -73,
+    /// The same, with at most two links to lay.
     DaddyReadyLate = -15,
     /// He needs two slides or more to get in line.
-    DaddyAstray = 8,
-    DaddyAstrayLate = 3,
-    /// He can slide, and needs to.
-    DaddyMobile = -4,
+    DaddyAstray = 9,
     /// One slide would put him in line, and its blocker is there.
     DaddyStopped = -11,
     /// How close a seal stands to that blocker's cell, from 0 to 4.
@@ -65,8 +61,7 @@ features! {
     /// Both are.
     Merges = -17,
     /// It lands in line with a seal.
-    Meets = -10,
-    MeetsSeveral = -4,
+    Meets = -11,
     MeetsDebtor = -14,
     MeetsDaddy = -6,
     /// It leaves the line of a debtor.
@@ -75,10 +70,9 @@ features! {
     Followed = -5,
     /// It reaches or crosses a line of the transmitter.
     Crosses = -5,
-    /// It lands nearer to the transmitter than the anchor is, or as near, or almost.
+    /// It lands nearer to the transmitter than the anchor is, or as near.
     LandsNearer = -18,
     LandsLevel = -9,
-    LandsClose = -5,
     MovesAnchor = 19,
     /// It takes a mover from the chain, and lays no link.
     WastesMover = 13,

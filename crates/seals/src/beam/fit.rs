@@ -46,7 +46,7 @@ fn amounts(
     candidate: &Candidate,
 ) -> Amounts {
     let mut herd = Herd::new(iceberg);
-    for &step in &retrace(&pass.trail[..before.len()], candidate.link)[..before.len()] {
+    for step in retrace(&pass.trail[..before.len()], candidate.link.parent()) {
         play(&mut herd, step);
     }
     let debtors = before
@@ -72,26 +72,26 @@ fn contests(iceberg: &Iceberg, width: usize, rng: &mut Rng) -> Option<Vec<Contes
     let mut pass = Pass::new(iceberg, width, 1 << 30, rng.next_u64() | 1, false);
     let mut meter = Meter::new(u64::MAX, &|| false);
     let mut layers = Vec::new();
-    let mut link = loop {
-        match pass.goes_on().then(|| pass.advance(&mut meter))? {
-            Some(last) => break last,
-            None => layers.push(pass.picked.clone()),
-        }
-    };
-    let mut contests = Vec::new();
-    while let Some(layer) = layers.pop() {
-        let winner = &layer[link.parent()];
+    while pass.answer.is_none() {
+        pass.goes_on().then(|| pass.advance(&mut meter))?;
+        layers.push(pass.picked.clone());
+    }
+    layers.pop();
+    let (mut contests, mut parent) = (Vec::new(), 0);
+    for (depth, &step) in pass.answer.as_ref()?[..layers.len()].iter().enumerate() {
+        let (layer, before) = (&layers[depth], &layers[..depth]);
+        let leads_there =
+            |each: &Candidate| (each.link.parent(), each.link.step()) == (parent, step);
+        parent = layer.iter().position(leads_there)?;
         if layer.len() == width {
-            let field = Some(winner)
-                .into_iter()
-                .chain((0..RIVALS).map(|_| &layer[rng.below(width)]));
+            let rivals = (0..RIVALS).map(|_| rng.below(width));
+            let field = [parent].into_iter().chain(rivals);
             contests.push(
                 field
-                    .map(|each| amounts(iceberg, &pass, &layers, each))
+                    .map(|at| amounts(iceberg, &pass, before, &layer[at]))
                     .collect(),
             );
         }
-        link = winner.link;
     }
     Some(contests)
 }

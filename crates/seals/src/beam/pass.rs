@@ -7,7 +7,7 @@ use super::rate::Rater;
 use super::trail::{retrace, Link};
 use crate::answer::Step;
 use crate::cell::{members, only, Cell, SealSet, DADDY, HORIZONTAL, VERTICAL};
-use crate::herd::{cell_hash, Herd, Slide};
+use crate::herd::{cell_hash, Herd};
 use crate::iceberg::Iceberg;
 use crate::meter::Meter;
 use crate::threads::Findings;
@@ -36,6 +36,8 @@ pub(super) struct Pass<'a> {
     pub(super) trail: Vec<Vec<Link>>,
     /// The bytes left for the trail.
     room: usize,
+    most_moves: usize,
+    pub(super) answer: Option<Vec<Step>>,
     best_score: i32,
     positions_since_best: usize,
 }
@@ -60,6 +62,8 @@ impl<'a> Pass<'a> {
             picked: Vec::new(),
             trail: Vec::new(),
             room: bytes.saturating_sub(width * BYTES_PER_WIDTH),
+            most_moves: usize::MAX,
+            answer: None,
             best_score: i32::MAX,
             positions_since_best: 0,
         }
@@ -67,14 +71,13 @@ impl<'a> Pass<'a> {
 
     /// Looks for an answer of at most `most_moves`.
     pub(super) fn run(mut self, most_moves: usize, mut meter: Meter) -> Findings {
-        let mut last = None;
-        while last.is_none() && self.trail.len() < most_moves && self.goes_on() && !meter.is_spent()
-        {
-            last = self.advance(&mut meter);
+        self.most_moves = most_moves;
+        while self.trail.len() < self.most_moves && self.goes_on() && !meter.is_spent() {
+            self.advance(&mut meter);
         }
         Findings {
-            answer: last.map(|last| retrace(&self.trail, last)),
             saw_everything: !self.pool.overflowed && (self.cells.is_empty() || self.goes_on()),
+            answer: self.answer,
             meter,
         }
     }
@@ -83,15 +86,22 @@ impl<'a> Pass<'a> {
         !self.cells.is_empty() && self.positions_since_best < PATIENCE * self.width && self.room > 0
     }
 
-    /// Makes the next layer, unless a move from this one wins: then it returns that.
-    pub(super) fn advance(&mut self, meter: &mut Meter) -> Option<Link> {
-        let seals = self.herd.cells().len();
+    /// Looks for answers in the last layer, and makes the next.
+    pub(super) fn advance(&mut self, meter: &mut Meter) {
+        let (seals, depth) = (self.herd.cells().len(), self.trail.len());
         for parent in 0..self.cells.len() / seals {
             self.herd.arrange(&self.cells[parent * seals..][..seals]);
-            let winner = self.expand(parent, meter);
-            if winner.is_some() || meter.is_spent() {
-                return winner;
+            for &last_slide in &Direction::ALL {
+                let fits = |ending: &Vec<Step>| depth + ending.len() <= self.most_moves;
+                if let Some(ending) = ending(&self.herd, last_slide).filter(fits) {
+                    self.most_moves = depth + ending.len() - 1;
+                    self.answer = Some([retrace(&self.trail, parent), ending].concat());
+                }
             }
+            if depth >= self.most_moves || meter.is_spent() {
+                return;
+            }
+            self.expand(parent, meter);
         }
         meter.charge(WORK_PER_LAYER);
         self.pool.pick(&mut self.picked);
@@ -110,15 +120,17 @@ impl<'a> Pass<'a> {
         self.trail
             .push(self.picked.iter().map(|candidate| candidate.link).collect());
         self.room = self.room.saturating_sub(self.picked.len() * 4 + 64);
-        None
     }
 
-    /// Offers the moves of the herd's position to the pool, unless one of them wins.
-    fn expand(&mut self, parent: usize, meter: &mut Meter) -> Option<Link> {
+    /// Offers the moves of the herd's position to the pool.
+    fn expand(&mut self, parent: usize, meter: &mut Meter) {
         meter.charge(WORK_PER_POSITION);
         let (herd, pool, salt) = (&self.herd, &mut self.pool, self.salt);
         let debtors = self.picked.get(parent).map_or(0, |picked| picked.debtors);
-        let rater = Rater::new(herd, debtors)?;
+        let rater = match Rater::new(herd, debtors) {
+            Some(rater) => rater,
+            None => return,
+        };
         let (mut progress, mut reserves, mut position) = (0, 0, 0);
         rater.progress(&mut progress);
         rater.reserves(&mut reserves);
@@ -147,16 +159,11 @@ impl<'a> Pass<'a> {
         for &direction in &Direction::ALL {
             for seal in members(herd.facing(direction)) {
                 let (slide, mut score) = (herd.plan(seal, direction), position);
-                if seal == DADDY && slide.to == herd.iceberg.transmitter {
-                    return Some(Link::new(parent, seal, direction));
-                } else if slide.to != slide.from {
+                if slide.to != slide.from {
                     rater.slide(&slide, &mut score);
-                    offer(
-                        score,
-                        (seal, direction),
-                        slide.to,
-                        debtors_after(debtors, &slide),
-                    );
+                    // A small seal owes from its slide until it stops another.
+                    let owing = (debtors | only(seal)) & !(only(slide.blocker) | only(DADDY));
+                    offer(score, (seal, direction), slide.to, owing);
                 }
             }
         }
@@ -169,12 +176,22 @@ impl<'a> Pass<'a> {
                 offer(score, (seal, direction), Cell::GONE, debtors);
             }
         }
-        None
     }
 }
 
-/// A small seal owes from its slide until it stops another.
+/// The moves that win if Daddy is in line, his blocker is in place, and all between them can drown.
+/// Scores would never lead there through a long row of seals, for each drowning looks like a loss.
 #[inline]
-pub(super) fn debtors_after(debtors: SealSet, slide: &Slide) -> SealSet {
-    (debtors | only(slide.seal)) & !(only(slide.blocker) | only(DADDY))
+fn ending(herd: &Herd, last_slide: Direction) -> Option<Vec<Step>> {
+    let blocker = herd.on(herd.iceberg.transmitter.step(last_slide));
+    if blocker == 0 || herd.iceberg.rook_by(herd.cell(DADDY), last_slide) != 1 {
+        return None;
+    }
+    let (mut steps, mut seal) = (Vec::new(), herd.ahead(DADDY, last_slide));
+    while only(seal) != blocker {
+        steps.push((seal, herd.way_to_sea(seal)?));
+        seal = herd.ahead(seal, last_slide);
+    }
+    steps.push((DADDY, last_slide));
+    Some(steps)
 }

@@ -37,7 +37,6 @@ impl<'a> Rater<'a> {
     fn chain(&self, tally: &mut impl Tally) {
         let front = &self.front;
         tally.add(Links, front.links);
-        tally.add(NearLinks, front.links.min(5));
         tally.count(FirstReady, front.route.ready & 1 != 0);
         tally.count(SecondReady, front.route.ready & 2 != 0);
         tally.count(ThirdReady, front.route.ready & 4 != 0);
@@ -58,10 +57,9 @@ impl<'a> Rater<'a> {
     #[inline]
     fn daddy(&self, tally: &mut impl Tally) {
         let (herd, front, daddy) = (self.herd, &self.front, self.herd.cell(DADDY));
-        let late = front.links <= 2;
         if front.rook == 1 {
             tally.add(DaddyReady, 1);
-            return tally.count(DaddyReadyLate, late);
+            return tally.count(DaddyReadyLate, front.links <= 2);
         }
         if front.rook == 2 {
             let gap = herd.nearest_to(front.daddys_stop);
@@ -69,15 +67,11 @@ impl<'a> Rater<'a> {
             tally.add(DaddyStopNear, (4 - gap).max(0));
         } else {
             tally.add(DaddyAstray, 1);
-            tally.count(DaddyAstrayLate, late);
         }
-        let mut mobile = false;
         for &way in &Direction::ALL {
             let (next, across) = (daddy.step(way), axis(way) ^ 1);
-            mobile |= (herd.ahead(DADDY, way) != NOBODY) & (herd.on(next) == 0);
             tally.count(DaddyFlankers, herd.line(across, next.line(across)) != 0);
         }
-        tally.count(DaddyMobile, mobile);
     }
 
     #[inline]
@@ -125,7 +119,6 @@ impl<'a> Rater<'a> {
         let met = herd.line(across, slide.to.line(across));
         let left = herd.line(across, slide.from.line(across)) ^ only(slide.seal);
         tally.count(Meets, met != 0);
-        tally.count(MeetsSeveral, met & met.wrapping_sub(1) != 0);
         tally.count(MeetsDebtor, met & debtors != 0);
         tally.count(MeetsDaddy, (met & only(DADDY) != 0) & (self.front.rook > 1));
         tally.count(LeavesDebtor, left & debtors != 0);
@@ -157,10 +150,6 @@ impl<'a> Rater<'a> {
         let nearer = (links < front.links) & (links > 0);
         tally.count(LandsNearer, nearer);
         tally.count(LandsLevel, links == front.links);
-        tally.count(
-            LandsClose,
-            (links > front.links) & (links <= front.links + 2),
-        );
         tally.count(MovesAnchor, slide.seal == front.anchor);
         tally.count(
             WastesMover,

@@ -33,12 +33,12 @@ impl Link {
     }
 }
 
-/// The moves from the start that end with `last`, which leaves the last of `layers`.
-pub(super) fn retrace(layers: &[Vec<Link>], mut last: Link) -> Vec<Step> {
-    let mut steps = vec![last.step()];
+/// The moves from the start to a position of the last of `layers`.
+pub(super) fn retrace(layers: &[Vec<Link>], mut position: usize) -> Vec<Step> {
+    let mut steps = Vec::new();
     for layer in layers.iter().rev() {
-        last = layer[last.parent()];
-        steps.push(last.step());
+        steps.push(layer[position].step());
+        position = layer[position].parent();
     }
     steps.reverse();
     steps

@@ -119,6 +119,18 @@ fn the_same_map_gets_the_same_answer() {
     assert_eq!(first_answer(&map, ONE_THREAD), outcome);
 }
 
+#[test]
+fn a_corridor_full_of_seals_is_cleared() {
+    let row = ('b'..='z').join("##");
+    let map = Map::parse(format!("{},1\na*##{row}##D", row.len() + 7)).unwrap();
+    match first_answer(&map, ONE_THREAD) {
+        Outcome::Unfinished {
+            best: Some(answer), ..
+        } => assert_eq!(replay(&map, &answer), 26),
+        other => panic!("{other:?}"),
+    }
+}
+
 /// Seven seals in the corners can circle inwards, a line at a time.
 #[test]
 fn an_answer_of_hundreds_of_moves_is_found() {
