@@ -5,6 +5,9 @@ use crate::source::{Kind, Source, Token};
 /// A blank past this column becomes a line break, which costs nothing and suits web forms.
 const LINE_WIDTH: usize = 160;
 
+/// Where lines are kept, fields, arms and lone expressions still run on up to this column.
+const LIST_WIDTH: usize = 72;
+
 /// Neighbours that would be read as one token, or as the start of a comment.
 const GLUED: [&str; 26] = [
     "&&", "||", "<<", ">>", "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "%=", "^=", "&=", "|=",
@@ -22,9 +25,13 @@ pub(crate) fn print(source: &Source, keeps_lines: bool) -> String {
             index > 0 && !gap.is_empty() && would_glue(&source.tokens[index - 1], token);
         let ends_line = match keeps_lines {
             true => {
-                gap.contains('\n')
-                    && matches!(source.near(index, -1), ";" | "{" | "}" | ",")
-                    && token.kind != Kind::Close
+                let is_short = text.len() - line_start < LIST_WIDTH;
+                let may_end = match source.near(index, -1) {
+                    "," => !is_short,
+                    "{" => !is_short || holds_statements(source, index - 1),
+                    previous => matches!(previous, ";" | "}"),
+                };
+                may_end && gap.contains('\n') && token.kind != Kind::Close
             }
             false => needs_blank && text.len() - line_start >= LINE_WIDTH,
         };
@@ -39,6 +46,14 @@ pub(crate) fn print(source: &Source, keeps_lines: bool) -> String {
         }
     }
     text + "\n"
+}
+
+fn holds_statements(source: &Source, open: usize) -> bool {
+    let Kind::Open(close) = source.tokens[open].kind else {
+        return false;
+    };
+    let mut inside = source.tokens[open..close].iter();
+    inside.any(|token| matches!(token.text, ";" | "fn"))
 }
 
 fn would_glue(left: &Token, right: &Token) -> bool {
