@@ -1,6 +1,6 @@
 //! Counts a search's work, so that it stops at the same point on every run.
 
-/// The work between two calls of the halting test. A unit of work takes about 10 ns.
+/// The work between two calls of the halting test. A unit of work takes about 15 ns.
 pub(crate) const TICK: u64 = 50_000;
 
 /// Asked every [`TICK`] whether to stop.

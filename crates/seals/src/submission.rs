@@ -15,14 +15,14 @@ const RESOURCES: Resources = Resources {
     memory_bytes: 200 << 20,
 };
 
-/// About 1 s and 55 s.
+/// Under 1 s, and about 50 s.
 const BUDGET: Budget = Budget {
-    with_answer: 80_000_000,
-    without: 5_000_000_000,
+    with_answer: 50_000_000,
+    without: 3_000_000_000,
 };
 
-/// The safety nets, for a machine on which the budget takes twice as long.
-const CPU_WITH_ANSWER: Duration = Duration::from_millis(1700);
+/// The safety nets, for a machine on which the budget takes far longer.
+const CPU_WITH_ANSWER: Duration = Duration::from_millis(1600);
 const WALL_WITHOUT: Duration = Duration::from_secs(59);
 
 /// Searches for about a second, or while there is no answer at all for up to a minute, in under
