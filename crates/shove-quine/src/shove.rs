@@ -9,6 +9,9 @@ use puzzle_core::text::InputError;
 use crate::cells::{EMPTY, TILE};
 use crate::rows;
 
+/// A write that overfills a pipe's 64 KiB stalls both ends, and takes twice as long as smaller ones.
+const PIECE_BYTES: usize = 22_000;
+
 /// A grid after a shove, kept as one number for each lane: a column for up and down, otherwise a
 /// row.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,10 +59,12 @@ impl Shoved {
     /// Writes a line of `T` and `E` for each row. After each, `progress` is told how many have
     /// been written.
     pub fn write(&self, output: impl Write, mut progress: impl FnMut(usize)) -> io::Result<()> {
-        let mut output = BufWriter::with_capacity(1 << 16, output);
+        let mut output = BufWriter::with_capacity(PIECE_BYTES, output);
         let mut written = 0;
         let emit = |row: &[u8]| {
-            output.write_all(row)?;
+            for piece in row.chunks(PIECE_BYTES) {
+                output.write_all(piece)?;
+            }
             written += 1;
             progress(written);
             Ok(())
