@@ -24,7 +24,7 @@ impl Keys {
 
 pub struct Bounds {
     tables: Box<[Table; 4]>,
-    /// By cell, then tile.
+    /// By tile, then cell.
     keys: [[Keys; 16]; 16],
 }
 
@@ -37,7 +37,7 @@ impl Bounds {
         for cell in 0..16 {
             for tile in 1..16 {
                 let views = [(tile, cell), mirror(tile, cell)];
-                keys[cell][tile] = Keys(views.map(|(tile, cell)| (cell as u64) << (4 * tile - 4)));
+                keys[tile][cell] = Keys(views.map(|(tile, cell)| (cell as u64) << (4 * tile - 4)));
             }
         }
         let tables = tables.try_into().expect("there are four");
@@ -48,7 +48,7 @@ impl Bounds {
     pub fn keys(&self, board: Board) -> Keys {
         let mut keys = Keys::default();
         for cell in 0..16 {
-            keys = keys.toggle(self.keys[cell][board.tile(cell) as usize]);
+            keys = keys.toggle(self.keys[board.tile(cell) as usize][cell]);
         }
         keys
     }
@@ -56,8 +56,8 @@ impl Bounds {
     /// The keys after `tile` slides from one cell to another.
     #[inline(always)]
     pub fn slide(&self, keys: Keys, tile: usize, from: usize, to: usize) -> Keys {
-        keys.toggle(self.keys[from][tile])
-            .toggle(self.keys[to][tile])
+        keys.toggle(self.keys[tile][from])
+            .toggle(self.keys[tile][to])
     }
 
     /// Both bounds. They are zero only for the goal.

@@ -26,7 +26,7 @@ struct Row([u8; BYTES]);
 pub type Hidden<V> = [V; BYTES / 16];
 
 pub struct Network {
-    /// By cell, then tile. A tile's row takes away the blank's, so a move need not touch that.
+    /// By tile, then cell. A tile's row takes away the blank's, so a move need not touch that.
     rows: [[Row; 16]; 16],
     /// The units of a board with a blank on every cell.
     empty: Row,
@@ -57,7 +57,7 @@ impl Network {
                 *unit = unit.wrapping_add(weight as u8);
             }
             for tile in 1..16 {
-                let (row, own) = (&mut network.rows[cell][tile].0, both_views(tile, cell));
+                let (row, own) = (&mut network.rows[tile][cell].0, both_views(tile, cell));
                 for i in 0..BYTES {
                     row[i] =
                         own[i / UNITS][i % UNITS].wrapping_sub(blank[i / UNITS][i % UNITS]) as u8;
@@ -74,7 +74,7 @@ impl Network {
             hidden[i] = zero.load(&self.empty.0, i);
         }
         for cell in 0..16 {
-            let row = &self.rows[cell][board.tile(cell) as usize].0;
+            let row = &self.rows[board.tile(cell) as usize][cell].0;
             for i in 0..BYTES / V::BYTES {
                 hidden[i] = hidden[i].add(zero.load(row, i));
             }
@@ -91,7 +91,7 @@ impl Network {
         from: usize,
         to: usize,
     ) -> Hidden<V> {
-        let (old, new) = (&self.rows[from][tile].0, &self.rows[to][tile].0);
+        let (old, new) = (&self.rows[tile][from].0, &self.rows[tile][to].0);
         for i in 0..BYTES / V::BYTES {
             let units = hidden[i];
             hidden[i] = units.add(units.load(new, i)).sub(units.load(old, i));

@@ -14,9 +14,9 @@ use crate::vector::Instructions;
 use crate::weights::Weights;
 
 /// A narrow pass finds a good answer, against which the wide one can prune.
-const WIDTHS: [usize; 2] = [200, 20_000];
+const WIDTHS: [usize; 2] = [200, 8_000];
 /// The boards that both may expand, but for layers of the least width.
-const BUDGET: usize = 250_000;
+const BUDGET: usize = 160_000;
 /// With the budget or the time used up, this still leads to the goal.
 const LEAST_WIDTH: usize = 30;
 

@@ -69,7 +69,7 @@ impl Instructions {
             Kind::Portable => job.run(Portable([0; 16])),
             #[cfg(target_arch = "x86_64")]
             Kind::Sse2(zero) => job.run(zero),
-            // SAFETY: `zero` proves that AVX2 was detected.
+            // SAFETY: `zero` proves that those instructions were detected.
             #[cfg(target_arch = "x86_64")]
             Kind::Avx2(zero) => unsafe { x86::run_with_avx2(job, zero) },
         }

@@ -20,17 +20,20 @@ impl Sse2 {
 }
 
 impl Avx2 {
-    /// Zero, if the processor has AVX2.
+    /// Zero, if the processor has AVX2, and the quicker shifts that came with it.
     pub fn detect() -> Option<Avx2> {
+        let has_all = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2");
         // SAFETY: any bytes are a vector.
-        is_x86_feature_detected!("avx2").then_some(Avx2(unsafe { std::mem::zeroed() }))
+        has_all.then_some(Avx2(unsafe { std::mem::zeroed() }))
     }
 }
 
 /// # Safety
 ///
-/// The processor must have AVX2.
-#[target_feature(enable = "avx2")]
+/// The processor must have AVX2, BMI1 and BMI2.
+#[target_feature(enable = "avx2,bmi1,bmi2")]
 pub unsafe fn run_with_avx2<J: Job>(job: J, zero: Avx2) -> J::Output {
     job.run(zero)
 }
