@@ -1,8 +1,8 @@
 //! Compiles a bundle as a judge would: alone in a folder, with bare `rustc`.
 
-use std::fs;
 use std::path::Path;
 use std::process::{Command, Output};
+use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
@@ -52,15 +52,22 @@ impl<'a> Rustc<'a> {
 
     /// Checks the text in every edition, and returns the warnings of the first that has any.
     pub(crate) fn check(&self, problem: &str, text: &str) -> Result<String> {
-        let mut warnings = String::new();
-        for edition in &self.editions {
-            let messages =
-                require_success(self.run(problem, text, edition, &CHECK, None)?, edition)?;
-            if warnings.is_empty() && !messages.is_empty() {
-                warnings = format!("in edition {edition}:\n{messages}");
+        thread::scope(|scope| {
+            let start = |edition| {
+                let check = move || self.run(problem, text, edition, &CHECK, None);
+                (edition, thread::Builder::new().spawn_scoped(scope, check))
+            };
+            let checks: Vec<_> = self.editions.iter().copied().map(start).collect();
+            let mut warnings = String::new();
+            for (edition, check) in checks {
+                let output = check?.join().expect("running rustc does not panic")?;
+                let messages = require_success(output, edition)?;
+                if warnings.is_empty() && !messages.is_empty() {
+                    warnings = format!("in edition {edition}:\n{messages}");
+                }
             }
-        }
-        Ok(warnings)
+            Ok(warnings)
+        })
     }
 
     /// Some errors show only when code is generated and linked. Without an `executable` to keep,

@@ -14,6 +14,7 @@ mod compare;
 mod direction;
 mod film;
 mod grade;
+mod parallel;
 mod problem;
 mod report;
 mod rng;

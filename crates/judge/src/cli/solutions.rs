@@ -8,9 +8,9 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
-use crate::Problem;
 use crate::process::Program;
 use crate::suite::Suite;
+use crate::{Problem, parallel};
 
 #[derive(clap::Args)]
 #[group(id = "solutions")]
@@ -37,12 +37,17 @@ impl Args {
             is_alone || self.cmd.is_none(),
             "name the PROBLEM that --cmd solves"
         );
-        let find = |suite| {
+        let find = |suite: &Suite| {
             let solution = self.choose(suite, is_alone)?;
             solution.require_found()?;
             Ok(solution)
         };
-        suites.iter().map(find).collect()
+        // Cargo builds one thing at a time anyway, and would repeat a shared crate's errors.
+        if self.bundle {
+            parallel::each(suites, find)
+        } else {
+            suites.iter().map(find).collect()
+        }
     }
 
     fn choose(&self, suite: &Suite, is_alone: bool) -> Result<Program> {

@@ -1,6 +1,5 @@
 //! Runs both programs on every case: once to check, in pairs to time, and once to count.
 
-use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,7 +9,7 @@ use super::figure::medians;
 use super::{Comparison, Figure, Metric, Pair, cachegrind};
 use crate::process::{Limits, Program, Run};
 use crate::suite::{Case, Suite, Test};
-use crate::{Grade, Verdict};
+use crate::{Grade, Verdict, parallel};
 
 /// Makes our solvers stop on counted work alone.
 const NO_CLOCK: &str = "PUZZLE_NO_CLOCK";
@@ -189,15 +188,11 @@ impl Heat<'_> {
     /// Counts do not depend on what else runs, so both sides go at once.
     fn count(&self) -> Result<Pair<(u64, Run)>> {
         let (input, limits) = (self.test.input(), self.limits);
-        let count = move |program: &Program| {
+        let programs = self.programs;
+        parallel::both(|side| {
+            let program = &programs[side];
             cachegrind::count(program, input, limits)
                 .with_context(|| format!("cannot count `{program}`"))
-        };
-        let [base, now] = self.programs;
-        thread::scope(|scope| {
-            let base = thread::Builder::new().spawn_scoped(scope, || count(base))?;
-            let now = count(now)?;
-            Ok([base.join().expect("counting does not panic")?, now])
         })
     }
 }

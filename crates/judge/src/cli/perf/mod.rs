@@ -16,6 +16,7 @@ use self::revision::Revision;
 use self::tree::{Compiler, Tree};
 use super::compare::{EXIT_CODES, Options};
 use crate::compare::{Comparison, Figure, Metric, Pair, Race, Report};
+use crate::parallel;
 use crate::process::{self, Program};
 use crate::suite::{Library, Suite};
 
@@ -130,10 +131,9 @@ fn compare(
 ) -> Result<Vec<Comparison>> {
     let name = &suite.name;
     writeln!(io::stderr(), "Building and comparing {name}")?;
-    let binaries = [
-        trees[0].build(name, &packages[0]).context("the base")?,
-        trees[1].build(name, &packages[1])?,
-    ];
+    let binaries = parallel::both(|side| {
+        (trees[side].build(name, &packages[side])).context(["the base", "the working tree"][side])
+    })?;
     let solvers = binaries.each_ref().map(Program::new);
 
     let mut on_cases = race.run(suite, solvers.clone())?;
@@ -141,10 +141,7 @@ fn compare(
     on_cases
         .figures
         .push(Figure::new(Metric::BinaryBytes, sizes));
-    match trees
-        .each_ref()
-        .map(|tree| tree.bundle_size(name, &trees[1].root))
-    {
+    match parallel::both(|side| Ok(trees[side].bundle_size(name, &trees[1].root)))? {
         [Ok(old), Ok(new)] => on_cases
             .figures
             .push(Figure::new(Metric::BundleBytes, [old, new])),
