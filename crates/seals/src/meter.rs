@@ -48,9 +48,28 @@ impl<'a> Meter<'a> {
     #[inline]
     pub(crate) fn is_spent(&mut self) -> bool {
         if self.spent >= self.next_tick {
-            self.next_tick += TICK;
+            // Ticks that caught up in a burst would look to a clock like a very fast machine.
+            self.next_tick = self.spent + TICK;
             self.halted = self.halted || (self.halt)();
         }
         self.halted || self.spent > self.allowance
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicU64, Ordering};
+
+    use super::*;
+
+    #[test]
+    fn a_large_charge_makes_one_tick() {
+        let ticks = AtomicU64::new(0);
+        let halt = || ticks.fetch_add(1, Ordering::Relaxed) > 0;
+        let mut meter = Meter::new(u64::MAX, &halt);
+        meter.charge(10 * TICK);
+        assert!(!meter.is_spent() && !meter.is_spent());
+        meter.charge(TICK);
+        assert!(meter.is_spent());
     }
 }

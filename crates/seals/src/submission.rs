@@ -15,17 +15,18 @@ const RESOURCES: Resources = Resources {
     memory_bytes: 200 << 20,
 };
 
-/// Under 1 s, and about 50 s.
+/// Under 1.5 s even on a 2 GHz Skylake, and about 50 s.
 const BUDGET: Budget = Budget {
-    with_answer: 50_000_000,
+    with_answer: 35_000_000,
     without: 3_000_000_000,
 };
 
-/// The safety nets, for a machine on which the budget takes far longer.
-const CPU_WITH_ANSWER: Duration = Duration::from_millis(1600);
+/// The safety nets, for a machine on which the budget takes far longer. The clock takes the picking
+/// of a wide layer for a pause, and so may miss a third of the time: hence well under 2 s.
+const CPU_WITH_ANSWER: Duration = Duration::from_millis(1300);
 const WALL_WITHOUT: Duration = Duration::from_secs(59);
 
-/// Searches for about a second, or while there is no answer at all for up to a minute, in under
+/// Searches for a second or so, or while there is no answer at all for up to a minute, in under
 /// 256 MB. It stops on counted work, so the same map gives the same outcome.
 pub fn solve(map: &Map) -> Outcome {
     let clock = Mutex::new(Clock::start(CPU_WITH_ANSWER, 0));
