@@ -15,7 +15,7 @@ const RESOURCES: Resources = Resources {
     memory_bytes: 200 << 20,
 };
 
-/// Under 1.5 s even on a 2 GHz Skylake, and about 50 s.
+/// About 0.5 s and 50 s on a fast machine. The first leaves room for one three times as slow.
 const BUDGET: Budget = Budget {
     with_answer: 35_000_000,
     without: 3_000_000_000,
