@@ -75,7 +75,13 @@ impl TableArgs {
             _ => {}
         });
         bar.finish_and_clear();
-        prover.context("cannot build the tables (--tables small needs less memory)")
+        prover.map_err(|cause| {
+            let what = match cause.kind() {
+                ErrorKind::InvalidInput => "cannot use this cache (--cache names another)",
+                _ => "cannot build the tables (--tables small needs less memory)",
+            };
+            anyhow::Error::new(cause).context(what)
+        })
     }
 
     /// Checks the cached tables, and changes nothing.

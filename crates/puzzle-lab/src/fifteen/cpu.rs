@@ -32,8 +32,24 @@ pub struct Bmi2(());
 
 #[cfg(target_arch = "x86_64")]
 impl Bmi2 {
+    /// `None` also where `pext` is slower than the portable way.
     pub fn detect() -> Option<Bmi2> {
-        is_x86_feature_detected!("bmi2").then_some(Bmi2(()))
+        use std::arch::x86_64::__cpuid;
+        use std::sync::LazyLock;
+        // Asked once: in a virtual machine, `cpuid` takes microseconds.
+        static IS_FAST: LazyLock<bool> = LazyLock::new(|| {
+            let maker = __cpuid(0);
+            let maker = [maker.ebx, maker.edx, maker.ecx].map(u32::to_le_bytes);
+            is_x86_feature_detected!("bmi2")
+                && !Bmi2::is_microcoded(maker.as_flattened(), __cpuid(1).eax)
+        });
+        IS_FAST.then_some(Bmi2(()))
+    }
+
+    /// Before Zen 3, family 25, AMD's `pext` is a loop over the mask's bits. Hygon's chips are Zen 1.
+    fn is_microcoded(maker: &[u8], signature: u32) -> bool {
+        let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
+        matches!(maker, b"AuthenticAMD" | b"HygonGenuine") && family < 25
     }
 
     /// Runs `work`, which is compiled with BMI2 as far as it is inlined.
@@ -90,4 +106,24 @@ pub fn prefer_huge_pages<T>(items: &[T]) {
     }
     #[cfg(not(target_os = "linux"))]
     let _ = items;
+}
+
+#[cfg(all(test, target_arch = "x86_64"))]
+mod tests {
+    use super::Bmi2;
+
+    #[test]
+    fn pext_is_avoided_on_amd_before_zen_3() {
+        for (name, maker, signature, is_slow) in [
+            ("Excavator", b"AuthenticAMD", 0x0066_0f01, true),
+            ("Zen 1", b"AuthenticAMD", 0x0080_0f11, true),
+            ("Zen 2", b"AuthenticAMD", 0x0083_0f10, true),
+            ("Dhyana", b"HygonGenuine", 0x0090_0f01, true),
+            ("Zen 3", b"AuthenticAMD", 0x00a2_0f10, false),
+            ("Zen 5", b"AuthenticAMD", 0x00b4_0f40, false),
+            ("Skylake", b"GenuineIntel", 0x0005_0654, false),
+        ] {
+            assert_eq!(Bmi2::is_microcoded(maker, signature), is_slow, "{name}");
+        }
+    }
 }

@@ -59,8 +59,8 @@ impl Prover {
     ///
     /// # Errors
     ///
-    /// If the tables' memory cannot be mapped. A folder that cannot be written is only a
-    /// [`TableEvent::NotSaved`].
+    /// If the tables' memory cannot be mapped; of the kind [`io::ErrorKind::InvalidInput`] if their
+    /// path is no regular file. A folder that cannot be written is only a [`TableEvent::NotSaved`].
     pub fn open(set: TableSet, folder: &Path, listen: impl Fn(TableEvent)) -> io::Result<Prover> {
         cache::open(set, folder, &listen).map(Prover)
     }

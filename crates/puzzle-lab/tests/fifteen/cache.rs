@@ -94,6 +94,25 @@ fn a_folder_that_cannot_be_written_costs_a_warning() {
 
 #[cfg(unix)]
 #[test]
+fn what_is_no_regular_file_is_refused_and_left_alone() {
+    for (maker, extension) in [
+        ("mkfifo", "tables"),
+        ("mkfifo", "lock"),
+        ("mkdir", "tables"),
+    ] {
+        let cache = Cache::empty();
+        fs::create_dir_all(cache.folder()).unwrap();
+        let path = cache.file().with_extension(extension);
+        assert!(Command::new(maker).arg(&path).status().unwrap().success());
+        let words = format!("{extension} is no regular file");
+        assert_says(&run(&mut cache.command(), SAMPLE), 2, &words);
+        assert_says(&run(cache.command().arg("--verify"), ""), 2, "cannot read");
+        assert!(path.exists() && !path.is_file());
+    }
+}
+
+#[cfg(unix)]
+#[test]
 fn a_write_that_runs_out_of_room_leaves_nothing_behind() {
     let cache = Cache::empty();
     // The limit counts blocks of 512 or 1,024 bytes.

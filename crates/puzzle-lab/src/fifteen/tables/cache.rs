@@ -63,8 +63,10 @@ pub fn open(set: TableSet, folder: &Path, tell: &dyn Fn(TableEvent)) -> io::Resu
         return Ok(tables);
     }
     let file = set.file(folder);
+    let lock_file = file.with_extension("lock");
+    require_regular(&file).and(require_regular(&lock_file))?;
     // Held to the end. The system lets go of it however the process ends.
-    let lock = lock(folder, &file.with_extension("lock"), tell);
+    let lock = lock(folder, &lock_file, tell);
     match load(set, folder) {
         Ok(tables) => return Ok(tables),
         Err(error) if file.exists() => tell(TableEvent::Rejected(&error)),
@@ -80,6 +82,15 @@ pub fn open(set: TableSet, folder: &Path, tell: &dyn Fn(TableEvent)) -> io::Resu
         tell(TableEvent::NotSaved(&error));
     }
     Ok(tables)
+}
+
+/// Opening a named pipe would wait for ever, and what is not ours must not be replaced.
+fn require_regular(path: &Path) -> io::Result<()> {
+    if fs::metadata(path).is_ok_and(|it| !it.is_file()) {
+        let cause = format!("{} is no regular file", path.display());
+        return Err(io::Error::new(ErrorKind::InvalidInput, cause));
+    }
+    Ok(())
 }
 
 fn lock(folder: &Path, path: &Path, tell: &dyn Fn(TableEvent)) -> io::Result<File> {
@@ -98,7 +109,9 @@ fn lock(folder: &Path, path: &Path, tell: &dyn Fn(TableEvent)) -> io::Result<Fil
 
 /// Maps the tables from `folder` and checks every byte.
 pub fn load(set: TableSet, folder: &Path) -> io::Result<Tables> {
-    let file = File::open(set.file(folder))?;
+    let path = set.file(folder);
+    require_regular(&path)?;
+    let file = File::open(path)?;
     // SAFETY: we never write to a file that has this name: a new one is renamed over it.
     let bytes = unsafe { Mmap::map(&file)? };
     cpu::prefer_huge_pages(&bytes);
