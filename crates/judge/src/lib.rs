@@ -1,29 +1,19 @@
-//! A local judge, and each puzzle's rules in their plain form.
+//! A local judge for competitive programming.
 //!
-//! The rules here go one cell at a time, straight from the statements, and share no code with
-//! the solvers: a mistake cannot pass on both sides.
+//! The library is that of `judge-rules`, and as [`process`] that of `judge-runner`.
 
 #[doc(hidden)]
 pub mod cli;
-pub mod fifteen;
-pub mod process;
-pub mod seals;
-pub mod shove_quine;
 
 mod compare;
-mod direction;
-mod film;
-mod grade;
 mod parallel;
-mod problem;
 mod report;
-mod rng;
-mod rules;
 mod suite;
-mod text;
 
-pub use direction::Direction;
-pub use grade::{Grade, Verdict};
-pub use problem::{CheckOptions, Problem};
-pub use rng::Rng;
-pub use text::InputError;
+pub use judge_rules::{
+    CheckOptions, Direction, Grade, InputError, Puzzle as Problem, Rng, Verdict,
+};
+pub use judge_rules::{fifteen, seals, shove_quine};
+pub use judge_runner as process;
+
+use judge_rules::text;

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use itertools::{iproduct, Itertools};
-use judge::Rng;
+use judge_rules::Rng;
 use puzzle_core::bits::BitGrid;
 use puzzle_core::board::Board;
 use puzzle_core::direction::{Direction, Spelling};
@@ -43,15 +43,15 @@ fn packed_moves_come_back_at_every_length() {
 #[test]
 fn the_board_follows_the_plain_rules_along_random_play() {
     let mut rng = Rng::new(2);
-    let (mut packed, mut plain) = (Board::GOAL, judge::fifteen::Board::GOAL);
+    let (mut packed, mut plain) = (Board::GOAL, judge_rules::fifteen::Board::GOAL);
     for _ in 0..10_000 {
         let way = rng.below(4);
         let next = packed
             .slide(Direction::ALL[way])
-            .zip(plain.step(judge::Direction::ALL[way]));
+            .zip(plain.step(judge_rules::Direction::ALL[way]));
         assert_eq!(
             next.is_some(),
-            plain.step(judge::Direction::ALL[way]).is_some()
+            plain.step(judge_rules::Direction::ALL[way]).is_some()
         );
         assert_eq!(next.is_some(), packed.slide(Direction::ALL[way]).is_some());
         (packed, plain) = next.unwrap_or((packed, plain));

@@ -21,7 +21,7 @@ fn stderr(output: &Output) -> &str {
 
 /// The length of a right answer.
 fn replay(map: &Path, output: &Output) -> u64 {
-    let map = judge::seals::Map::parse(fs::read(map).unwrap()).unwrap();
+    let map = judge_rules::seals::Map::parse(fs::read(map).unwrap()).unwrap();
     let grade = map.check(&output.stdout);
     assert!(grade.is_accepted(), "{}", grade.message);
     grade.score.unwrap()

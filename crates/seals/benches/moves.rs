@@ -12,8 +12,8 @@ mod source {
 
 use criterion::{BenchmarkId, Criterion, Throughput};
 use itertools::{iproduct, Itertools};
-use judge::seals::{random, Map as PlainMap, Slide};
-use judge::Rng;
+use judge_rules::seals::{random, Map as PlainMap, Slide};
+use judge_rules::Rng;
 use puzzle_core::direction::Direction;
 
 use self::source::{cell, herd, iceberg, map};
@@ -58,7 +58,9 @@ fn visit_plainly(map: &PlainMap, depth: u32) -> u64 {
             _ => 0,
         }
     };
-    iproduct!(names, judge::Direction::ALL).map(count).sum()
+    iproduct!(names, judge_rules::Direction::ALL)
+        .map(count)
+        .sum()
 }
 
 fn main() {

@@ -4,8 +4,8 @@ use std::fs::File;
 
 use criterion::Criterion;
 use itertools::Itertools;
-use judge::seals::{random, Map as PlainMap};
-use judge::Rng;
+use judge_rules::seals::{random, Map as PlainMap};
+use judge_rules::Rng;
 use seals::{Map, Outcome, Resources};
 
 const ONE_THREAD: Resources = Resources {

@@ -9,9 +9,9 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use judge::process::{Input, Limits, Program};
-use judge::seals::{random, Map, Search};
-use judge::Rng;
+use judge_rules::seals::{random, Map, Search};
+use judge_rules::Rng;
+use judge_runner::{Input, Limits, Program};
 
 const GOLFED: &str = include_str!("../golf/seals.rs");
 const TWIN: &str = include_str!("../golf/twin.rs");

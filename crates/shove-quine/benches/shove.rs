@@ -6,15 +6,15 @@ use std::process::{Command, Stdio};
 use std::thread;
 
 use criterion::{criterion_group, criterion_main, Criterion, Throughput};
-use judge::shove_quine::Grid;
-use judge::Rng;
+use judge_rules::shove_quine::Grid;
+use judge_rules::Rng;
 use puzzle_core::direction::Direction;
 use shove_quine::{Shoved, MAX_SIDE};
 
 /// One along each axis, as the library and the judge name them.
-const DIRECTIONS: [(Direction, judge::Direction); 2] = [
-    (Direction::Down, judge::Direction::Down),
-    (Direction::Right, judge::Direction::Right),
+const DIRECTIONS: [(Direction, judge_rules::Direction); 2] = [
+    (Direction::Down, judge_rules::Direction::Down),
+    (Direction::Right, judge_rules::Direction::Right),
 ];
 
 fn in_memory(criterion: &mut Criterion) {

@@ -141,7 +141,7 @@ mod tests {
 
         fn run<V: Vector>(self, zero: V) {
             let (weights, bounds) = (Weights::built_in(), Bounds::new());
-            let (network, mut rng) = (Network::new(&weights), judge::Rng::new(3));
+            let (network, mut rng) = (Network::new(&weights), judge_rules::Rng::new(3));
             let mut board = Board::GOAL;
             let (mut keys, mut hidden) = (bounds.keys(board), network.hidden(zero, board));
             for _ in 0..20_000 {

@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressFinish};
 
 use crate::process::{self, Limits};
 use crate::report::one_line;
-use crate::shove_quine::{Blocks, Entry, Grid, Language, Trial};
+use crate::shove_quine::{Blocks, Entry, Grid, Language};
 use crate::{Grade, Verdict, suite, text};
 
 /// Check a shove quine, in any language, from its two blocks
@@ -60,37 +60,12 @@ impl Args {
     /// The grade, and for a wrong entry the grid that it failed on.
     fn examine(&self, blocks: Blocks) -> (Grade, Option<Grid>) {
         let language = Language::choose(self.cmd.as_deref(), &blocks);
-        let area = blocks.area();
-        let entry = Entry::new(blocks, language)
-            .with_limits(Limits::new(self.time_limit, self.memory_limit));
-        let trials = Trial::all(self.seed);
-        let accepted = |ending| {
-            let Grade { message, .. } = entry.accepted();
-            let grids = text::count(trials.len(), "grid");
-            (
-                Grade::new(
-                    Verdict::Accepted,
-                    format!("area {area}, {message}: right on {grids}, {ending} a final newline"),
-                ),
-                None,
-            )
-        };
-        let Some(with) = first_failure(&entry, &trials) else {
-            return accepted("with");
-        };
-        // An entry may forbid the final newline. If it fails both ways, the later failure says more.
-        let Some(without) = first_failure(&entry.clone().with_final_newline(false), &trials) else {
-            return accepted("without");
-        };
-        let (index, grade) = if without.0 > with.0 { without } else { with };
-        (grade, Some(trials[index].grid.clone()))
+        let limits = Limits::new(self.time_limit, self.memory_limit);
+        let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
+        let entry = Entry::new(blocks, language).with_limits(limits);
+        entry.try_out(self.seed, |done, all| {
+            bar.set_length(all as u64);
+            bar.set_position(done as u64);
+        })
     }
-}
-
-fn first_failure(entry: &Entry, trials: &[Trial]) -> Option<(usize, Grade)> {
-    let progress = ProgressBar::new(trials.len() as u64).with_finish(ProgressFinish::AndClear);
-    let grades = progress
-        .wrap_iter(trials.iter())
-        .map(|trial| entry.follow(&trial.grid, &trial.shoves));
-    grades.enumerate().find(|(_, grade)| !grade.is_accepted())
 }

@@ -7,8 +7,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::rules::Difficulty;
 use crate::{Problem, text};
+use judge_rules::Difficulty;
 
 /// Make seeded cases for a built-in problem
 #[derive(clap::Args)]

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use anyhow::{Context, Error, Result, bail};
 
-use crate::film::{svg, terminal};
 use crate::process::{Input, Limits, Program};
 use crate::{CheckOptions, Problem, report, suite};
+use judge_rules::film::{svg, terminal};
 
 /// A replay is no test of speed, so the solution gets room.
 const LIMITS: Limits = Limits::new(Duration::from_secs(60), 1024);
@@ -47,11 +47,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         .as_deref()
         .map(report::require_writable)
         .transpose()?;
-    let options = CheckOptions {
-        solution: args.cmd.as_deref().map(Program::shell),
-        entry_command: args.entry_cmd.clone(),
-        ..CheckOptions::default()
-    };
+    let mut options = CheckOptions::default();
+    options.solution = args.cmd.as_deref().map(Program::shell);
+    if let Some(command) = &args.entry_cmd {
+        (args.problem.settings().iter()).for_each(|&it| options.set(it, command));
+    }
     let answer = match &options.solution {
         Some(solution) => Some(answer_of(solution, &input)?),
         None => {

@@ -15,9 +15,9 @@ use super::generate::save_case;
 use super::overrides::Overrides;
 use crate::process::{self, Program};
 use crate::report::one_line;
-use crate::rules::{Difficulty, Generator};
 use crate::suite::{self, Case, CaseReport, Library, Suite};
 use crate::{Problem, Verdict, text};
+use judge_rules::{Difficulty, Generator};
 
 const DEFAULT_CASES: usize = 1000;
 const DEFAULT_TIME: Duration = Duration::from_secs(60);

@@ -12,6 +12,7 @@ use serde::Serialize;
 
 use crate::suite::CaseReport;
 
+pub(crate) use judge_rules::text::one_line;
 pub(crate) use junit::write_junit;
 pub(crate) use table::Table;
 
@@ -64,20 +65,4 @@ pub(crate) fn save(
         sink.flush()
     };
     attempt().with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// A user's text on one line, with nothing that steers a terminal or is illegal in XML.
-pub(crate) fn one_line(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '\n' => line.push_str(" | "),
-            '\t' => line.push(' '),
-            '\0'..='\x1f' | '\x7f'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => {
-                line.extend(character.escape_debug());
-            }
-            _ => line.push(character),
-        }
-    }
-    line
 }

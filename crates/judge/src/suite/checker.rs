@@ -41,8 +41,8 @@ impl Checker {
 
     /// Sets the command that runs a shove quine's entry. No other checker has a use for it.
     pub fn run_entries_with(&mut self, command: Option<&str>) {
-        if let (Self::BuiltIn { options, .. }, Some(command)) = (self, command) {
-            options.entry_command = Some(command.into());
+        if let (Self::BuiltIn { problem, options }, Some(command)) = (self, command) {
+            (problem.settings().iter()).for_each(|&it| options.set(it, command));
         }
     }
 

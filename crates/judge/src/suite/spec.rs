@@ -89,12 +89,10 @@ impl File {
 
     fn into_spec(self, name: &str, folder: &Path) -> Result<Spec> {
         let (name, built_in) = self.identify(name)?;
-        let usual = built_in.map_or(DEFAULT_LIMITS, Problem::limits);
-        let limits = Limits {
-            time: self.time_limit.unwrap_or(usual.time),
-            memory_mb: self.memory_limit.unwrap_or(usual.memory_mb),
-            output_mb: self.output_limit.unwrap_or(usual.output_mb),
-        };
+        let mut limits = built_in.map_or(DEFAULT_LIMITS, Problem::limits);
+        limits.time = self.time_limit.unwrap_or(limits.time);
+        limits.memory_mb = self.memory_limit.unwrap_or(limits.memory_mb);
+        limits.output_mb = self.output_limit.unwrap_or(limits.output_mb);
         let program = |line: String| Program::shell(&line).in_folder(folder);
         let mut checker = match (self.checker, built_in) {
             (None, Some(problem)) => Checker::BuiltIn {

@@ -1,11 +1,9 @@
-//! The plain rules, the cases in `judge-tests/`, and the commands that stand on them.
+//! The cases in `judge-tests/`, and the commands that stand on the plain rules.
 #![cfg(any(target_os = "linux", target_os = "macos"))]
 
 mod generate;
 mod kept_cases;
-mod moves;
 mod quine;
-mod readers;
 mod show;
 mod stress;
 

@@ -1,8 +1,8 @@
 //! The answers, replayed by the judge's rules, and what the command says about a batch.
 
 use itertools::Itertools;
-use judge::fifteen::Board;
-use judge::{Direction, Rng};
+use judge_rules::fifteen::Board;
+use judge_rules::{Direction, Rng};
 
 use super::*;
 

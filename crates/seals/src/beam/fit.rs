@@ -6,7 +6,7 @@
 //! prints.
 
 use itertools::Itertools;
-use judge::Rng;
+use judge_rules::Rng;
 
 use super::features::{Feature, Tally, ALL};
 use super::pass::Pass;
@@ -158,7 +158,7 @@ fn add_multiple(sum: &mut [f64], factor: f64, term: &[f64]) {
 fn the_weights_are_near_their_refit() {
     let solve = |seed| {
         let mut rng = Rng::new(seed);
-        let text = judge::seals::random::scatter(&mut rng).to_string();
+        let text = judge_rules::seals::random::scatter(&mut rng).to_string();
         let iceberg = Iceberg::new(&Map::read(text.as_bytes()).unwrap());
         WIDTHS
             .iter()

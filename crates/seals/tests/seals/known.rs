@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
-use judge::seals::{random, Map};
-use judge::Rng;
+use judge_rules::seals::{random, Map};
+use judge_rules::Rng;
 use seals::{Outcome, Refutation, Resources};
 
 use crate::{read, replay};

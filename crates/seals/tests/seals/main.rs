@@ -13,7 +13,7 @@ fn read(text: &str) -> Map {
 }
 
 /// Replays an answer by the plain rules, and returns its length.
-fn replay(map: &judge::seals::Map, answer: &Answer) -> usize {
+fn replay(map: &judge_rules::seals::Map, answer: &Answer) -> usize {
     let grade = map.check(answer.to_string());
     assert!(grade.is_accepted(), "{}\n{map}{answer}", grade.message);
     assert_eq!(grade.score, Some(answer.moves() as u64));

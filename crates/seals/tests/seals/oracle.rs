@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use itertools::Itertools;
-use judge::seals::{random, Map, Search};
-use judge::Rng;
+use judge_rules::seals::{random, Map, Search};
+use judge_rules::Rng;
 use seals::{Outcome, Resources};
 
 use crate::{read, replay};

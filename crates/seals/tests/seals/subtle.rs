@@ -1,7 +1,7 @@
 //! Small maps whose shortest answers need one clause of the proof each. Random maps seldom do.
 
 use itertools::Itertools;
-use judge::seals::{Map, Search};
+use judge_rules::seals::{Map, Search};
 use seals::Outcome;
 
 use crate::{read, replay};

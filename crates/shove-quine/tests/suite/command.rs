@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use judge::shove_quine::{Blocks, Grid};
-use judge::Rng;
+use judge_rules::shove_quine::{Blocks, Grid};
+use judge_rules::Rng;
 use shove_quine::Entry;
 
 use crate::{answer, assert_refused, run_repeating, spawn, SAMPLE};

@@ -7,9 +7,9 @@ use std::fs;
 use std::time::Duration;
 
 use itertools::Itertools;
-use judge::process::{scratch_folder, Input, Limits, Program};
-use judge::shove_quine::{Blocks, Entry as Judged, Grid, Language};
-use judge::{Direction, Grade, Rng};
+use judge_rules::shove_quine::{Blocks, Entry as Judged, Grid, Language};
+use judge_rules::{Direction, Grade, Rng};
+use judge_runner::{scratch_folder, Input, Limits, Program};
 use shove_quine::Entry;
 
 use crate::{answer, SAMPLE};

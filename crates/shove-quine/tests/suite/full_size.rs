@@ -6,9 +6,9 @@ use std::thread;
 use std::time::Duration;
 
 use itertools::Itertools;
-use judge::process::Limits;
-use judge::shove_quine::Grid;
-use judge::{Direction, Rng};
+use judge_rules::shove_quine::Grid;
+use judge_rules::{Direction, Rng};
+use judge_runner::Limits;
 use shove_quine::{Entry, MAX_SIDE};
 
 use crate::entries::{assert_accepted, golfed};

@@ -3,8 +3,8 @@
 use std::io::Read;
 
 use itertools::iproduct;
-use judge::shove_quine::Grid;
-use judge::Rng;
+use judge_rules::shove_quine::Grid;
+use judge_rules::Rng;
 use puzzle_core::direction::Direction;
 use shove_quine::Shoved;
 
@@ -17,7 +17,7 @@ fn shove(input: impl Read, direction: Direction) -> String {
 
 fn assert_agrees(grid: &Grid) {
     let text = grid.to_string();
-    for (fast, plain) in Direction::ALL.into_iter().zip(judge::Direction::ALL) {
+    for (fast, plain) in Direction::ALL.into_iter().zip(judge_rules::Direction::ALL) {
         let expected = grid.shove(plain).to_string();
         assert_eq!(shove(text.as_bytes(), fast), expected, "{fast:?}:\n{text}");
     }
@@ -56,7 +56,7 @@ fn along_random_play() {
         let mut grid = Grid::random(&mut rng, width, height);
         for _ in 0..5 {
             assert_agrees(&grid);
-            grid = grid.shove(judge::Direction::ALL[rng.below(4)]);
+            grid = grid.shove(judge_rules::Direction::ALL[rng.below(4)]);
         }
     }
 }
@@ -65,7 +65,7 @@ fn along_random_play() {
 fn a_read_may_end_anywhere() {
     let grid = Grid::random(&mut Rng::new(5), 150, 2);
     let text = grid.to_string().replace('\n', "\r\n").into_bytes();
-    let expected = grid.shove(judge::Direction::Down).to_string();
+    let expected = grid.shove(judge_rules::Direction::Down).to_string();
     for (start, rest) in (0..text.len()).map(|cut| text.split_at(cut)) {
         assert_eq!(shove(start.chain(rest), Direction::Down), expected);
     }

@@ -2,7 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use itertools::Itertools;
-use judge::Rng;
+use judge_rules::Rng;
 use puzzle_core::board::Board;
 use puzzle_core::direction::Spelling;
 use puzzle_core::moves::Moves;
@@ -25,7 +25,7 @@ fn cases(text: &str) -> impl Iterator<Item = (Board, usize)> + '_ {
 }
 
 fn random_board(rng: &mut Rng) -> Board {
-    Board::from_tiles(judge::fifteen::Board::random(rng).tiles()).unwrap()
+    Board::from_tiles(judge_rules::fifteen::Board::random(rng).tiles()).unwrap()
 }
 
 /// The length of an answer, which the judge must accept.
@@ -33,7 +33,7 @@ fn replay(board: Board, answer: Option<Moves>) -> usize {
     let answer = answer
         .expect("the board is solvable")
         .spell(Spelling::COMPASS);
-    let plain = judge::fifteen::Board::new(board.tiles()).unwrap();
+    let plain = judge_rules::fifteen::Board::new(board.tiles()).unwrap();
     let grade = plain.check(&answer);
     assert!(grade.is_accepted(), "{plain}{answer}: {}", grade.message);
     answer.len()

@@ -116,10 +116,10 @@ mod tests {
             shard_bits,
             slot_bits,
         });
-        let mut rng = judge::Rng::new(6);
+        let mut rng = judge_rules::Rng::new(6);
         let mut refuted = 0;
         for round in 0..100 {
-            let board = fast(judge::fifteen::Board::scrambled(&mut rng, 40));
+            let board = fast(judge_rules::fifteen::Board::scrambled(&mut rng, 40));
             let length = prove(&SMALL, board, |_| {}).moves.len() as u8;
             let (root, mut slots) = (Node::root(&SMALL, board), Vec::new());
             let plans = plans.into_iter().cycle().skip(round);

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::LazyLock;
 
-use judge::Rng;
+use judge_rules::Rng;
 use puzzle_core::direction::Direction;
 
 use super::order::Order;
@@ -15,21 +15,21 @@ pub static SMALL: LazyLock<Tables> =
 
 pub fn random_boards(count: usize) -> impl Iterator<Item = Board> {
     let mut rng = Rng::new(15);
-    (0..count).map(move |_| fast(judge::fifteen::Board::random(&mut rng)))
+    (0..count).map(move |_| fast(judge_rules::fifteen::Board::random(&mut rng)))
 }
 
-pub fn fast(board: judge::fifteen::Board) -> Board {
+pub fn fast(board: judge_rules::fifteen::Board) -> Board {
     Board::from_tiles(board.tiles()).unwrap()
 }
 
 /// Every board within `depth` moves of the goal and its distance, by the judge's rules.
 fn breadth_first(depth: u8) -> Vec<(Board, u8)> {
-    let goal = judge::fifteen::Board::GOAL;
+    let goal = judge_rules::fifteen::Board::GOAL;
     let (mut found, mut seen) = (vec![(goal, 0)], HashSet::from([fast(goal)]));
     let mut next = 0;
     while found[next].1 < depth {
         let (board, distance) = found[next];
-        let steps = judge::Direction::ALL.into_iter();
+        let steps = judge_rules::Direction::ALL.into_iter();
         let new = (steps.filter_map(|way| board.step(way))).filter(|&to| seen.insert(fast(to)));
         found.extend(new.map(|board| (board, distance + 1)));
         next += 1;

@@ -1,0 +1,55 @@
+//! The fifteen puzzle: slide the tiles into reading order, the blank last.
+//!
+//! ```
+//! use judge_rules::fifteen::Board;
+//!
+//! let board = Board::parse("1 2 8 3\n5 7 10 4\n9 6 11 0\n13 14 15 12")?;
+//! assert_eq!(board.check("SWNNNESWWSESE").score, Some(13));
+//! assert_eq!(board.check("SS").message, "-: move 2 (S) takes the blank off the board");
+//! # Ok::<(), judge_rules::InputError>(())
+//! ```
+
+mod board;
+mod cases;
+mod check;
+mod film;
+
+pub use board::Board;
+
+use std::time::Duration;
+
+use crate::film::Film;
+use crate::rules::{Kind, Rules};
+use crate::{CheckOptions, Grade, InputError};
+use judge_runner::Limits;
+
+pub(crate) struct Fifteen;
+
+impl Rules for Fifteen {
+    type Case = Board;
+
+    const NAME: &'static str = "fifteen";
+    const LIMITS: Limits = Limits::new(Duration::from_millis(100), 32);
+    const PACE: Duration = Duration::from_millis(350);
+    const KINDS: &'static [Kind<Board>] = cases::KINDS;
+
+    fn read(input: &[u8]) -> Result<Board, InputError> {
+        let board = Board::parse(input)?;
+        if !board.is_solvable() {
+            return Err(InputError::new("the board is unsolvable, by parity"));
+        }
+        Ok(board)
+    }
+
+    fn check(board: &Board, output: &[u8], _: &CheckOptions) -> Grade {
+        board.check(output)
+    }
+
+    fn smaller(board: Board) -> impl Iterator<Item = Board> {
+        cases::smaller(board)
+    }
+
+    fn film(board: &Board, answer: Option<&[u8]>, _: &CheckOptions) -> Result<Film, String> {
+        Ok(film::film(board, answer))
+    }
+}

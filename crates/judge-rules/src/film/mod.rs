@@ -1,0 +1,168 @@
+//! A replay as pieces that move on a grid. Each problem makes one, and two modules draw it.
+
+mod art;
+mod clock;
+pub mod svg;
+pub mod terminal;
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use crate::direction::Place;
+use crate::text::one_line;
+use crate::{Direction, Grade, text};
+
+/// A longer answer loses its first moves: its end is what tells right from wrong.
+const MOST_STEPS: usize = 1000;
+
+pub struct Film {
+    size: (usize, usize),
+    scenery: Scenery,
+    /// As they stand before the first of `steps`.
+    pieces: Vec<Piece>,
+    steps: VecDeque<Step>,
+    skipped: usize,
+    /// The cells at fault once the last step is over.
+    pub(crate) marks: Vec<Place>,
+    /// The direction of the bad move, drawn at the first mark.
+    pub(crate) bad_direction: Option<Direction>,
+    /// `None` where there was no answer to judge.
+    pub(crate) grade: Option<Grade>,
+    /// What the score counts.
+    pub(crate) score_unit: &'static str,
+}
+
+pub(crate) enum Scenery {
+    Tray,
+    Iceberg { ice: Vec<bool>, transmitter: Place },
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Look {
+    Number(u8),
+    Block,
+    Daddy,
+    Seal(char),
+}
+
+#[derive(Clone, Copy)]
+struct Piece {
+    look: Look,
+    /// `None` once it has sunk.
+    place: Option<Place>,
+}
+
+/// One move of the answer. A move that was refused, or blocked at once, has no motions.
+struct Step {
+    name: String,
+    motions: Vec<Motion>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Motion {
+    /// An index into the pieces that the film began with.
+    pub(crate) piece: usize,
+    pub(crate) from: Place,
+    pub(crate) to: Place,
+    pub(crate) sinks: bool,
+}
+
+impl Film {
+    pub(crate) fn new(
+        size: (usize, usize),
+        scenery: Scenery,
+        pieces: impl IntoIterator<Item = (Look, Place)>,
+    ) -> Self {
+        let pieces = pieces.into_iter().map(|(look, place)| Piece {
+            look,
+            place: Some(place),
+        });
+        Self {
+            size,
+            scenery,
+            pieces: pieces.collect(),
+            steps: VecDeque::new(),
+            skipped: 0,
+            marks: Vec::new(),
+            bad_direction: None,
+            grade: None,
+            score_unit: "move",
+        }
+    }
+
+    pub(crate) fn add_step(
+        &mut self,
+        name: impl ToString,
+        motions: impl IntoIterator<Item = Motion>,
+    ) {
+        if self.steps.len() == MOST_STEPS
+            && let Some(first) = self.steps.pop_front()
+        {
+            first.play(&mut self.pieces);
+            self.skipped += 1;
+        }
+        let motions = motions
+            .into_iter()
+            .filter(|motion| motion.from != motion.to)
+            .collect();
+        self.steps.push_back(Step {
+            name: name.to_string(),
+            motions,
+        });
+    }
+
+    /// The usual pace, or a faster one that gets a long answer over in half a minute.
+    pub fn hurried(&self, pace: Duration) -> Duration {
+        pace.min(Duration::from_secs(30) / self.steps.len().max(1) as u32)
+    }
+
+    fn opening_caption(&self) -> String {
+        match self.skipped {
+            0 => "start".into(),
+            skipped => format!("after move {skipped}"),
+        }
+    }
+
+    fn caption(&self, step: usize) -> String {
+        let (number, name) = (self.skipped + step + 1, &self.steps[step].name);
+        if self.is_faulty() {
+            // The answer may have gone on past the bad move.
+            format!("move {number}: {name}")
+        } else {
+            format!(
+                "move {number} of {}: {name}",
+                self.skipped + self.steps.len()
+            )
+        }
+    }
+
+    fn is_faulty(&self) -> bool {
+        self.grade
+            .as_ref()
+            .is_some_and(|grade| grade.score.is_none())
+    }
+
+    /// The verdict with its score and its reason.
+    pub fn closing_line(&self) -> Option<String> {
+        let grade = self.grade.as_ref()?;
+        let score = grade
+            .score
+            .map(|score| text::count(score as usize, self.score_unit));
+        let message = Some(one_line(&grade.message)).filter(|message| !message.is_empty());
+        Some(format!(
+            "{}  {}",
+            grade.verdict,
+            score.into_iter().chain(message).format(", ")
+        ))
+    }
+}
+
+impl Step {
+    fn play(&self, pieces: &mut [Piece]) {
+        for motion in &self.motions {
+            pieces[motion.piece].place = (!motion.sinks).then_some(motion.to);
+        }
+    }
+}

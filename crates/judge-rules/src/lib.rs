@@ -1,0 +1,28 @@
+//! Each puzzle's rules in their plain form: read, check, generate, shrink and draw.
+//!
+//! The rules here go one cell at a time, straight from the statements, and share no code with
+//! the solvers: a mistake cannot pass on both sides.
+
+pub mod fifteen;
+#[doc(hidden)]
+pub mod film;
+pub mod seals;
+pub mod shove_quine;
+#[doc(hidden)]
+pub mod text;
+
+mod direction;
+mod grade;
+mod options;
+mod puzzle;
+mod rng;
+mod rules;
+
+pub use direction::Direction;
+pub use grade::Grade;
+pub use judge_runner::Verdict;
+pub use options::{CheckOptions, Setting};
+pub use puzzle::Puzzle;
+pub use rng::Rng;
+pub use rules::{Difficulty, Generator};
+pub use text::InputError;

@@ -1,0 +1,202 @@
+//! What a built-in problem provides.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::film::Film;
+use crate::{CheckOptions, Grade, InputError, Rng, Setting};
+use judge_runner::Limits;
+
+/// A problem's rules, and what the commands make of them.
+pub(crate) trait Rules: Sync + 'static {
+    /// An input. It displays in the statement's format, with the final newline.
+    type Case: fmt::Display + 'static;
+
+    /// The name on the command line and in `judge-tests/`.
+    const NAME: &'static str;
+
+    const LIMITS: Limits;
+
+    const SETTINGS: &'static [Setting] = &[];
+
+    /// Whether an answer file has a score to compare with.
+    const HAS_REFERENCE_ANSWERS: bool = true;
+
+    /// The time that a move takes in a replay.
+    const PACE: Duration = Duration::from_secs(1);
+
+    /// What `judge gen` and `judge stress` can make. The first is the default.
+    const KINDS: &'static [Kind<Self::Case>];
+
+    /// Reads an input, and holds it to the statement.
+    fn read(input: &[u8]) -> Result<Self::Case, InputError>;
+
+    /// Grades an output. A right one has a score, and a wrong one's message names its first fault.
+    fn check(case: &Self::Case, output: &[u8], options: &CheckOptions) -> Grade;
+
+    /// A proof that the case has no answer, where that is too slow for [`Rules::read`].
+    fn refute(_case: &Self::Case) -> Option<InputError> {
+        None
+    }
+
+    /// Simpler cases that obey the statement, the simplest first. No chain of them may be endless.
+    fn smaller(_case: Self::Case) -> impl Iterator<Item = Self::Case> + 'static {
+        std::iter::empty()
+    }
+
+    /// The replay of an answer, or without one the case alone.
+    fn film(
+        _case: &Self::Case,
+        _answer: Option<&[u8]>,
+        _options: &CheckOptions,
+    ) -> Result<Film, String> {
+        Err(format!("{} has no pictures", Self::NAME))
+    }
+}
+
+/// The constants of [`Rules`].
+pub(crate) struct Facts {
+    pub(crate) name: &'static str,
+    pub(crate) limits: Limits,
+    pub(crate) settings: &'static [Setting],
+    pub(crate) has_reference_answers: bool,
+    pub(crate) pace: Duration,
+}
+
+/// A kind of generated case, named for the weakness that it aims at.
+pub(crate) struct Kind<Case> {
+    name: &'static str,
+    about: &'static str,
+    make: fn(&mut Rng) -> Case,
+    difficulty: Difficulty,
+}
+
+/// What to expect of a kind of case.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Difficulty {
+    /// Any sound solution should manage, so `judge stress` tries these unasked.
+    Routine,
+    /// A sound solution may run out of time.
+    Hard,
+    /// Hard, and it may break the promise of an answer.
+    MayHaveNoAnswer,
+}
+
+impl<Case> Kind<Case> {
+    pub(crate) const fn new(
+        name: &'static str,
+        about: &'static str,
+        make: fn(&mut Rng) -> Case,
+    ) -> Self {
+        Self {
+            name,
+            about,
+            make,
+            difficulty: Difficulty::Routine,
+        }
+    }
+
+    pub(crate) const fn rated(self, difficulty: Difficulty) -> Self {
+        Self { difficulty, ..self }
+    }
+}
+
+/// A kind of case, made from a seed.
+pub struct Generator {
+    /// Its name on the command line.
+    pub name: &'static str,
+    /// The weakness that it aims at.
+    pub about: &'static str,
+    /// What to expect of it.
+    pub difficulty: Difficulty,
+    make: Box<dyn Fn(&mut Rng) -> String>,
+}
+
+impl Generator {
+    /// The case that `seed` names, on every machine and in every release.
+    pub fn make(&self, seed: u64) -> String {
+        // The name is mixed in, or kinds that filter one generator would often share their cases.
+        let mix = |mixed, byte| Rng::new(mixed ^ u64::from(byte)).next_u64();
+        (self.make)(&mut Rng::new(
+            self.name.bytes().fold(Rng::new(seed).next_u64(), mix),
+        ))
+    }
+}
+
+/// [`Rules`] with text in the place of each problem's own type, so that one list holds them all.
+pub(crate) trait AnyRules: Sync {
+    fn facts(&self) -> Facts;
+    fn clean_input(&self, input: &[u8]) -> Result<String, InputError>;
+    fn check(
+        &self,
+        input: &[u8],
+        output: &[u8],
+        options: &CheckOptions,
+    ) -> Result<Grade, InputError>;
+    fn refute(&self, input: &[u8]) -> Option<InputError>;
+    fn generators(&self) -> Vec<Generator>;
+    fn smaller(&self, input: &str) -> Box<dyn Iterator<Item = String>>;
+    fn film(
+        &self,
+        input: &[u8],
+        answer: Option<&[u8]>,
+        options: &CheckOptions,
+    ) -> Result<Film, String>;
+}
+
+impl<R: Rules> AnyRules for R {
+    fn facts(&self) -> Facts {
+        Facts {
+            name: R::NAME,
+            limits: R::LIMITS,
+            settings: R::SETTINGS,
+            has_reference_answers: R::HAS_REFERENCE_ANSWERS,
+            pace: R::PACE,
+        }
+    }
+
+    fn clean_input(&self, input: &[u8]) -> Result<String, InputError> {
+        Ok(R::read(input)?.to_string())
+    }
+
+    fn check(
+        &self,
+        input: &[u8],
+        output: &[u8],
+        options: &CheckOptions,
+    ) -> Result<Grade, InputError> {
+        Ok(R::check(&R::read(input)?, output, options))
+    }
+
+    fn refute(&self, input: &[u8]) -> Option<InputError> {
+        R::refute(&R::read(input).ok()?)
+    }
+
+    fn generators(&self) -> Vec<Generator> {
+        let generator = |kind: &'static Kind<R::Case>| Generator {
+            name: kind.name,
+            about: kind.about,
+            difficulty: kind.difficulty,
+            make: Box::new(|rng| (kind.make)(rng).to_string()),
+        };
+        R::KINDS.iter().map(generator).collect()
+    }
+
+    fn smaller(&self, input: &str) -> Box<dyn Iterator<Item = String>> {
+        let cases = R::read(input.as_bytes()).into_iter().flat_map(R::smaller);
+        Box::new(cases.map(|case| case.to_string()))
+    }
+
+    fn film(
+        &self,
+        input: &[u8],
+        answer: Option<&[u8]>,
+        options: &CheckOptions,
+    ) -> Result<Film, String> {
+        R::film(
+            &R::read(input).map_err(|error| format!("bad input: {error}"))?,
+            answer,
+            options,
+        )
+    }
+}

@@ -1,0 +1,4 @@
+//! The plain rules, against the statements.
+
+mod moves;
+mod readers;

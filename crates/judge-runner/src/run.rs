@@ -1,0 +1,163 @@
+//! What came of running a program, and the verdict that follows from it.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Limits, system};
+use crate::Verdict;
+
+/// A request for more than the machine has is refused before a page is touched. These are the last
+/// words of Rust, C++, Python and Java, and Perl when that happens.
+const REFUSED_MEMORY: [&str; 4] = [
+    "memory allocation of ",
+    "std::bad_alloc",
+    "MemoryError",
+    "Out of memory",
+];
+
+/// The measurements and the output of one run.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// User and system time of the program and all that it started.
+    pub cpu: Duration,
+    /// Time on the clock from start to end.
+    pub wall: Duration,
+    /// Peak resident memory.
+    pub memory_kb: u64,
+    /// Standard output; empty if it passed its limit.
+    pub stdout: Vec<u8>,
+    /// The last few kilobytes of standard error.
+    pub stderr: String,
+    /// How many bytes of [`Input::Typed`](super::Input::Typed) were never read.
+    pub unread_input: usize,
+    pub(crate) ending: Ending,
+    pub(crate) limits: Limits,
+    /// The CPU time of an earlier run that was just over the limit.
+    pub(crate) first_cpu: Option<Duration>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    TooMuchOutput,
+    TooMuchMemory,
+    TooMuchCpu,
+    IdleTooLong,
+    PastDeadline,
+}
+
+impl Run {
+    /// The exit code, if the program ended by itself and not by a signal.
+    pub fn exit_code(&self) -> Option<i32> {
+        match self.ending {
+            Ending::Exited(code) => Some(code),
+            _ => None,
+        }
+    }
+
+    /// `OLE`, `MLE`, `TLE` or `RE`, the first that applies, and why; `None` for a clean run.
+    pub fn failure(&self) -> Option<(Verdict, String)> {
+        self.broken_limit().or_else(|| {
+            let crash = self.crash()?;
+            Some(
+                match REFUSED_MEMORY.iter().any(|words| crash.contains(words)) {
+                    true => (Verdict::MemoryLimit, format!("ran out of memory: {crash}")),
+                    false => (Verdict::RuntimeError, crash),
+                },
+            )
+        })
+    }
+
+    /// The limit that was passed, whatever the exit code.
+    pub fn broken_limit(&self) -> Option<(Verdict, String)> {
+        let Limits {
+            memory_mb,
+            output_mb,
+            ..
+        } = self.limits;
+        if self.ending == Ending::TooMuchOutput {
+            Some((
+                Verdict::OutputLimit,
+                format!("wrote more than {output_mb} MB"),
+            ))
+        } else if self.ending == Ending::TooMuchMemory || self.memory_kb > self.limits.memory_kb() {
+            Some((
+                Verdict::MemoryLimit,
+                format!("used more than {memory_mb} MB"),
+            ))
+        } else {
+            Some((Verdict::TimeLimit, self.lateness()?))
+        }
+    }
+
+    /// Says so if this run is the second, after one that was just over the time limit.
+    pub fn repeat_note(&self) -> Option<String> {
+        let first = self.first_cpu?.as_secs_f64() * 1e3;
+        Some(format!(
+            "run again: the first run took {first:.1} ms, just over the limit"
+        ))
+    }
+
+    pub(crate) fn is_just_over_time(&self) -> bool {
+        matches!(self.ending, Ending::Exited(_))
+            && matches!(self.broken_limit(), Some((Verdict::TimeLimit, _)))
+    }
+
+    fn lateness(&self) -> Option<String> {
+        let limits = self.limits;
+        let seconds = |time: Duration| format!("{} s", time.as_millis() as f64 / 1e3);
+        if self.ending == Ending::TooMuchCpu || self.cpu > limits.time {
+            Some(format!(
+                "used more than {} s of CPU time",
+                limits.time.as_nanos() as f64 / 1e9
+            ))
+        } else if self.ending == Ending::IdleTooLong {
+            Some(format!(
+                "slept or waited for more than {}",
+                seconds(limits.idle_time())
+            ))
+        } else if self.ending == Ending::PastDeadline {
+            Some(format!(
+                "had not ended after {}",
+                seconds(limits.wall_time())
+            ))
+        } else {
+            None
+        }
+    }
+
+    /// The signal or the exit code, and the end of standard error; `None` for exit code 0.
+    pub fn crash(&self) -> Option<String> {
+        let cause = match self.ending {
+            Ending::Signalled(signal) => match system::signal_name(signal) {
+                Some(name) => format!("killed by {name} (signal {signal})"),
+                None => format!("killed by signal {signal}"),
+            },
+            // A shell reports its child's signal N as exit code 128 + N.
+            Ending::Exited(code @ 1..) => match system::signal_name(code - 128) {
+                Some(name) => format!("exit code {code} ({name})"),
+                None => format!("exit code {code}"),
+            },
+            _ => return None,
+        };
+        Some(match last_words(&self.stderr) {
+            "" => cause,
+            words => format!("{cause}; standard error ends: {words}"),
+        })
+    }
+}
+
+/// The last lines of `text`: enough for a panic message or the foot of a traceback.
+pub fn last_words(text: &str) -> &str {
+    const LINES: usize = 5;
+    const BYTES: usize = 500;
+    let text = text.trim();
+    let by_lines = text
+        .rmatch_indices('\n')
+        .nth(LINES - 1)
+        .map_or(0, |(at, _)| at);
+    let by_bytes = text.ceil_char_boundary(text.len().saturating_sub(BYTES));
+    text[by_lines.max(by_bytes)..].trim_start()
+}

@@ -1,0 +1,94 @@
+//! Process control on Linux and macOS. `pool` is the judge's side; the rest runs in a keeper.
+
+mod calls;
+mod family;
+mod keeper;
+mod launch;
+mod meter;
+mod pool;
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+mod table;
+
+use std::ffi::OsString;
+use std::io::{self, BufRead, BufReader, Write};
+use std::os::unix::net::UnixStream;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::run::Ending;
+use super::{Limits, Program};
+
+pub(super) use pool::run;
+pub use pool::{clean_up, clean_up_on_interrupt, scratch_folder};
+pub(super) use signal_hook::low_level::signal_name;
+
+/// Makes a process a keeper. Its value is the folder that the keeper removes when it ends.
+const KEEPER_VARIABLE: &str = "JUDGE_KEEPER_FOLDER";
+
+/// Fails on a system where programs cannot be run: any but Linux and macOS.
+pub fn require_support() -> io::Result<()> {
+    Ok(())
+}
+
+#[derive(Serialize, Deserialize)]
+struct Request {
+    program: Program,
+    stdin: Stdin,
+    limits: Limits,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Stdin {
+    File(OsString),
+    Typed(Vec<u8>),
+}
+
+/// The output itself is at the start of the file that is the keeper's standard output.
+#[derive(Serialize, Deserialize)]
+struct Reply {
+    ending: Ending,
+    cpu: Duration,
+    wall: Duration,
+    memory_kb: u64,
+    stdout_bytes: u64,
+    stderr: String,
+    unread_input: usize,
+}
+
+/// One end of the socket between the judge and a keeper: a line of JSON a message.
+struct Channel(BufReader<UnixStream>);
+
+impl Channel {
+    fn new(socket: UnixStream) -> Self {
+        Self(BufReader::new(socket))
+    }
+
+    fn socket(&self) -> &UnixStream {
+        self.0.get_ref()
+    }
+
+    fn send(&self, message: &impl Serialize) -> io::Result<()> {
+        let mut line = serde_json::to_vec(message)?;
+        line.push(b'\n');
+        self.socket().write_all(&line)
+    }
+
+    fn receive<T: DeserializeOwned>(&mut self) -> io::Result<T> {
+        let mut line = Vec::new();
+        self.0.read_until(b'\n', &mut line)?;
+        Ok(serde_json::from_slice(&line)?)
+    }
+}
+
+/// One living process, as the system's process table shows it.
+struct Process {
+    pid: libc::pid_t,
+    /// Its own CPU time and that of the children it has waited for.
+    cpu: Duration,
+    resident_kb: u64,
+    /// Whether a thread of it is running, or waiting for a processor or a disk.
+    busy: bool,
+}

@@ -1,0 +1,206 @@
+//! The judge's side: starts keepers, lends them out, and waits for them at the end.
+
+use std::fs::{self, File};
+use std::io;
+use std::net::Shutdown;
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::FileExt;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::{self, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{env, thread};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::iterator::Signals;
+use tempfile::TempDir;
+
+use super::{Channel, KEEPER_VARIABLE, Reply, Request, Stdin};
+use crate::{Input, Limits, Program, Run};
+
+static POOL: Mutex<Pool> = Mutex::new(Pool {
+    idle: Vec::new(),
+    started: Vec::new(),
+});
+
+struct Pool {
+    idle: Vec<Keeper>,
+    started: Vec<Started>,
+}
+
+/// The use of one keeper.
+struct Keeper {
+    channel: Channel,
+    capture: File,
+    folder: PathBuf,
+}
+
+/// What it takes to end a keeper, even while it is lent out.
+struct Started {
+    process: Child,
+    socket: UnixStream,
+    folder: PathBuf,
+}
+
+pub(crate) fn run(program: &Program, input: Input, limits: Limits) -> io::Result<Run> {
+    let mut keeper = pool().lend()?;
+    let exchange = keeper.exchange(program, input, limits);
+    // After an interrupt this waits for ever, so the run that was cut short is never reported.
+    let mut pool = pool();
+    let result = exchange?;
+    pool.idle.push(keeper);
+    result
+}
+
+/// A new, empty folder. It is removed when the value is dropped, or else when this process ends,
+/// however it ends.
+///
+/// # Errors
+///
+/// If the system's temporary folder cannot be written.
+pub fn scratch_folder() -> io::Result<TempDir> {
+    let mut pool = pool();
+    let keeper = pool.lend()?;
+    let folder = tempfile::Builder::new()
+        .prefix("scratch-")
+        .tempdir_in(&keeper.folder);
+    pool.idle.push(keeper);
+    folder
+}
+
+/// Ends every keeper, and returns when their programs and folders are gone.
+pub fn clean_up() {
+    pool().end_all();
+}
+
+/// Makes Ctrl-C and `SIGTERM` clean up first, so that all is quiet when the prompt returns.
+pub fn clean_up_on_interrupt() -> io::Result<()> {
+    let mut signals = Signals::new([SIGINT, SIGTERM])?;
+    thread::Builder::new().spawn(move || {
+        if let Some(signal) = signals.forever().next() {
+            let mut pool = pool();
+            pool.end_all();
+            let _ = signal_hook::low_level::emulate_default_handler(signal);
+        }
+    })?;
+    Ok(())
+}
+
+fn pool() -> MutexGuard<'static, Pool> {
+    POOL.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Pool {
+    fn lend(&mut self) -> io::Result<Keeper> {
+        self.idle
+            .pop()
+            .map_or_else(|| self.start(), Ok)
+            .map_err(|error| {
+                io::Error::other(format!(
+                    "cannot start the process that watches programs: {error}"
+                ))
+            })
+    }
+
+    fn start(&mut self) -> io::Result<Keeper> {
+        let folder = tempfile::Builder::new().prefix("judge-").tempdir()?;
+        let capture = tempfile::tempfile_in(&folder)?;
+        let (ours, theirs) = UnixStream::pair()?;
+        let socket = ours.try_clone()?;
+        let process = Command::new(env::current_exe()?)
+            // Never read: it names the process in `ps`, and any `main` that it reached would refuse it.
+            .arg("--keeper")
+            .env(KEEPER_VARIABLE, folder.path())
+            // Printing a backtrace takes long enough to turn a crash into a timeout.
+            .env_remove("RUST_BACKTRACE")
+            .stdin(OwnedFd::from(theirs))
+            .stdout(capture.try_clone()?)
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()?;
+        let folder = folder.keep();
+        self.started.push(Started {
+            process,
+            socket,
+            folder: folder.clone(),
+        });
+        Ok(Keeper {
+            channel: Channel::new(ours),
+            capture,
+            folder,
+        })
+    }
+
+    fn end_all(&mut self) {
+        self.idle.clear();
+        for keeper in &self.started {
+            let _ = keeper.socket.shutdown(Shutdown::Both);
+        }
+        for keeper in &mut self.started {
+            let _ = keeper.process.wait();
+        }
+        // One keeper's program may have been writing in another's folder while that was removed.
+        for keeper in self.started.drain(..) {
+            let _ = fs::remove_dir_all(keeper.folder);
+        }
+    }
+}
+
+impl Keeper {
+    /// The outer error means that the keeper is of no more use.
+    fn exchange(
+        &mut self,
+        program: &Program,
+        input: Input,
+        limits: Limits,
+    ) -> io::Result<io::Result<Run>> {
+        let copy = self.folder.join("input");
+        let stdin = match input {
+            Input::Typed(bytes) => Stdin::Typed(bytes.into()),
+            Input::File(file) => Stdin::File(path::absolute(file)?.into()),
+            Input::Bytes(bytes) => {
+                // Truncating a file instead would make ext4 flush it to disk.
+                let _ = fs::remove_file(&copy);
+                fs::write(&copy, bytes)?;
+                Stdin::File(copy.into())
+            }
+        };
+        let request = Request {
+            program: program.clone(),
+            stdin,
+            limits,
+        };
+        let reply: Result<Reply, String> = (self.channel.send(&request))
+            .and_then(|()| self.channel.receive())
+            .map_err(|_| io::Error::other("the process that watched the program was killed"))?;
+        Ok(reply
+            .map_err(io::Error::other)
+            .and_then(|reply| self.collect(reply, limits)))
+    }
+
+    fn collect(&self, reply: Reply, limits: Limits) -> io::Result<Run> {
+        let Reply {
+            ending,
+            cpu,
+            wall,
+            memory_kb,
+            stdout_bytes,
+            stderr,
+            unread_input,
+        } = reply;
+        let mut stdout = vec![0; stdout_bytes as usize];
+        self.capture.read_exact_at(&mut stdout, 0)?;
+        Ok(Run {
+            cpu,
+            wall,
+            memory_kb,
+            stdout,
+            stderr,
+            unread_input,
+            ending,
+            limits,
+            first_cpu: None,
+        })
+    }
+}

@@ -1,0 +1,38 @@
+//! Stands in for process control on systems that have none of it.
+
+use std::io;
+
+use tempfile::TempDir;
+
+use super::{Input, Limits, Program, Run};
+
+/// Fails, for programs cannot be run here.
+pub fn require_support() -> io::Result<()> {
+    let message = format!(
+        "running programs needs Linux or macOS (process groups, wait4 and a view of the process \
+         table), and this is {}; on Windows, use WSL. Checking, making and drawing cases works here",
+        std::env::consts::OS
+    );
+    Err(io::Error::new(io::ErrorKind::Unsupported, message))
+}
+
+pub(crate) fn run(_: &Program, _: Input, _: Limits) -> io::Result<Run> {
+    require_support().map(|()| unreachable!("no support here"))
+}
+
+/// A new, empty folder that is removed when the value is dropped.
+pub fn scratch_folder() -> io::Result<TempDir> {
+    tempfile::tempdir()
+}
+
+pub(crate) fn signal_name(_: i32) -> Option<&'static str> {
+    None
+}
+
+/// Does nothing here.
+pub fn clean_up() {}
+
+/// Does nothing here.
+pub fn clean_up_on_interrupt() -> io::Result<()> {
+    Ok(())
+}
