@@ -47,6 +47,9 @@ impl Workspace {
             None => (tests.join(package.name.as_str()).is_dir()).then(|| package.name.to_string()),
         };
         let mut problems: Vec<_> = self.programs().filter_map(problem_of).collect();
+        let binaries = self.programs().flat_map(|it| &it.targets);
+        let judged = binaries.filter(|it| it.is_bin() && tests.join(&it.name).is_dir());
+        problems.extend(judged.map(|it| it.name.clone()));
         problems.sort();
         problems.dedup();
         problems
@@ -59,14 +62,19 @@ impl Workspace {
 
     pub(crate) fn solver(&self, problem: &str) -> Result<Solver> {
         let named = |name: &str| self.programs().find(|package| package.name == name);
-        let Some(package) = named(&format!("solver-{problem}")).or_else(|| named(problem)) else {
+        let is_wanted = |target: &&Target| target.is_bin() && target.name == problem;
+        let owner = || (self.programs()).find(|it| it.targets.iter().any(|it| is_wanted(&it)));
+        let package = named(&format!("solver-{problem}")).or_else(owner);
+        let Some(package) = package.or_else(|| named(problem)) else {
             let known = self.problems().join(", ");
             bail!(
                 "no package `solver-{problem}` or `{problem}` has a binary; the problems are: {known}"
             );
         };
         let mut packages = self.closure(package)?;
-        let mut binary = self.describe(package, main_binary(package)?)?;
+        let target = package.targets.iter().find(is_wanted);
+        let target = target.map_or_else(|| main_binary(package), Ok)?;
+        let mut binary = self.describe(package, target)?;
         match library(package) {
             Some(own) => _ = binary.externs.insert(own.name.clone(), own.name.clone()),
             None => _ = packages.remove(0),
