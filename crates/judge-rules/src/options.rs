@@ -30,7 +30,7 @@ pub struct CheckOptions {
 }
 
 impl CheckOptions {
-    /// Chooses one of [`Puzzle::settings`](crate::Puzzle::settings). Other puzzles ignore it.
+    /// Chooses one of [`Puzzle::all_settings`](crate::Puzzle::all_settings). Other puzzles ignore it.
     pub fn set(&mut self, setting: Setting, value: &str) {
         self.settings.insert(setting, value.into());
     }

@@ -30,9 +30,10 @@ impl Puzzle {
         self.0.facts().name
     }
 
-    /// The commands that its checker lets the user choose.
-    pub fn settings(self) -> &'static [Setting] {
-        self.0.facts().settings
+    /// The commands that the puzzles' checkers let the user choose.
+    pub fn all_settings() -> impl Iterator<Item = Setting> {
+        let lists = Self::ALL.iter().map(|puzzle| puzzle.0.facts().settings);
+        lists.flatten().copied()
     }
 
     /// The statement's limits.

@@ -1,14 +1,19 @@
 //! A local judge for competitive programming.
 //!
-//! The library is that of `judge-rules`, and as [`process`] that of `judge-runner`.
+//! The library is that of `judge-rules`, and as [`process`] that of `judge-runner`. The rest is the
+//! command: a case is read in `problem`, goes through `run` and `check`, and ends in `report`.
 
 #[doc(hidden)]
 pub mod cli;
 
+mod check;
 mod compare;
 mod parallel;
+mod problem;
 mod report;
-mod suite;
+mod run;
+mod saved;
+mod stress;
 
 pub use judge_rules::{
     CheckOptions, Direction, Grade, InputError, Puzzle as Problem, Rng, Verdict,
@@ -16,4 +21,4 @@ pub use judge_rules::{
 pub use judge_rules::{fifteen, seals, shove_quine};
 pub use judge_runner as process;
 
-use judge_rules::text;
+use judge_rules::{Puzzle, text};

@@ -7,10 +7,11 @@ use std::process::ExitCode;
 use anyhow::Result;
 use itertools::Itertools;
 
-use crate::Verdict;
+use super::overrides::Settings;
+use crate::problem::Library;
 use crate::process::Program;
 use crate::report::one_line;
-use crate::suite::{self, Library};
+use crate::{Verdict, saved};
 
 /// testlib's exit code for a fault in the test or the checker.
 pub(super) const FAILURE: u8 = 3;
@@ -29,17 +30,16 @@ pub struct Args {
     output: PathBuf,
     /// The reference answer
     answer: Option<std::ffi::OsString>,
-    /// For shove-quine: the solution, to ask for a block that this case does not show
+    /// The solution, for a built-in checker that has more to ask it than this case shows
     #[arg(long, value_name = "COMMAND")]
     cmd: Option<String>,
-    /// For shove-quine: how to run an entry, with {} for its file
-    #[arg(long, value_name = "COMMAND")]
-    entry_cmd: Option<String>,
+    #[command(flatten)]
+    settings: Settings,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let mut checker = Library::new(None).spec(&args.problem, None)?.checker;
-    checker.run_entries_with(args.entry_cmd.as_deref());
+    let mut checker = Library::new(None).settings(&args.problem, None)?.checker;
+    args.settings.apply(&mut checker);
     // Some callers pass an empty word for a case that has no answer file.
     let answer = args
         .answer
@@ -47,7 +47,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         .map(PathBuf::from);
     let test = checker.prepare(&args.input, answer.as_deref())?;
     let solution = args.cmd.as_deref().map(Program::shell);
-    let grade = test.check(&suite::read(&args.output)?, solution.as_ref())?;
+    let grade = test.check(&saved::read(&args.output)?, solution.as_ref())?;
 
     let parts = [
         Some(one_line(&grade.message)).filter(|message| !message.is_empty()),

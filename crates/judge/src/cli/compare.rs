@@ -7,11 +7,11 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::solutions::installed_solver;
 use crate::compare::{self, Race, Report};
+use crate::problem::{Library, Problem, limits};
 use crate::process::{self, Program};
 use crate::report;
-use crate::suite::{self, Library, Suite};
+use crate::run::solution::installed_solver;
 
 pub(super) const EXIT_CODES: &str = "Exits 1 if a case is not answered now, if instructions grow by more \
     than 3% or peak memory by more than 10%, or if the answers get longer; 2 if it could not compare.";
@@ -44,7 +44,7 @@ pub(super) struct Options {
     #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
     /// CPU time for one run; the problem's own limit does not apply
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = suite::seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = limits::seconds)]
     time_limit: Duration,
     /// Also write the table as Markdown; - for standard output
     #[arg(long, value_name = "FILE")]
@@ -56,25 +56,25 @@ pub(super) struct Options {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let race = args.options.prepare(!args.no_count)?;
-    let suite = Library::new(None).suite(&args.problem, args.folder.as_deref())?;
-    suite.checker.require_found()?;
+    let problem = Library::new(None).problem(&args.problem, args.folder.as_deref())?;
+    problem.checker.require_found()?;
     let programs = [
-        solution(&suite, args.base, "--base")?,
-        solution(&suite, args.cmd, "--cmd")?,
+        solution(&problem, args.base, "--base")?,
+        solution(&problem, args.cmd, "--cmd")?,
     ];
     let names = programs.each_ref().map(Program::to_string);
     args.options
-        .publish(&Report::new(names, vec![race.run(&suite, programs)?]))
+        .publish(&Report::new(names, vec![race.run(&problem, programs)?]))
 }
 
-fn solution(suite: &Suite, line: Option<String>, option: &str) -> Result<Program> {
+fn solution(problem: &Problem, line: Option<String>, option: &str) -> Result<Program> {
     let program = (line.as_deref().map(Program::shell))
-        .or_else(|| suite.command.clone())
-        .or_else(|| installed_solver(&suite.name).map(Program::new))
+        .or_else(|| problem.command.clone())
+        .or_else(|| installed_solver(&problem.name).map(Program::new))
         .with_context(|| {
             format!(
                 "no solver for {} is built or installed: give {option} COMMAND",
-                suite.name
+                problem.name
             )
         })?;
     program.require_found().with_context(|| option.to_owned())?;

@@ -8,10 +8,11 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressFinish};
 
+use crate::problem::limits;
 use crate::process::{self, Limits};
 use crate::report::one_line;
 use crate::shove_quine::{Blocks, Entry, Grid, Language};
-use crate::{Grade, Verdict, suite, text};
+use crate::{Grade, Verdict, saved, text};
 
 /// Check a shove quine, in any language, from its two blocks
 #[derive(clap::Args)]
@@ -31,16 +32,16 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// CPU time for each run
-    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = suite::seconds)]
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = limits::seconds)]
     time_limit: Duration,
     /// Resident memory for each run
-    #[arg(long, value_name = "MB", default_value = "1024", value_parser = suite::megabytes)]
+    #[arg(long, value_name = "MB", default_value = "1024", value_parser = limits::megabytes)]
     memory_limit: u64,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
     process::require_support()?;
-    let read = |path: &Path| suite::read(path).map(|bytes| text::decode(&bytes));
+    let read = |path: &Path| saved::read(path).map(|bytes| text::decode(&bytes));
     let (grade, grid) = match Blocks::new(&read(&args.tile)?, &read(&args.empty)?) {
         Ok(blocks) => args.examine(blocks),
         Err(broken_rule) => (Grade::new(Verdict::WrongAnswer, broken_rule), None),

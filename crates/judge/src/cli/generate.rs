@@ -1,13 +1,12 @@
 //! `judge gen`: seeded cases.
 
-use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, ensure};
 
-use crate::{Problem, text};
+use crate::{Puzzle, saved, text};
 use judge_rules::Difficulty;
 
 /// Make seeded cases for a built-in problem
@@ -17,7 +16,7 @@ use judge_rules::Difficulty;
 )]
 pub struct Args {
     /// A built-in problem
-    problem: Problem,
+    problem: Puzzle,
     /// The kind of case; may be repeated with --out [default: the first of --list]
     #[arg(long = "kind", value_name = "KIND")]
     kinds: Vec<String>,
@@ -58,7 +57,7 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     } else if let Some(folder) = &args.out {
         for generator in &generators {
             for seed in (0..args.count).map(|index| args.seed.wrapping_add(index)) {
-                save_case(
+                saved::write_new(
                     &folder.join(format!("{}-{seed}.in", generator.name)),
                     &generator.make(seed),
                 )?;
@@ -71,17 +70,4 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         out.write_all(generators[0].make(args.seed).as_bytes())?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// Writes a case, and never over a file that holds something else.
-pub(super) fn save_case(path: &Path, case: &str) -> Result<()> {
-    let write = || {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        File::create_new(path)?.write_all(case.as_bytes())
-    };
-    match fs::read(path) {
-        Ok(held) if held == case.as_bytes() => Ok(()),
-        Ok(_) => bail!("{} exists, and holds another case", path.display()),
-        Err(_) => write().with_context(|| format!("cannot write {}", path.display())),
-    }
 }

@@ -8,7 +8,6 @@ mod overrides;
 mod perf;
 mod run;
 mod show;
-mod solutions;
 mod stress;
 
 use std::io::{self, Write};

@@ -1,32 +1,36 @@
-//! The options of `run` and `stress` that replace a problem's own settings.
+//! The options that replace a problem's own settings.
 
 use std::time::Duration;
 
-use crate::suite::{self, Suite};
+use clap::{Arg, ArgMatches, Command};
+use judge_rules::Setting;
+
+use crate::check::Checker;
+use crate::problem::{Problem, limits};
+use crate::{CheckOptions, Puzzle};
 
 #[derive(clap::Args)]
 pub(super) struct Overrides {
     /// CPU time for each case
-    #[arg(long, value_name = "SECONDS", value_parser = suite::seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = limits::seconds)]
     time_limit: Option<Duration>,
     /// Resident memory for each case
-    #[arg(long, value_name = "MB", value_parser = suite::megabytes)]
+    #[arg(long, value_name = "MB", value_parser = limits::megabytes)]
     memory_limit: Option<u64>,
     /// Standard output for each case
-    #[arg(long, value_name = "MB", value_parser = suite::megabytes)]
+    #[arg(long, value_name = "MB", value_parser = limits::megabytes)]
     output_limit: Option<u64>,
-    /// For shove-quine: how to run an entry, with {} for its file
-    #[arg(long, value_name = "COMMAND")]
-    entry_cmd: Option<String>,
+    #[command(flatten)]
+    settings: Settings,
 }
 
 impl Overrides {
-    pub fn apply(&self, suite: &mut Suite) {
-        let limits = &mut suite.limits;
+    pub fn apply(&self, problem: &mut Problem) {
+        let limits = &mut problem.limits;
         limits.time = self.time_limit.unwrap_or(limits.time);
         limits.memory_mb = self.memory_limit.unwrap_or(limits.memory_mb);
         limits.output_mb = self.output_limit.unwrap_or(limits.output_mb);
-        suite.checker.run_entries_with(self.entry_cmd.as_deref());
+        self.settings.apply(&mut problem.checker);
     }
 
     /// The arguments that give the same overrides again.
@@ -34,14 +38,51 @@ impl Overrides {
         let seconds = |time: Duration| (time.as_micros() as f64 / 1e6).to_string();
         let megabytes = |size: u64| size.to_string();
         let options = [
-            ("--time-limit", self.time_limit.map(seconds)),
-            ("--memory-limit", self.memory_limit.map(megabytes)),
-            ("--output-limit", self.output_limit.map(megabytes)),
-            ("--entry-cmd", self.entry_cmd.clone()),
+            ("time-limit", self.time_limit.map(seconds)),
+            ("memory-limit", self.memory_limit.map(megabytes)),
+            ("output-limit", self.output_limit.map(megabytes)),
         ];
-        options
-            .into_iter()
-            .filter_map(|(flag, value)| Some([flag.into(), value?]))
+        let settings = self.settings.0.iter();
+        (options.into_iter())
+            .chain(settings.map(|(it, value)| (it.flag, Some(value.clone()))))
+            .filter_map(|(flag, value)| Some([format!("--{flag}"), value?]))
             .flatten()
+    }
+}
+
+/// The options that the built-in puzzles declare.
+pub(super) struct Settings(Vec<(Setting, String)>);
+
+impl Settings {
+    pub fn apply(&self, checker: &mut Checker) {
+        if let Checker::BuiltIn(_, options) = checker {
+            self.set(options);
+        }
+    }
+
+    pub fn set(&self, options: &mut CheckOptions) {
+        (self.0.iter()).for_each(|(it, value)| options.set(*it, value));
+    }
+}
+
+impl clap::Args for Settings {
+    fn augment_args(command: Command) -> Command {
+        let option = |it: Setting| Arg::new(it.key).long(it.flag).help(it.about);
+        command.args(Puzzle::all_settings().map(|it| option(it).value_name("COMMAND")))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for Settings {
+    fn from_arg_matches(given: &ArgMatches) -> Result<Self, clap::Error> {
+        let value = |it: Setting| Some((it, given.get_one::<String>(it.key)?.clone()));
+        Ok(Self(Puzzle::all_settings().filter_map(value).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, given: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(given).map(|settings| *self = settings)
     }
 }

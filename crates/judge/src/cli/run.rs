@@ -1,21 +1,19 @@
 //! `judge run`: a solution on a folder of cases.
 
-use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::io;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
-use std::thread;
 
 use anyhow::{Result, ensure};
 
 use super::overrides::Overrides;
-use super::solutions;
+use crate::problem::{self, Library, Problem};
 use crate::process::{self, Program};
 use crate::report::{self, Table};
-use crate::suite::{CaseReport, Library, Suite};
+use crate::run::solution::Choice;
+use crate::run::{CaseReport, judge_in_order};
 
 /// Judge a solution on a folder of cases
 #[derive(clap::Args)]
@@ -27,8 +25,18 @@ pub struct Args {
     problem: Option<PathBuf>,
     /// The cases, NAME.in with NAME.ans, or a single one [default: judge-tests/PROBLEM]
     folder: Option<PathBuf>,
-    #[command(flatten)]
-    solutions: solutions::Args,
+    /// The solution, as a shell command line [default: the one in problem.toml, or our solver]
+    #[arg(long, value_name = "COMMAND")]
+    cmd: Option<String>,
+    /// Judge our solvers' single-file submissions, compiled by bare `rustc -O` (judge.sh only)
+    #[arg(long, conflicts_with = "cmd")]
+    bundle: bool,
+    /// The compiler for --bundle [default: $BUNDLE_RUSTC, or rustc]
+    #[arg(long, value_name = "COMPILER", requires = "bundle")]
+    rustc: Option<OsString>,
+    /// Set by scripts/judge.sh: the workspace whose solvers and judge-tests are meant
+    #[arg(long, hide = true)]
+    checkout: Option<PathBuf>,
     /// Judge only the cases or subfolders of this name; wildcards work, and it may be repeated
     #[arg(long = "case", value_name = "NAME")]
     cases: Vec<String>,
@@ -47,16 +55,22 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     process::require_support()?;
-    let suites = args.suites()?;
+    let problems = args.problems()?;
     ensure!(
         args.json.is_none() || args.json != args.junit,
         "--json and --junit name the same file"
     );
     args.report_files()
         .try_for_each(|file| report::require_writable(file))?;
-    let solutions = args.solutions.find(&suites)?;
+    let choice = Choice {
+        cmd: args.cmd.clone(),
+        bundle: args.bundle,
+        rustc: args.rustc.clone(),
+        checkout: args.checkout.clone(),
+    };
+    let solutions = choice.find(&problems)?;
 
-    let reports = args.judge_all(&suites, &solutions)?;
+    let reports = args.judge_all(&problems, &solutions)?;
     if let Some(file) = &args.json {
         report::save(file, |to| report::write_json(to, &reports))?;
     }
@@ -69,97 +83,40 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 impl Args {
-    fn suites(&self) -> Result<Vec<Suite>> {
-        let library = Library::new(self.solutions.checkout.as_deref());
-        let mut suites = library.suites(self.problem.as_deref(), self.folder.as_deref())?;
-        self.pick_cases(&mut suites)?;
-        for suite in &mut suites {
-            self.overrides.apply(suite);
-            suite.checker.require_found()?;
+    fn problems(&self) -> Result<Vec<Problem>> {
+        let library = Library::new(self.checkout.as_deref());
+        let mut problems = library.problems(self.problem.as_deref(), self.folder.as_deref())?;
+        problem::pick_cases(&mut problems, &self.cases)?;
+        for problem in &mut problems {
+            self.overrides.apply(problem);
+            problem.checker.require_found()?;
         }
-        Ok(suites)
-    }
-
-    fn pick_cases(&self, suites: &mut Vec<Suite>) -> Result<()> {
-        if self.cases.is_empty() {
-            return Ok(());
-        }
-        for pattern in &self.cases {
-            let mut cases = suites.iter().flat_map(|suite| &suite.cases);
-            ensure!(
-                cases.any(|case| case.is_picked_by(pattern)),
-                "no case is named `{pattern}`"
-            );
-        }
-        suites.retain_mut(|suite| {
-            suite
-                .cases
-                .retain(|case| self.cases.iter().any(|pattern| case.is_picked_by(pattern)));
-            !suite.cases.is_empty()
-        });
-        Ok(())
+        Ok(problems)
     }
 
     fn report_files(&self) -> impl Iterator<Item = &PathBuf> {
         self.json.iter().chain(&self.junit)
     }
 
-    fn judge_all(&self, suites: &[Suite], solutions: &[Program]) -> io::Result<Vec<CaseReport>> {
+    fn judge_all(
+        &self,
+        problems: &[Problem],
+        solutions: &[Program],
+    ) -> io::Result<Vec<CaseReport>> {
         let is_stdout = |file: &PathBuf| file == "-" || file == "/dev/stdout";
-        let mut table = Table::new(suites, self.report_files().any(is_stdout));
+        let mut table = Table::new(problems, self.report_files().any(is_stdout));
         let mut reports = Vec::new();
-        for (suite, solution) in suites.iter().zip(solutions) {
+        for (problem, solution) in problems.iter().zip(solutions) {
             let first = reports.len();
-            table.heading(suite, solution)?;
-            judge_in_order(suite, solution, self.jobs.get(), |report| {
+            table.heading(problem, solution)?;
+            judge_in_order(problem, solution, self.jobs.get(), |report| {
                 table.row(&report).map(|()| reports.push(report))
             })?;
-            table.summary(&suite.name, &reports[first..])?;
+            table.summary(&problem.name, &reports[first..])?;
         }
-        if suites.len() > 1 {
+        if problems.len() > 1 {
             table.total(&reports)?;
         }
         Ok(reports)
     }
-}
-
-/// Judges up to `jobs` cases at once, and hands over the reports in the order of the cases.
-fn judge_in_order(
-    suite: &Suite,
-    solution: &Program,
-    jobs: usize,
-    mut deliver: impl FnMut(CaseReport) -> io::Result<()>,
-) -> io::Result<()> {
-    if jobs == 1 {
-        return suite
-            .cases
-            .iter()
-            .try_for_each(|case| deliver(suite.judge(case, solution)));
-    }
-    let next = AtomicUsize::new(0);
-    let work = |sender: mpsc::Sender<_>| loop {
-        let index = next.fetch_add(1, Ordering::Relaxed);
-        let report = suite
-            .cases
-            .get(index)
-            .map(|case| suite.judge(case, solution));
-        if report.is_none_or(|report| sender.send((index, report)).is_err()) {
-            break;
-        }
-    };
-    thread::scope(|scope| {
-        let (sender, receiver) = mpsc::channel();
-        for sender in std::iter::repeat_n(sender, jobs.min(suite.cases.len())) {
-            thread::Builder::new().spawn_scoped(scope, || work(sender))?;
-        }
-        let (mut early, mut due) = (BTreeMap::new(), 0);
-        for (index, report) in receiver {
-            early.insert(index, report);
-            while let Some(report) = early.remove(&due) {
-                deliver(report)?;
-                due += 1;
-            }
-        }
-        Ok(())
-    })
 }

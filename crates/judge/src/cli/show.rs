@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result, bail};
+use anyhow::{Context, Error, Result};
 
-use crate::process::{Input, Limits, Program};
-use crate::{CheckOptions, Problem, report, suite};
+use super::overrides::Settings;
+use crate::problem::{answer_beside, limits};
+use crate::process::{Limits, Program};
+use crate::{CheckOptions, Puzzle, report, run, saved};
 use judge_rules::film::{svg, terminal};
 
 /// A replay is no test of speed, so the solution gets room.
@@ -21,7 +23,7 @@ const LIMITS: Limits = Limits::new(Duration::from_secs(60), 1024);
     Exits 0 once it has drawn, whatever the verdict.")]
 pub struct Args {
     /// A built-in problem
-    problem: Problem,
+    problem: Puzzle,
     /// The case
     input: PathBuf,
     /// The answer; - for standard input [default: the case's answer file, if it has one]
@@ -33,15 +35,14 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     /// The time that a move takes
-    #[arg(long, value_name = "SECONDS", value_parser = suite::seconds)]
+    #[arg(long, value_name = "SECONDS", value_parser = limits::seconds)]
     pace: Option<Duration>,
-    /// For shove-quine: how to run an entry, with {} for its file
-    #[arg(long, value_name = "COMMAND")]
-    entry_cmd: Option<String>,
+    #[command(flatten)]
+    settings: Settings,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let input = args.problem.clean_input(&suite::read(&args.input)?);
+    let input = args.problem.clean_input(&saved::read(&args.input)?);
     let input = input.with_context(|| format!("bad input: {}", args.input.display()))?;
     args.svg
         .as_deref()
@@ -49,14 +50,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
         .transpose()?;
     let mut options = CheckOptions::default();
     options.solution = args.cmd.as_deref().map(Program::shell);
-    if let Some(command) = &args.entry_cmd {
-        (args.problem.settings().iter()).for_each(|&it| options.set(it, command));
-    }
+    args.settings.set(&mut options);
     let answer = match &options.solution {
-        Some(solution) => Some(answer_of(solution, &input)?),
+        Some(solution) => {
+            solution.require_found()?;
+            let answer = run::output_of(solution, input.as_bytes(), LIMITS);
+            Some(answer.context("the solution gives no answer to show")?)
+        }
         None => {
-            let file = args.output.or_else(|| suite::answer_beside(&args.input));
-            file.map(|file| suite::read(&file)).transpose()?
+            let file = args.output.or_else(|| answer_beside(&args.input));
+            file.map(|file| saved::read(&file)).transpose()?
         }
     };
     let film = args
@@ -77,15 +80,4 @@ pub fn run(args: Args) -> Result<ExitCode> {
         writeln!(io::stderr(), "{line}")?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn answer_of(solution: &Program, input: &str) -> Result<Vec<u8>> {
-    solution.require_found()?;
-    let run = solution.run(Input::Bytes(input.as_bytes()), LIMITS)?;
-    match run.failure() {
-        Some((verdict, message)) => {
-            bail!("the solution gives no answer to show: {verdict} {message}")
-        }
-        None => Ok(run.stdout),
-    }
 }

@@ -5,6 +5,7 @@
 
 mod cachegrind;
 mod figure;
+pub(crate) mod gate;
 mod race;
 mod report;
 

@@ -7,8 +7,9 @@ use indicatif::ProgressBar;
 
 use super::figure::medians;
 use super::{Comparison, Figure, Metric, Pair, cachegrind};
+use crate::check::Test;
+use crate::problem::{Case, Problem};
 use crate::process::{Limits, Program, Run};
-use crate::suite::{Case, Suite, Test};
 use crate::{Grade, Verdict, parallel};
 
 /// Makes our solvers stop on counted work alone.
@@ -32,21 +33,21 @@ struct Sample {
 }
 
 impl Race {
-    pub fn run(&self, suite: &Suite, programs: Pair<Program>) -> Result<Comparison> {
+    pub fn run(&self, problem: &Problem, programs: Pair<Program>) -> Result<Comparison> {
         let programs = programs.map(|program| program.env(NO_CLOCK, "1"));
-        let mut limits = suite.limits;
+        let mut limits = problem.limits;
         limits.time = self.time_limit;
         limits.memory_mb = limits.memory_mb.max(MEMORY_MB);
         let mut comparison = Comparison {
-            problem: suite.name.clone(),
+            problem: problem.name.clone(),
             cases: 0,
             figures: Vec::new(),
             failures: Vec::new(),
             notes: Vec::new(),
         };
         let mut samples = Vec::new();
-        for case in ProgressBar::new(suite.cases.len() as u64).wrap_iter(suite.cases.iter()) {
-            let sample = suite.prepare(case).and_then(|test| {
+        for case in ProgressBar::new(problem.cases.len() as u64).wrap_iter(problem.cases.iter()) {
+            let sample = problem.prepare(case).and_then(|test| {
                 let heat = Heat {
                     case,
                     test,
@@ -55,7 +56,8 @@ impl Race {
                 };
                 self.sample(&heat, &mut comparison)
             });
-            samples.extend(sample.with_context(|| format!("{}, case {}", suite.name, case.name))?);
+            samples
+                .extend(sample.with_context(|| format!("{}, case {}", problem.name, case.name))?);
         }
         if let ([], [], [note, ..]) = (
             &samples[..],
@@ -64,7 +66,7 @@ impl Race {
         ) {
             bail!(
                 "{}: the base answers no case, so there is nothing to compare; {note}",
-                suite.name
+                problem.name
             );
         }
         if !samples.is_empty() {

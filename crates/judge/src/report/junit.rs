@@ -8,7 +8,7 @@ use quick_xml::writer::ElementWriter;
 
 use super::one_line;
 use crate::Verdict;
-use crate::suite::CaseReport;
+use crate::run::CaseReport;
 
 type Xml<'a> = Writer<&'a mut dyn Write>;
 

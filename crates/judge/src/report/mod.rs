@@ -10,7 +10,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use crate::suite::CaseReport;
+use crate::run::CaseReport;
 
 pub(crate) use judge_rules::text::one_line;
 pub(crate) use junit::write_junit;

@@ -8,8 +8,10 @@ use itertools::Itertools;
 
 use super::one_line;
 use crate::Verdict;
+use crate::check::Checker;
+use crate::problem::Problem;
 use crate::process::{Limits, Program};
-use crate::suite::{CaseReport, Checker, Suite};
+use crate::run::CaseReport;
 
 pub(crate) struct Table {
     out: Box<dyn Write>,
@@ -22,15 +24,15 @@ pub(crate) struct Table {
 
 impl Table {
     /// A table on standard output, or on standard error if a report has taken that.
-    pub fn new(suites: &[Suite], on_stderr: bool) -> Self {
+    pub fn new(problems: &[Problem], on_stderr: bool) -> Self {
         let (is_terminal, out): (_, Box<dyn Write>) = match on_stderr {
             true => (io::stderr().is_terminal(), Box::new(io::stderr())),
             false => (io::stdout().is_terminal(), Box::new(io::stdout())),
         };
         let variable = |name| std::env::var_os(name).unwrap_or_default();
-        let names = suites
+        let names = problems
             .iter()
-            .flat_map(|suite| &suite.cases)
+            .flat_map(|problem| &problem.cases)
             .map(|case| one_line(&case.name));
         let widths = names.map(|name| measure_text_width(&name)).collect_vec();
         let look = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left");
@@ -46,24 +48,24 @@ impl Table {
         }
     }
 
-    pub fn heading(&mut self, suite: &Suite, solution: &Program) -> io::Result<()> {
+    pub fn heading(&mut self, problem: &Problem, solution: &Program) -> io::Result<()> {
         let Limits {
             time, memory_mb, ..
-        } = suite.limits;
-        let name = self.paint(Style::new().bold(), &one_line(&suite.name));
+        } = problem.limits;
+        let name = self.paint(Style::new().bold(), &one_line(&problem.name));
         let (seconds, command) = (
             time.as_micros() as f64 / 1e6,
             one_line(&solution.to_string()),
         );
         // This is also what a misspelt built-in problem gets, so it is worth saying.
-        let how = match suite.checker {
+        let how = match problem.checker {
             Checker::Tokens(_) => ", word by word",
             _ => "",
         };
         self.print(&format!(
             "{name} ({seconds} s, {memory_mb} MB{how}): {command}"
         ))?;
-        self.has_scores = matches!(suite.checker, Checker::BuiltIn { .. });
+        self.has_scores = matches!(problem.checker, Checker::BuiltIn(..));
         let titles = ["CPU ms", "MB", "score", "ref"].map(String::from);
         let titles = self.line("case", "   ", titles, "");
         self.print(&self.paint(Style::new().dim(), &titles))

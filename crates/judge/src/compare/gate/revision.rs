@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 
-use crate::cli::solutions::output_of;
+use crate::run::solution::output_of;
 
 pub(super) struct Revision {
     checkout: PathBuf,

@@ -8,8 +8,8 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 
 use super::revision::Revision;
-use crate::cli::solutions::{build_solver, output_of, solver_package};
 use crate::process::last_words;
+use crate::run::solution::{build_solver, output_of, solver_package};
 
 /// The working tree's toolchain by its real paths, so that the base cannot ask rustup for another.
 pub(super) struct Compiler {

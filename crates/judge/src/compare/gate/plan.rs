@@ -8,10 +8,10 @@ use serde::Deserialize;
 
 use super::workload::Workload;
 use crate::compare::TradeOff;
-use crate::suite::{self, Suite};
-use crate::text;
+use crate::problem::Problem;
+use crate::{saved, text};
 
-pub(super) const FILE: &str = ".ci/perf.toml";
+pub(crate) const FILE: &str = ".ci/perf.toml";
 const VERSION: u32 = 1;
 
 #[derive(Deserialize)]
@@ -30,7 +30,7 @@ pub(super) struct Plan {
 
 impl Plan {
     pub fn load(root: &Path) -> Result<Self> {
-        let text = text::decode(&suite::read(&root.join(FILE))?);
+        let text = text::decode(&saved::read(&root.join(FILE))?);
         Self::parse(&text).context(FILE)
     }
 
@@ -74,7 +74,7 @@ impl Plan {
     }
 
     /// A name that matches nothing is an error, so that a renamed case cannot weaken the gate unseen.
-    pub fn pick_cases(&self, suites: &mut [Suite]) -> Result<()> {
+    pub fn pick_cases(&self, problems: &mut [Problem]) -> Result<()> {
         let is_workload = |name: &String| self.workloads.iter().any(|it| it.name() == *name);
         let traded = self
             .trade_offs
@@ -83,10 +83,10 @@ impl Plan {
             .filter(|it| !is_workload(it));
         let loaded = self.workloads.iter().map(|it| &it.problem);
         for problem in self.cases.keys().chain(traded).chain(loaded) {
-            let is_known = suites.iter().any(|suite| suite.name == *problem);
+            let is_known = problems.iter().any(|it| it.name == *problem);
             ensure!(is_known, "{FILE}: judge-tests has no problem `{problem}`");
         }
-        for Suite { name, cases, .. } in suites {
+        for Problem { name, cases, .. } in problems {
             let Some(patterns) = self.cases.get(name) else {
                 continue;
             };

@@ -2,12 +2,13 @@
 
 use std::fs;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use crate::compare::{Comparison, Pair, Race};
-use crate::process::{self, Input, Limits, Program};
-use crate::suite::Library;
+use crate::problem::Library;
+use crate::process::{self, Limits, Program};
+use crate::run::output_of;
 
 const MEMORY_MB: u64 = 1024;
 
@@ -28,22 +29,16 @@ impl Workload {
 
     /// There is no checker, so the base's output is the expected one.
     pub fn compare(&self, race: &Race, solvers: &Pair<Program>) -> Result<Comparison> {
-        let output_of = |program: &Program, input| {
-            let run = program.run(Input::Bytes(input), Limits::new(race.time_limit, MEMORY_MB))?;
-            match run.failure() {
-                Some((verdict, why)) => bail!("`{program}` is {verdict}: {why}"),
-                None => Ok(run.stdout),
-            }
-        };
+        let limits = Limits::new(race.time_limit, MEMORY_MB);
         let programs = solvers.clone().map(|solver| solver.args(&self.arguments));
-        let input = output_of(&Program::shell(&self.input), b"")?;
-        let answer = output_of(&programs[0], &input).context("the base")?;
+        let input = output_of(&Program::shell(&self.input), b"", limits)?;
+        let answer = output_of(&programs[0], &input, limits).context("the base")?;
 
         let folder = process::scratch_folder()?;
         fs::write(folder.path().join("workload.in"), &input)?;
         fs::write(folder.path().join("workload.ans"), answer)?;
-        let mut suite = Library::new(None).suite(folder.path(), None)?;
-        suite.name = self.name();
-        race.run(&suite, programs)
+        let mut problem = Library::new(None).problem(folder.path(), None)?;
+        problem.name = self.name();
+        race.run(&problem, programs)
     }
 }

@@ -1,10 +1,10 @@
-//! Reads test files, and undoes what an editor or Windows did to them.
+//! Reads and writes test files, and undoes what an editor or Windows did to them.
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::text;
 
@@ -33,8 +33,21 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// Writes a case, and never over a file that holds something else.
+pub(crate) fn write_new(path: &Path, case: &str) -> Result<()> {
+    let write = || {
+        path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        File::create_new(path)?.write_all(case.as_bytes())
+    };
+    match fs::read(path) {
+        Ok(held) if held == case.as_bytes() => Ok(()),
+        Ok(_) => bail!("{} exists, and holds another case", path.display()),
+        Err(_) => write().with_context(|| format!("cannot write {}", path.display())),
+    }
+}
+
 /// Text without a BOM and with `\n` line endings, UTF-16 as UTF-8. Binary data stays as it is.
-pub(super) fn tidy(bytes: Vec<u8>) -> Vec<u8> {
+pub(crate) fn tidy(bytes: Vec<u8>) -> Vec<u8> {
     if is_utf16(&bytes) {
         return text::decode(&bytes).into_bytes();
     }
@@ -58,7 +71,7 @@ pub(super) fn tidy(bytes: Vec<u8>) -> Vec<u8> {
 }
 
 /// Whether a regular file can be used as it stands. It is never held in memory whole.
-pub(super) fn is_tidy(path: &Path) -> io::Result<bool> {
+pub(crate) fn is_tidy(path: &Path) -> io::Result<bool> {
     let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
     let start = reader.fill_buf()?;
     if is_utf16(start) || start.starts_with(UTF8_BOM) {

@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use super::saved;
 use crate::process::{self, Input, Limits, Program, Run, last_words};
-use crate::{Grade, Verdict};
+use crate::{Grade, Verdict, saved};
 
 const LIMITS: Limits = Limits::new(Duration::from_secs(10), 2048);
+const OUTPUT: &str = "output";
+const FEEDBACK: &str = "feedback/";
 
 /// Interpreters exit with 1 or 2 when a script is missing or broken, which to testlib means a wrong
 /// answer. These are the words with which they do.
@@ -36,45 +37,51 @@ pub(crate) enum Convention {
     Kattis,
 }
 
-impl Convention {
-    /// Asks `checker` about `output`. A case with no answer file shows it an empty one.
-    pub(super) fn check(
-        self,
-        checker: &Program,
-        input: Input,
-        output: &[u8],
-        answer: &[u8],
-    ) -> Result<Grade> {
+pub(crate) struct Outside {
+    pub convention: Convention,
+    pub program: Program,
+}
+
+impl Outside {
+    /// Asks the checker about `output`. A case with no answer file shows it an empty one.
+    pub(super) fn check(&self, input: Input, output: &[u8], answer: &[u8]) -> Result<Grade> {
         let scratch = process::scratch_folder()?;
+        let call = self.call(scratch.path(), input, output, answer)?;
+        let output = scratch.path().join(OUTPUT);
+        let stdin = match self.convention {
+            Convention::Testlib => Input::Bytes(b""),
+            Convention::Kattis => Input::File(&output),
+        };
+        self.grade(&call.run(stdin, LIMITS)?, scratch.path())
+    }
+
+    /// Saves a case's files in `scratch`, and gives the program their paths.
+    fn call(&self, scratch: &Path, input: Input, output: &[u8], answer: &[u8]) -> Result<Program> {
         let save = |name: &str, bytes: &[u8]| {
-            let file = scratch.path().join(name);
+            let file = scratch.join(name);
             fs::write(&file, bytes).map(|()| file)
         };
         let input: PathBuf = match input {
             Input::File(file) => std::path::absolute(file)?,
             Input::Bytes(bytes) | Input::Typed(bytes) => save("input", bytes)?,
         };
-        let (output, answer) = (save("output", output)?, save("answer", answer)?);
-        match self {
-            Self::Testlib => {
-                let checker = checker.clone().args([input, output, answer]);
-                testlib_grade(&ask(&checker, Input::Bytes(b""))?)
+        let (output, answer) = (save(OUTPUT, output)?, save("answer", answer)?);
+        Ok(self.program.clone().args(match self.convention {
+            Convention::Testlib => [input, output, answer],
+            Convention::Kattis => {
+                fs::create_dir(scratch.join(FEEDBACK))?;
+                [input, answer, scratch.join(FEEDBACK)]
             }
-            Self::Kattis => {
-                let feedback = scratch.path().join("feedback/");
-                fs::create_dir(&feedback)?;
-                let checker = checker.clone().args([&input, &answer, &feedback]);
-                kattis_grade(&ask(&checker, Input::File(&output))?, &feedback)
-            }
-        }
+        }))
     }
-}
 
-fn ask(checker: &Program, input: Input) -> Result<Run> {
-    let run = checker.run(input, LIMITS)?;
-    match run.broken_limit() {
-        Some((_, how)) => bail!("the checker {how}"),
-        None => Ok(run),
+    /// What the end of a [call](Self::call) means. An error means that the program is at fault.
+    fn grade(&self, run: &Run, scratch: &Path) -> Result<Grade> {
+        match (run.broken_limit(), self.convention) {
+            (Some((_, how)), _) => bail!("the checker {how}"),
+            (None, Convention::Testlib) => testlib_grade(run),
+            (None, Convention::Kattis) => kattis_grade(run, &scratch.join(FEEDBACK)),
+        }
     }
 }
 

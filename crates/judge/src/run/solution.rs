@@ -8,55 +8,46 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 
+use crate::problem::Problem;
 use crate::process::Program;
-use crate::suite::Suite;
-use crate::{Problem, parallel};
+use crate::{Puzzle, parallel};
 
-#[derive(clap::Args)]
-#[group(id = "solutions")]
-pub(super) struct Args {
-    /// The solution, as a shell command line [default: the one in problem.toml, or our solver]
-    #[arg(long, value_name = "COMMAND")]
-    cmd: Option<String>,
-    /// Judge our solvers' single-file submissions, compiled by bare `rustc -O` (judge.sh only)
-    #[arg(long, conflicts_with = "cmd")]
-    bundle: bool,
-    /// The compiler for --bundle [default: $BUNDLE_RUSTC, or rustc]
-    #[arg(long, value_name = "COMPILER", requires = "bundle")]
-    rustc: Option<OsString>,
-    /// Set by scripts/judge.sh: the workspace whose solvers and judge-tests are meant
-    #[arg(long, hide = true)]
+/// Where the user wants the solutions taken from.
+pub(crate) struct Choice {
+    pub cmd: Option<String>,
+    pub bundle: bool,
+    pub rustc: Option<OsString>,
     pub checkout: Option<PathBuf>,
 }
 
-impl Args {
-    /// The solution for each suite.
-    pub fn find(&self, suites: &[Suite]) -> Result<Vec<Program>> {
-        let is_alone = suites.len() == 1;
+impl Choice {
+    /// The solution for each problem.
+    pub fn find(&self, problems: &[Problem]) -> Result<Vec<Program>> {
+        let is_alone = problems.len() == 1;
         ensure!(
             is_alone || self.cmd.is_none(),
             "name the PROBLEM that --cmd solves"
         );
-        let find = |suite: &Suite| {
-            let solution = self.choose(suite, is_alone)?;
+        let find = |problem: &Problem| {
+            let solution = self.choose(problem, is_alone)?;
             solution.require_found()?;
             Ok(solution)
         };
         // Cargo builds one thing at a time anyway, and would repeat a shared crate's errors.
         if self.bundle {
-            parallel::each(suites, find)
+            parallel::each(problems, find)
         } else {
-            suites.iter().map(find).collect()
+            problems.iter().map(find).collect()
         }
     }
 
-    fn choose(&self, suite: &Suite, is_alone: bool) -> Result<Program> {
-        let name = &suite.name;
+    fn choose(&self, problem: &Problem, is_alone: bool) -> Result<Program> {
+        let name = &problem.name;
         if let Some(line) = &self.cmd {
             return Ok(Program::shell(line));
         }
         // Among several problems, one with a command of its own has no bundle to judge.
-        if let Some(command) = suite
+        if let Some(command) = problem
             .command
             .as_ref()
             .filter(|_| !(self.bundle && is_alone))
@@ -96,8 +87,8 @@ fn solver_names(problem: &str) -> [String; 2] {
 }
 
 /// Looks beside the judge, where `cargo build` and `cargo install` put it, and then on `PATH`.
-pub(super) fn installed_solver(problem: &str) -> Option<PathBuf> {
-    problem.parse::<Problem>().ok()?;
+pub(crate) fn installed_solver(problem: &str) -> Option<PathBuf> {
+    problem.parse::<Puzzle>().ok()?;
     let beside = env::current_exe()
         .ok()
         .and_then(|judge| Some(judge.parent()?.into()));
@@ -114,7 +105,7 @@ fn cargo_in(checkout: &Path) -> Command {
 }
 
 /// The package that solves the problem, if the workspace has one.
-pub(super) fn solver_package(mut cargo: Command, problem: &str) -> Result<Option<String>> {
+pub(crate) fn solver_package(mut cargo: Command, problem: &str) -> Result<Option<String>> {
     cargo.args(["metadata", "--no-deps", "--format-version=1"]);
     let workspace: Value = serde_json::from_str(&output_of(&mut cargo)?)?;
     let packages = workspace["packages"]
@@ -125,7 +116,7 @@ pub(super) fn solver_package(mut cargo: Command, problem: &str) -> Result<Option
 }
 
 /// Builds a solver, and returns the path that Cargo reports.
-pub(super) fn build_solver(mut cargo: Command, package: &str) -> Result<PathBuf> {
+pub(crate) fn build_solver(mut cargo: Command, package: &str) -> Result<PathBuf> {
     cargo.args(["build", "--quiet", "--release"]);
     cargo.args(["--package", package, "--bin", package]);
     cargo.arg("--message-format=json-render-diagnostics");
@@ -138,7 +129,7 @@ pub(super) fn build_solver(mut cargo: Command, package: &str) -> Result<PathBuf>
 }
 
 /// Runs a build tool, whose complaints go straight to the user.
-pub(super) fn output_of(command: &mut Command) -> Result<String> {
+pub(crate) fn output_of(command: &mut Command) -> Result<String> {
     let name = command.get_program().display().to_string();
     let output = command
         .stderr(Stdio::inherit())

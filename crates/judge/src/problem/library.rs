@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 
-use super::Suite;
-use super::cases::natural_order;
-use super::spec::{FILE_NAME, Spec, has_spec};
-use crate::Problem;
+use super::Problem;
+use super::folder::{self, natural_order};
+use super::toml_file::{self, FILE_NAME, has_spec};
+use crate::Puzzle;
 
 /// The `judge-tests` folder, which need not exist: a folder for each problem, under its name.
 pub(crate) struct Library(PathBuf);
@@ -20,8 +20,8 @@ impl Library {
         Self(checkout.unwrap_or(Path::new("")).join("judge-tests"))
     }
 
-    /// The suites to judge: one, or several if no problem or a folder of problems is given.
-    pub fn suites(&self, problem: Option<&Path>, folder: Option<&Path>) -> Result<Vec<Suite>> {
+    /// The problems to judge: one, or several if no problem or a folder of problems is given.
+    pub fn problems(&self, problem: Option<&Path>, folder: Option<&Path>) -> Result<Vec<Problem>> {
         let Some(problem) = problem else {
             let all = subfolders(&self.0);
             ensure!(
@@ -31,21 +31,21 @@ impl Library {
             );
             return all
                 .iter()
-                .map(|home| Suite::new(spec_at(home)?, home))
+                .map(|home| with_cases(spec_at(home)?, home))
                 .collect();
         };
         if folder.is_none() && self.home(problem).is_none() && !has_spec(problem) {
             let all = subfolders(problem);
             if all.iter().any(|home| has_spec(home)) {
-                return Self(problem.into()).suites(None, None);
+                return Self(problem.into()).problems(None, None);
             }
         }
-        Ok(vec![self.suite(problem, folder)?])
+        Ok(vec![self.problem(problem, folder)?])
     }
 
     /// One problem with the cases in `folder`, or else with its own.
-    pub fn suite(&self, problem: &Path, folder: Option<&Path>) -> Result<Suite> {
-        let spec = self.spec(problem, folder)?;
+    pub fn problem(&self, problem: &Path, folder: Option<&Path>) -> Result<Problem> {
+        let spec = self.settings(problem, folder)?;
         let home = self.home(problem).unwrap_or(problem.into());
         let has_cases = folder.is_some() || home.exists();
         ensure!(
@@ -53,28 +53,28 @@ impl Library {
             "name the FOLDER that holds the cases for {}",
             spec.name
         );
-        Suite::new(spec, folder.unwrap_or(&home))
+        with_cases(spec, folder.unwrap_or(&home))
     }
 
-    /// The settings for `problem`, a name or a path. A name gives way to the `problem.toml` in `folder`.
-    pub fn spec(&self, problem: &Path, folder: Option<&Path>) -> Result<Spec> {
+    /// `problem`, a name or a path, without cases. A name gives way to the `problem.toml` in `folder`.
+    pub fn settings(&self, problem: &Path, folder: Option<&Path>) -> Result<Problem> {
         let name = problem.to_string_lossy();
         let home = self.home(problem);
-        let is_name = home.is_some() || name.parse::<Problem>().is_ok();
+        let is_name = home.is_some() || name.parse::<Puzzle>().is_ok();
         if !is_name && (has_spec(problem) || folder.is_none() && problem.exists()) {
             return spec_at(folder_of(problem));
         }
         let own = folder.or(home.is_none().then_some(problem)).map(folder_of);
         let own = own.filter(|folder| has_spec(folder));
         if !is_name && own.is_none() {
-            let built_in = Problem::ALL.iter().map(|problem| problem.to_string());
+            let built_in = Puzzle::ALL.iter().map(|problem| problem.to_string());
             let stored = subfolders(&self.0).into_iter().map(|home| last_part(&home));
             let known = built_in.chain(stored).unique().join(", ");
             bail!(
                 "there is no problem `{name}`: give one of {known}, or a folder with a {FILE_NAME}"
             );
         }
-        Spec::load(&name, own.or(home.as_deref()))
+        toml_file::load(&name, own.or(home.as_deref()))
     }
 
     /// The library's folder for `problem`, if that is a bare name and it has one.
@@ -84,8 +84,13 @@ impl Library {
     }
 }
 
-fn spec_at(folder: &Path) -> Result<Spec> {
-    Spec::load(&last_part(folder), Some(folder))
+fn with_cases(problem: Problem, folder: &Path) -> Result<Problem> {
+    let cases = folder::find(folder)?;
+    Ok(Problem { cases, ..problem })
+}
+
+fn spec_at(folder: &Path) -> Result<Problem> {
+    toml_file::load(&last_part(folder), Some(folder))
 }
 
 /// A single case stands for the folder that holds it.

@@ -1,22 +1,23 @@
 //! The three ways of checking an output, behind one interface.
 
+mod outside;
+mod tokens;
+
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail};
 
-use super::outside::Convention;
-use super::saved::{self, tidy};
-use super::tokens::Tokens;
 use crate::process::{Input, Program, Run};
-use crate::{CheckOptions, Grade, Problem, Verdict};
+use crate::saved::{self, tidy};
+use crate::{CheckOptions, Grade, Puzzle, Verdict};
+
+pub(crate) use outside::{Convention, Outside};
+pub(crate) use tokens::Tokens;
 
 pub(crate) enum Checker {
-    BuiltIn {
-        problem: Problem,
-        options: CheckOptions,
-    },
+    BuiltIn(Puzzle, CheckOptions),
     Tokens(Tokens),
-    Outside(Convention, Program),
+    Outside(Outside),
 }
 
 /// A case whose files have been read and found sound.
@@ -34,15 +35,8 @@ impl Checker {
     /// Fails if an outside checker is not there.
     pub fn require_found(&self) -> Result<()> {
         match self {
-            Self::Outside(_, program) => program.require_found().context("the checker"),
+            Self::Outside(checker) => checker.program.require_found().context("the checker"),
             _ => Ok(()),
-        }
-    }
-
-    /// Sets the command that runs a shove quine's entry. No other checker has a use for it.
-    pub fn run_entries_with(&mut self, command: Option<&str>) {
-        if let (Self::BuiltIn { problem, options }, Some(command)) = (self, command) {
-            (problem.settings().iter()).for_each(|&it| options.set(it, command));
         }
     }
 
@@ -50,13 +44,13 @@ impl Checker {
     pub fn prepare<'a>(&'a self, file: &'a Path, answer: Option<&Path>) -> Result<Test<'a>> {
         let answer = answer.map(saved::read).transpose()?;
         let (cleaned, reference) = match (self, &answer) {
-            (Self::BuiltIn { problem, .. }, answer) => {
-                let input = problem
+            (Self::BuiltIn(puzzle, _), answer) => {
+                let input = puzzle
                     .clean_input(&saved::read(file)?)
                     .context("bad input")?;
                 let score = answer
                     .as_ref()
-                    .map(|a| problem.reference_score(input.as_bytes(), a));
+                    .map(|a| puzzle.reference_score(input.as_bytes(), a));
                 let reference = score.transpose().map_err(|why| anyhow!(why))?.flatten();
                 (Some(input.into_bytes()), reference)
             }
@@ -95,28 +89,26 @@ impl Test<'_> {
     /// Grades an output. An error means that the checker is at fault.
     pub fn check(&self, output: &[u8], solution: Option<&Program>) -> Result<Grade> {
         match self.checker {
-            Checker::BuiltIn { problem, options } => {
+            Checker::BuiltIn(puzzle, options) => {
                 let mut options = options.clone();
                 options.solution = solution.cloned();
-                Ok(problem.check(
+                Ok(puzzle.check(
                     self.cleaned.as_deref().unwrap_or_default(),
                     output,
                     &options,
                 ))
             }
             Checker::Tokens(tokens) => Ok(tokens.compare(&tidy(output.into()), &self.answer)),
-            Checker::Outside(convention, checker) => {
-                convention.check(checker, self.input(), output, &self.answer)
-            }
+            Checker::Outside(checker) => checker.check(self.input(), output, &self.answer),
         }
     }
 
     /// `JE`, if the input has no answer, so that a solution could not but fail.
     fn excuse(&self) -> Option<Grade> {
-        let (Checker::BuiltIn { problem, .. }, None) = (self.checker, self.reference) else {
+        let (Checker::BuiltIn(puzzle, _), None) = (self.checker, self.reference) else {
             return None;
         };
-        let proof = problem.refute(self.cleaned.as_deref()?)?;
+        let proof = puzzle.refute(self.cleaned.as_deref()?)?;
         Some(Grade::new(
             Verdict::JudgeError,
             format!("bad input: {proof}"),

@@ -1,40 +1,21 @@
-//! A problem and a folder of its cases, and the judging of one case.
+//! Runs a solution on a problem's cases, and has each output checked.
 
-mod cases;
-mod checker;
-mod library;
-mod outside;
-mod saved;
-mod spec;
-mod tokens;
+pub(crate) mod solution;
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
 use std::time::Duration;
+use std::{io, thread};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::process::{Limits, Program, Run};
-use crate::{Grade, Verdict};
-use spec::Spec;
-
-pub(crate) use cases::{Case, answer_beside};
-pub(crate) use checker::{Checker, Test};
-pub(crate) use library::Library;
-pub(crate) use saved::read;
-pub(crate) use spec::{megabytes, seconds};
-
-/// Everything needed to judge a solution.
-pub(crate) struct Suite {
-    pub name: String,
-    pub limits: Limits,
-    /// The solution that `problem.toml` names.
-    pub command: Option<Program>,
-    pub checker: Checker,
-    /// In natural order.
-    pub cases: Vec<Case>,
-}
+use crate::Verdict;
+use crate::check::Test;
+use crate::problem::{Case, Problem};
+use crate::process::{Input, Limits, Program, Run};
 
 /// How a solution did on one case. This is also a case of the JSON report.
 #[derive(Clone, Debug, Serialize)]
@@ -57,22 +38,7 @@ fn verdict_code<S: serde::Serializer>(verdict: &Verdict, to: S) -> Result<S::Ok,
     to.serialize_str(verdict.code())
 }
 
-impl Suite {
-    /// Finds the cases in `folder`, which may also be a single `.in` file. Having none is an error.
-    fn new(spec: Spec, folder: &Path) -> Result<Self> {
-        Ok(Self::with_cases(spec, cases::find(folder)?))
-    }
-
-    pub fn with_cases(spec: Spec, cases: Vec<Case>) -> Self {
-        Self {
-            name: spec.name,
-            limits: spec.limits,
-            command: spec.command,
-            checker: spec.checker,
-            cases,
-        }
-    }
-
+impl Problem {
     /// Runs `solution` on one case and checks its output. Whatever is not the solution's fault is `JE`.
     pub fn judge(&self, case: &Case, solution: &Program) -> CaseReport {
         let mut report = CaseReport {
@@ -103,13 +69,9 @@ impl Suite {
         report.reference = test.reference;
         let run = solution.run(test.input(), self.limits)?;
         report.record(&run);
-        let Grade {
-            verdict,
-            score,
-            message,
-        } = test.grade(&run, solution)?;
-        (report.verdict, report.score) = (verdict, score);
-        let parts = [Some(message), run.repeat_note()];
+        let grade = test.grade(&run, solution)?;
+        (report.verdict, report.score) = (grade.verdict, grade.score);
+        let parts = [Some(grade.message), run.repeat_note()];
         report.message = parts
             .iter()
             .flatten()
@@ -129,5 +91,55 @@ impl CaseReport {
 
     pub fn is_accepted(&self) -> bool {
         self.verdict == Verdict::Accepted
+    }
+}
+
+/// Judges up to `jobs` cases at once, and hands over the reports in the order of the cases.
+pub(crate) fn judge_in_order(
+    problem: &Problem,
+    solution: &Program,
+    jobs: usize,
+    mut deliver: impl FnMut(CaseReport) -> io::Result<()>,
+) -> io::Result<()> {
+    if jobs == 1 {
+        return problem
+            .cases
+            .iter()
+            .try_for_each(|case| deliver(problem.judge(case, solution)));
+    }
+    let next = AtomicUsize::new(0);
+    let work = |sender: mpsc::Sender<_>| loop {
+        let index = next.fetch_add(1, Ordering::Relaxed);
+        let report = problem
+            .cases
+            .get(index)
+            .map(|case| problem.judge(case, solution));
+        if report.is_none_or(|report| sender.send((index, report)).is_err()) {
+            break;
+        }
+    };
+    thread::scope(|scope| {
+        let (sender, receiver) = mpsc::channel();
+        for sender in std::iter::repeat_n(sender, jobs.min(problem.cases.len())) {
+            thread::Builder::new().spawn_scoped(scope, || work(sender))?;
+        }
+        let (mut early, mut due) = (BTreeMap::new(), 0);
+        for (index, report) in receiver {
+            early.insert(index, report);
+            while let Some(report) = early.remove(&due) {
+                deliver(report)?;
+                due += 1;
+            }
+        }
+        Ok(())
+    })
+}
+
+/// What a program writes, where any failure of it is an error.
+pub(crate) fn output_of(program: &Program, input: &[u8], limits: Limits) -> Result<Vec<u8>> {
+    let run = program.run(Input::Bytes(input), limits)?;
+    match run.failure() {
+        Some((verdict, why)) => bail!("`{program}` is {verdict}: {why}"),
+        None => Ok(run.stdout),
     }
 }

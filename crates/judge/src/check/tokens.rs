@@ -5,7 +5,8 @@ use itertools::{EitherOrBoth, Itertools};
 use crate::{Grade, Verdict, text};
 
 /// How alike two words must be.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Tokens {
     /// The absolute or relative error allowed in a number. Without it, numbers are just words.
     pub tolerance: Option<f64>,

@@ -9,53 +9,13 @@ use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::spec::FILE_NAME;
+use super::Case;
+use super::toml_file::FILE_NAME;
 
 /// In order of preference.
 const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "out", "sol", "a"];
 
-/// An input file, and its answer file if it has one.
-#[derive(Clone, Debug)]
-pub(crate) struct Case {
-    /// The input's path within the folder, without `.in`.
-    pub name: String,
-    pub input: PathBuf,
-    pub answer: Option<PathBuf>,
-}
-
-impl Case {
-    /// Whether `pattern`, a name or a glob, picks this case or a folder that holds it.
-    pub fn is_picked_by(&self, pattern: &str) -> bool {
-        let pattern = pattern.trim_end_matches('/');
-        let glob = glob::Pattern::new(pattern).ok();
-        let matches = |name: &str| {
-            name == pattern
-                || pattern.strip_suffix(".in") == Some(name)
-                || glob.as_ref().is_some_and(|glob| glob.matches(name))
-        };
-        let folders = self
-            .name
-            .match_indices('/')
-            .map(|(end, _)| &self.name[..end]);
-        let last_part = self.name.rsplit('/').take(1);
-        folders
-            .chain(last_part)
-            .chain([&self.name[..]])
-            .any(matches)
-    }
-
-    /// Reading a pipe or a device could take for ever.
-    pub(super) fn require_plain_files(&self) -> Result<()> {
-        for file in self.answer.iter().chain([&self.input]) {
-            let kind = file
-                .metadata()
-                .with_context(|| format!("cannot read {}", file.display()))?;
-            ensure!(kind.is_file(), "{} is not a regular file", file.display());
-        }
-        Ok(())
-    }
-}
-
+/// The cases in `folder`, which may also be a single `.in` file. Having none is an error.
 pub(super) fn find(folder: &Path) -> Result<Vec<Case>> {
     let kind = folder
         .metadata()
