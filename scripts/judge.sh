@@ -22,7 +22,7 @@ quiet=--quiet
 
 judge=$(
     cd "$checkout" &&
-        cargo build $quiet --release --package judge --message-format=json-render-diagnostics |
+        cargo build $quiet --profile quick --package judge --message-format=json-render-diagnostics |
         sed -n 's/.*"executable":"\(.*\)","fresh".*/\1/p' | sed 's/\\\(.\)/\1/g'
 ) || exit 2
 
