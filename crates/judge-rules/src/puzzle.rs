@@ -9,58 +9,93 @@ use std::time::Duration;
 use itertools::Itertools;
 
 use crate::film::Film;
-use crate::rules::{AnyRules, Generator};
+use crate::rules::{Generator, Rules};
 use crate::{CheckOptions, Grade, InputError, Setting, Verdict, fifteen, seals, shove_quine};
 use judge_runner::Limits;
 
 /// A problem whose rules the judge knows.
+// This is `Rules` with text in the place of each puzzle's own type, so that one list holds them all.
 #[derive(Clone, Copy)]
-pub struct Puzzle(&'static dyn AnyRules);
+pub struct Puzzle {
+    name: &'static str,
+    limits: Limits,
+    settings: &'static [Setting],
+    has_reference_answers: bool,
+    pace: Duration,
+    clean_input: fn(&[u8]) -> Result<String, InputError>,
+    check: Checking,
+    refute: fn(&[u8]) -> Option<InputError>,
+    generators: fn() -> Vec<Generator>,
+    smaller: fn(&str) -> Box<dyn Iterator<Item = String>>,
+    film: Filming,
+}
+
+type Checking = fn(&[u8], &[u8], &CheckOptions) -> Result<Grade, InputError>;
+type Filming = fn(&[u8], Option<&[u8]>, &CheckOptions) -> Result<Film, String>;
 
 impl Puzzle {
     /// Every built-in puzzle.
     pub const ALL: &[Self] = &[
-        Self(&fifteen::Fifteen),
-        Self(&shove_quine::ShoveQuine),
-        Self(&seals::Seals),
+        Self::of::<fifteen::Fifteen>(),
+        Self::of::<shove_quine::ShoveQuine>(),
+        Self::of::<seals::Seals>(),
     ];
+
+    const fn of<R: Rules>() -> Self {
+        Self {
+            name: R::NAME,
+            limits: R::LIMITS,
+            settings: R::SETTINGS,
+            has_reference_answers: R::HAS_REFERENCE_ANSWERS,
+            pace: R::PACE,
+            clean_input: |input| Ok(R::read(input)?.to_string()),
+            check: |input, output, options| Ok(R::check(&R::read(input)?, output, options)),
+            refute: |input| R::refute(&R::read(input).ok()?),
+            generators: || R::KINDS.iter().map(Generator::new).collect(),
+            smaller: |input| {
+                let cases = R::read(input.as_bytes()).into_iter().flat_map(R::smaller);
+                Box::new(cases.map(|case| case.to_string()))
+            },
+            film: |input, answer, options| {
+                let case = R::read(input).map_err(|error| format!("bad input: {error}"))?;
+                R::film(&case, answer, options)
+            },
+        }
+    }
 
     /// The name on the command line and in `judge-tests/`.
     pub fn name(self) -> &'static str {
-        self.0.facts().name
+        self.name
     }
 
     /// The commands that the puzzles' checkers let the user choose.
     pub fn all_settings() -> impl Iterator<Item = Setting> {
-        let lists = Self::ALL.iter().map(|puzzle| puzzle.0.facts().settings);
+        let lists = Self::ALL.iter().map(|puzzle| puzzle.settings);
         lists.flatten().copied()
     }
 
     /// The statement's limits.
     pub fn limits(self) -> Limits {
-        self.0.facts().limits
+        self.limits
     }
 
     /// The case in the statement's exact format, however the file was saved.
     pub fn clean_input(self, input: &[u8]) -> Result<String, InputError> {
-        self.0.clean_input(input)
+        (self.clean_input)(input)
     }
 
     /// Grades a solution's output. An input that breaks the statement is `JE`.
     pub fn check(self, input: &[u8], output: &[u8], options: &CheckOptions) -> Grade {
-        let grade = self
-            .0
-            .check(input, output, options)
-            .and_then(|grade| match grade.verdict {
-                Verdict::WrongAnswer => self.refute(input).map_or(Ok(grade), Err),
-                _ => Ok(grade),
-            });
+        let grade = (self.check)(input, output, options).and_then(|grade| match grade.verdict {
+            Verdict::WrongAnswer => self.refute(input).map_or(Ok(grade), Err),
+            _ => Ok(grade),
+        });
         grade.unwrap_or_else(|error| Grade::new(Verdict::JudgeError, format!("bad input: {error}")))
     }
 
     /// The score of a reference answer, where one has a meaning, or why that answer is wrong.
     pub fn reference_score(self, input: &[u8], answer: &[u8]) -> Result<Option<u64>, String> {
-        if !self.0.facts().has_reference_answers {
+        if !self.has_reference_answers {
             return Ok(None);
         }
         let grade = self.check(input, answer, &CheckOptions::default());
@@ -73,37 +108,27 @@ impl Puzzle {
     /// Tries to prove that a well-formed input has no answer, and so breaks the statement.
     /// It takes a search, so it is worth calling only once a solution has failed.
     pub fn refute(self, input: &[u8]) -> Option<InputError> {
-        self.0.refute(input)
+        (self.refute)(input)
     }
 
     /// The kinds of case that it can make. The first is the default.
     pub fn generators(self) -> Vec<Generator> {
-        self.0.generators()
-    }
-
-    /// The generator of a kind, or else the kinds that there are.
-    fn generator(self, kind: &str) -> Result<Generator, String> {
-        self.generators()
-            .into_iter()
-            .find(|known| known.name == kind)
-            .ok_or_else(|| {
-                let kinds = self.generators().iter().map(|known| known.name).join(", ");
-                format!("{self} has no kind {kind:?}: its kinds are {kinds}")
-            })
+        (self.generators)()
     }
 
     /// The generators of these kinds, or else the kinds that there are.
     pub fn generators_named(self, kinds: &[String]) -> Result<Vec<Generator>, String> {
-        kinds
-            .iter()
-            .unique()
-            .map(|kind| self.generator(kind))
-            .collect()
+        let known = self.generators().iter().map(|it| it.name).join(", ");
+        let generator = |kind: &String| {
+            let found = self.generators().into_iter().find(|it| it.name == kind);
+            found.ok_or_else(|| format!("{self} has no kind {kind:?}: its kinds are {known}"))
+        };
+        kinds.iter().unique().map(generator).collect()
     }
 
     /// Simpler cases that obey the statement, the simplest first.
     pub fn smaller(self, input: &str) -> Box<dyn Iterator<Item = String>> {
-        self.0.smaller(input)
+        (self.smaller)(input)
     }
 
     #[doc(hidden)]
@@ -113,12 +138,12 @@ impl Puzzle {
         answer: Option<&[u8]>,
         options: &CheckOptions,
     ) -> Result<Film, String> {
-        self.0.film(input, answer, options)
+        (self.film)(input, answer, options)
     }
 
     #[doc(hidden)]
     pub fn pace(self) -> Duration {
-        self.0.facts().pace
+        self.pace
     }
 }
 
@@ -126,16 +151,8 @@ impl FromStr for Puzzle {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|problem| problem.name() == name)
-            .ok_or_else(|| {
-                format!(
-                    "the built-in problems are {}",
-                    Self::ALL.iter().format(", ")
-                )
-            })
+        let found = Self::ALL.iter().copied().find(|it| it.name == name);
+        found.ok_or_else(|| format!("the built-in problems are {}", Self::ALL.iter().join(", ")))
     }
 }
 

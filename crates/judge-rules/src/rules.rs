@@ -54,15 +54,6 @@ pub(crate) trait Rules: Sync + 'static {
     }
 }
 
-/// The constants of [`Rules`].
-pub(crate) struct Facts {
-    pub(crate) name: &'static str,
-    pub(crate) limits: Limits,
-    pub(crate) settings: &'static [Setting],
-    pub(crate) has_reference_answers: bool,
-    pub(crate) pace: Duration,
-}
-
 /// A kind of generated case, named for the weakness that it aims at.
 pub(crate) struct Kind<Case> {
     name: &'static str,
@@ -113,6 +104,15 @@ pub struct Generator {
 }
 
 impl Generator {
+    pub(crate) fn new<Case: fmt::Display>(kind: &'static Kind<Case>) -> Self {
+        Self {
+            name: kind.name,
+            about: kind.about,
+            difficulty: kind.difficulty,
+            make: Box::new(|rng| (kind.make)(rng).to_string()),
+        }
+    }
+
     /// The case that `seed` names, on every machine and in every release.
     pub fn make(&self, seed: u64) -> String {
         // The name is mixed in, or kinds that filter one generator would often share their cases.
@@ -120,83 +120,5 @@ impl Generator {
         (self.make)(&mut Rng::new(
             self.name.bytes().fold(Rng::new(seed).next_u64(), mix),
         ))
-    }
-}
-
-/// [`Rules`] with text in the place of each problem's own type, so that one list holds them all.
-pub(crate) trait AnyRules: Sync {
-    fn facts(&self) -> Facts;
-    fn clean_input(&self, input: &[u8]) -> Result<String, InputError>;
-    fn check(
-        &self,
-        input: &[u8],
-        output: &[u8],
-        options: &CheckOptions,
-    ) -> Result<Grade, InputError>;
-    fn refute(&self, input: &[u8]) -> Option<InputError>;
-    fn generators(&self) -> Vec<Generator>;
-    fn smaller(&self, input: &str) -> Box<dyn Iterator<Item = String>>;
-    fn film(
-        &self,
-        input: &[u8],
-        answer: Option<&[u8]>,
-        options: &CheckOptions,
-    ) -> Result<Film, String>;
-}
-
-impl<R: Rules> AnyRules for R {
-    fn facts(&self) -> Facts {
-        Facts {
-            name: R::NAME,
-            limits: R::LIMITS,
-            settings: R::SETTINGS,
-            has_reference_answers: R::HAS_REFERENCE_ANSWERS,
-            pace: R::PACE,
-        }
-    }
-
-    fn clean_input(&self, input: &[u8]) -> Result<String, InputError> {
-        Ok(R::read(input)?.to_string())
-    }
-
-    fn check(
-        &self,
-        input: &[u8],
-        output: &[u8],
-        options: &CheckOptions,
-    ) -> Result<Grade, InputError> {
-        Ok(R::check(&R::read(input)?, output, options))
-    }
-
-    fn refute(&self, input: &[u8]) -> Option<InputError> {
-        R::refute(&R::read(input).ok()?)
-    }
-
-    fn generators(&self) -> Vec<Generator> {
-        let generator = |kind: &'static Kind<R::Case>| Generator {
-            name: kind.name,
-            about: kind.about,
-            difficulty: kind.difficulty,
-            make: Box::new(|rng| (kind.make)(rng).to_string()),
-        };
-        R::KINDS.iter().map(generator).collect()
-    }
-
-    fn smaller(&self, input: &str) -> Box<dyn Iterator<Item = String>> {
-        let cases = R::read(input.as_bytes()).into_iter().flat_map(R::smaller);
-        Box::new(cases.map(|case| case.to_string()))
-    }
-
-    fn film(
-        &self,
-        input: &[u8],
-        answer: Option<&[u8]>,
-        options: &CheckOptions,
-    ) -> Result<Film, String> {
-        R::film(
-            &R::read(input).map_err(|error| format!("bad input: {error}"))?,
-            answer,
-            options,
-        )
     }
 }

@@ -17,7 +17,7 @@ const REFUSED_MEMORY: [&str; 4] = [
 ];
 
 /// The measurements and the output of one run.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Run {
     /// User and system time of the program and all that it started.
     pub cpu: Duration,
@@ -59,34 +59,22 @@ impl Run {
 
     /// `OLE`, `MLE`, `TLE` or `RE`, the first that applies, and why; `None` for a clean run.
     pub fn failure(&self) -> Option<(Verdict, String)> {
-        self.broken_limit().or_else(|| {
-            let crash = self.crash()?;
-            Some(
-                match REFUSED_MEMORY.iter().any(|words| crash.contains(words)) {
-                    true => (Verdict::MemoryLimit, format!("ran out of memory: {crash}")),
-                    false => (Verdict::RuntimeError, crash),
-                },
-            )
+        self.broken_limit().or_else(|| match self.crash()? {
+            crash if REFUSED_MEMORY.iter().any(|words| crash.contains(words)) => {
+                Some((Verdict::MemoryLimit, format!("ran out of memory: {crash}")))
+            }
+            crash => Some((Verdict::RuntimeError, crash)),
         })
     }
 
     /// The limit that was passed, whatever the exit code.
     pub fn broken_limit(&self) -> Option<(Verdict, String)> {
-        let Limits {
-            memory_mb,
-            output_mb,
-            ..
-        } = self.limits;
         if self.ending == Ending::TooMuchOutput {
-            Some((
-                Verdict::OutputLimit,
-                format!("wrote more than {output_mb} MB"),
-            ))
+            let why = format!("wrote more than {} MB", self.limits.output_mb);
+            Some((Verdict::OutputLimit, why))
         } else if self.ending == Ending::TooMuchMemory || self.memory_kb > self.limits.memory_kb() {
-            Some((
-                Verdict::MemoryLimit,
-                format!("used more than {memory_mb} MB"),
-            ))
+            let why = format!("used more than {} MB", self.limits.memory_mb);
+            Some((Verdict::MemoryLimit, why))
         } else {
             Some((Verdict::TimeLimit, self.lateness()?))
         }
@@ -106,25 +94,16 @@ impl Run {
     }
 
     fn lateness(&self) -> Option<String> {
+        let seconds = |time: Duration| format!("{} s", time.as_micros() as f64 / 1e6);
         let limits = self.limits;
-        let seconds = |time: Duration| format!("{} s", time.as_millis() as f64 / 1e3);
-        if self.ending == Ending::TooMuchCpu || self.cpu > limits.time {
-            Some(format!(
-                "used more than {} s of CPU time",
-                limits.time.as_nanos() as f64 / 1e9
-            ))
-        } else if self.ending == Ending::IdleTooLong {
-            Some(format!(
-                "slept or waited for more than {}",
-                seconds(limits.idle_time())
-            ))
-        } else if self.ending == Ending::PastDeadline {
-            Some(format!(
-                "had not ended after {}",
-                seconds(limits.wall_time())
-            ))
-        } else {
-            None
+        let [cpu, idle, wall] = [limits.time, limits.idle_time(), limits.wall_time()].map(seconds);
+        match self.ending {
+            ending if ending == Ending::TooMuchCpu || self.cpu > limits.time => {
+                Some(format!("used more than {cpu} of CPU time"))
+            }
+            Ending::IdleTooLong => Some(format!("slept or waited for more than {idle}")),
+            Ending::PastDeadline => Some(format!("had not ended after {wall}")),
+            _ => None,
         }
     }
 

@@ -45,17 +45,11 @@ pub(super) fn examine(grid: &Grid, output: &[u8], options: &CheckOptions) -> Res
 /// The solution's program for a grid of one cell, which must be the block that the case `shown`.
 fn ask(solution: &Program, cell: &str, shown: Option<Block>) -> Result<Block, Grade> {
     let name = format!("the program for the grid {cell}");
-    let limits = Limits::new(
-        5 * ShoveQuine::LIMITS.time,
-        4 * ShoveQuine::LIMITS.memory_mb,
-    );
+    let usual = ShoveQuine::LIMITS;
+    let limits = Limits::new(5 * usual.time, 4 * usual.memory_mb);
     let run = solution.run(Input::Bytes(format!("{cell}\n").as_bytes()), limits);
-    let run = run.map_err(|error| {
-        Grade::new(
-            Verdict::JudgeError,
-            format!("cannot ask for {name}: {error}"),
-        )
-    })?;
+    let why = |error| format!("cannot ask for {name}: {error}");
+    let run = run.map_err(|error| Grade::new(Verdict::JudgeError, why(error)))?;
     if let Some((_, failure)) = run.failure() {
         return Err(wrong(format!(
             "asked for {name}, the solution fails: {failure}"

@@ -1,27 +1,23 @@
 //! The system calls that std lacks, behind safe functions.
 
-use std::mem;
 use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
+use std::{io, mem};
 
 use libc::pid_t;
 
-/// What [`reap`] found.
-pub(super) enum Reaped {
-    Child {
-        pid: pid_t,
-        status: ExitStatus,
-        cpu: Duration,
-        peak_kb: u64,
-    },
-    AllRunning,
-    NoChildren,
+/// A child that has ended. Its figures cover the children that it waited for.
+pub(super) struct Dead {
+    pub pid: pid_t,
+    pub status: ExitStatus,
+    pub cpu: Duration,
+    pub peak_kb: u64,
 }
 
-/// Collects one child that has ended, without waiting. Its figures cover the children it waited for.
-pub(super) fn reap() -> Reaped {
+/// Collects one child that has ended, without waiting. It is an error to have no children.
+pub(super) fn reap() -> io::Result<Option<Dead>> {
     const MAXRSS_PER_KB: u64 = if cfg!(target_os = "macos") { 1024 } else { 1 };
     let duration = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
     let mut status = 0;
@@ -29,14 +25,14 @@ pub(super) fn reap() -> Reaped {
     let mut usage: libc::rusage = unsafe { mem::zeroed() };
     // SAFETY: both pointers are to live values of the right types.
     match unsafe { libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage) } {
-        0 => Reaped::AllRunning,
-        ..0 => Reaped::NoChildren,
-        pid => Reaped::Child {
+        0 => Ok(None),
+        ..0 => Err(io::Error::last_os_error()),
+        pid => Ok(Some(Dead {
             pid,
             status: ExitStatus::from_raw(status),
             cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
             peak_kb: usage.ru_maxrss as u64 / MAXRSS_PER_KB,
-        },
+        })),
     }
 }
 

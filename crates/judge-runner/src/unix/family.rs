@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 use libc::pid_t;
 
 use super::Ending;
-use super::calls::{self, Reaped};
+use super::calls;
 use super::table::Table;
 
 /// A process that runs as another user cannot be killed, and must not hang the judge.
 const PATIENCE: Duration = Duration::from_secs(30);
 
+#[derive(Default)]
 pub(super) struct Family {
     /// The program itself, and the number of its process group.
     pub leader: pid_t,
@@ -25,36 +26,18 @@ pub(super) struct Family {
 }
 
 impl Family {
-    pub fn new(leader: pid_t) -> Self {
-        Self {
-            leader,
-            ending: None,
-            cpu: Duration::ZERO,
-            peak_kb: 0,
-        }
-    }
-
     /// Collects those that have ended, and tells whether any others remain.
     pub fn reap(&mut self) -> bool {
-        loop {
-            match calls::reap() {
-                Reaped::NoChildren => return false,
-                Reaped::AllRunning => return true,
-                Reaped::Child {
-                    pid,
-                    status,
-                    cpu,
-                    peak_kb,
-                } => {
-                    self.cpu += cpu;
-                    self.peak_kb = self.peak_kb.max(peak_kb);
-                    if pid == self.leader {
-                        let signalled = status.signal().map(Ending::Signalled);
-                        self.ending = status.code().map(Ending::Exited).or(signalled);
-                    }
-                }
+        while let Ok(found) = calls::reap() {
+            let Some(dead) = found else { return true };
+            self.cpu += dead.cpu;
+            self.peak_kb = self.peak_kb.max(dead.peak_kb);
+            if dead.pid == self.leader {
+                let signalled = dead.status.signal().map(Ending::Signalled);
+                self.ending = dead.status.code().map(Ending::Exited).or(signalled);
             }
         }
+        false
     }
 
     /// Kills the process group at a stroke, then those that left it, until nobody remains.

@@ -11,7 +11,7 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 use super::family::Family;
 use super::meter::Meter;
 use super::table::Table;
-use super::{Channel, Ending, KEEPER_VARIABLE, Reply, Request, calls, launch};
+use super::{Channel, Ending, KEEPER_VARIABLE, Reply, Request, Run, calls, launch};
 
 const STDERR_KEPT: usize = 4096;
 
@@ -60,16 +60,19 @@ impl Keeper {
     fn serve(mut self) -> io::Result<()> {
         loop {
             let request = self.judge.receive()?;
-            let reply = self.run(&request).map_err(|error| error.to_string());
+            let reply: Reply = self.run(&request).map_err(|error| error.to_string());
             self.judge.send(&reply)?;
         }
     }
 
-    fn run(&mut self, request: &Request) -> io::Result<Reply> {
+    fn run(&mut self, request: &Request) -> io::Result<(Run, u64)> {
         self.capture.rewind()?;
         let start = Instant::now();
         let launched = launch::launch(request)?;
-        let mut family = Family::new(launched.pid);
+        let mut family = Family {
+            leader: launched.pid,
+            ..Family::default()
+        };
         let mut meter = Meter::new(request.limits);
         let mut streams = Streams {
             stdout: Some(launched.stdout),
@@ -82,23 +85,23 @@ impl Keeper {
         let ending = self.watch(&mut family, &mut meter, &mut streams);
         let wall = start.elapsed();
         family.kill_all(&mut self.table);
-        let ending = ending?;
+        let mut ending = ending?;
         streams.drain(&self.capture)?;
-
-        let flooded = streams.is_flooded();
-        Ok(Reply {
-            ending: if flooded {
-                Ending::TooMuchOutput
-            } else {
-                ending
-            },
+        if streams.is_flooded() {
+            (ending, streams.stdout_bytes) = (Ending::TooMuchOutput, 0);
+        }
+        let run = Run {
             cpu: family.cpu.max(meter.cpu_when_stopped()),
             wall,
             memory_kb: family.peak_kb.max(meter.peak_kb()),
-            stdout_bytes: if flooded { 0 } else { streams.stdout_bytes },
-            unread_input: launched.keyboard.map_or(0, launch::Keyboard::unread),
+            stdout: Vec::new(),
             stderr: String::from_utf8_lossy(&streams.stderr_end).into_owned(),
-        })
+            unread_input: launched.keyboard.map_or(0, launch::Keyboard::unread),
+            ending,
+            limits: request.limits,
+            first_cpu: None,
+        };
+        Ok((run, streams.stdout_bytes))
     }
 
     /// Returns when the program has ended or has to be stopped.

@@ -4,7 +4,6 @@ use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::OwnedFd;
-use std::path::Path;
 use std::process::{Command, Stdio};
 
 use super::{Request, Stdin, calls};
@@ -12,7 +11,6 @@ use crate::program::{Start, plain_words};
 
 /// What every pipe holds without a reader.
 const MOST_TYPED: usize = 4096;
-const STACK_MB: std::ops::RangeInclusive<u64> = 8..=1024;
 
 pub(super) struct Launched {
     pub pid: libc::pid_t,
@@ -46,23 +44,16 @@ pub(super) fn launch(request: &Request) -> io::Result<Launched> {
             return Ok(launched);
         }
     }
-    let rest = if request.program.arguments.is_empty() {
-        ""
-    } else {
-        r#" "$@""#
-    };
+    let has_more = !request.program.arguments.is_empty();
+    let rest = if has_more { r#" "$@""# } else { "" };
     let mut shell = Command::new("/bin/sh");
     shell.args(["-c", &format!("{line}{rest}"), "sh"]);
     spawn(shell, request)
 }
 
 fn spawn(mut command: Command, request: &Request) -> io::Result<Launched> {
-    let Request {
-        program,
-        stdin,
-        limits,
-    } = request;
-    let (stdin, keyboard) = open(stdin)?;
+    let program = &request.program;
+    let (stdin, keyboard) = open(&request.stdin)?;
     let (stdout, stdout_writer) = io::pipe()?;
     let (stderr, stderr_writer) = io::pipe()?;
     command
@@ -75,10 +66,8 @@ fn spawn(mut command: Command, request: &Request) -> io::Result<Launched> {
         command.current_dir(folder);
     }
     // As on online judges, recursion may use all the memory allowed.
-    calls::isolate(
-        &mut command,
-        limits.memory_mb.clamp(*STACK_MB.start(), *STACK_MB.end()) << 20,
-    );
+    let stack_mb = request.limits.memory_mb.clamp(8, 1024);
+    calls::isolate(&mut command, stack_mb << 20);
     let child = command
         .spawn()
         .map_err(|error| failed("run", command.get_program(), &error))?;
@@ -108,8 +97,5 @@ fn open(stdin: &Stdin) -> io::Result<(Stdio, Option<Keyboard>)> {
 }
 
 fn failed(action: &str, path: &OsStr, error: &io::Error) -> io::Error {
-    io::Error::other(format!(
-        "cannot {action} {}: {error}",
-        Path::new(path).display()
-    ))
+    io::Error::other(format!("cannot {action} {}: {error}", path.display()))
 }

@@ -23,15 +23,13 @@ pub(super) struct Meter {
 
 impl Meter {
     pub fn new(limits: Limits) -> Self {
-        let start = Instant::now();
-        let (cpu, idle) = (Duration::ZERO, Duration::ZERO);
         Self {
             limits,
-            start,
-            last_sample: start,
-            cpu,
+            start: Instant::now(),
+            last_sample: Instant::now(),
+            cpu: Duration::ZERO,
             peak_kb: 0,
-            idle,
+            idle: Duration::ZERO,
             was_idle: false,
         }
     }
@@ -86,12 +84,8 @@ impl Meter {
         if living.len() == 1 || sizes().sum::<u64>() <= self.limits.memory_kb() {
             return largest;
         }
-        largest.max(
-            living
-                .iter()
-                .filter_map(|process| table::fair_share_kb(process.pid))
-                .sum(),
-        )
+        let shares = living.iter().filter_map(|it| table::fair_share_kb(it.pid));
+        largest.max(shares.sum())
     }
 }
 

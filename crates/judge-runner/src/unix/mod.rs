@@ -19,7 +19,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::run::Ending;
-use super::{Limits, Program};
+use super::{Limits, Program, Run};
 
 pub(super) use pool::run;
 pub use pool::{clean_up, clean_up_on_interrupt, scratch_folder};
@@ -46,17 +46,8 @@ enum Stdin {
     Typed(Vec<u8>),
 }
 
-/// The output itself is at the start of the file that is the keeper's standard output.
-#[derive(Serialize, Deserialize)]
-struct Reply {
-    ending: Ending,
-    cpu: Duration,
-    wall: Duration,
-    memory_kb: u64,
-    stdout_bytes: u64,
-    stderr: String,
-    unread_input: usize,
-}
+/// A run, and how much output it left at the start of the keeper's standard output, a file.
+type Reply = Result<(Run, u64), String>;
 
 /// One end of the socket between the judge and a keeper: a line of JSON a message.
 struct Channel(BufReader<UnixStream>);

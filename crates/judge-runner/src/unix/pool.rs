@@ -93,14 +93,9 @@ fn pool() -> MutexGuard<'static, Pool> {
 
 impl Pool {
     fn lend(&mut self) -> io::Result<Keeper> {
-        self.idle
-            .pop()
-            .map_or_else(|| self.start(), Ok)
-            .map_err(|error| {
-                io::Error::other(format!(
-                    "cannot start the process that watches programs: {error}"
-                ))
-            })
+        let keeper = self.idle.pop().map_or_else(|| self.start(), Ok);
+        let what = "cannot start the process that watches programs";
+        keeper.map_err(|error| io::Error::other(format!("{what}: {error}")))
     }
 
     fn start(&mut self) -> io::Result<Keeper> {
@@ -171,36 +166,13 @@ impl Keeper {
             stdin,
             limits,
         };
-        let reply: Result<Reply, String> = (self.channel.send(&request))
+        let reply: Reply = (self.channel.send(&request))
             .and_then(|()| self.channel.receive())
             .map_err(|_| io::Error::other("the process that watched the program was killed"))?;
-        Ok(reply
-            .map_err(io::Error::other)
-            .and_then(|reply| self.collect(reply, limits)))
-    }
-
-    fn collect(&self, reply: Reply, limits: Limits) -> io::Result<Run> {
-        let Reply {
-            ending,
-            cpu,
-            wall,
-            memory_kb,
-            stdout_bytes,
-            stderr,
-            unread_input,
-        } = reply;
-        let mut stdout = vec![0; stdout_bytes as usize];
-        self.capture.read_exact_at(&mut stdout, 0)?;
-        Ok(Run {
-            cpu,
-            wall,
-            memory_kb,
-            stdout,
-            stderr,
-            unread_input,
-            ending,
-            limits,
-            first_cpu: None,
-        })
+        Ok(reply.map_err(io::Error::other).and_then(|(run, length)| {
+            let mut stdout = vec![0; length as usize];
+            self.capture.read_exact_at(&mut stdout, 0)?;
+            Ok(Run { stdout, ..run })
+        }))
     }
 }
