@@ -123,3 +123,9 @@ pub fn one_line(text: &str) -> String {
     }
     line
 }
+
+/// A user's text with its line ends, and nothing else that steers a terminal.
+pub fn printable(text: &str) -> String {
+    let line = |line: &str| one_line(line.strip_suffix('\r').unwrap_or(line));
+    text.split('\n').map(line).collect::<Vec<_>>().join("\n")
+}

@@ -158,7 +158,11 @@ impl Failure {
         let path = names.map(|name| folder.join(name)).find(is_free);
         let path = path.expect("the names are endless");
         saved::write_new(&path, &self.input)?;
-        writeln!(out, "Saved as {}. To repeat it:", path.display())?;
-        Ok(writeln!(out, "{}", repeat(&path))?)
+        let advice = format!(
+            "Saved as {}. To repeat it:\n{}",
+            path.display(),
+            repeat(&path)
+        );
+        Ok(writeln!(out, "{}", text::printable(&advice))?)
     }
 }

@@ -1,6 +1,6 @@
 //! The keeper's life: take a request, watch the program, reply, until the judge is gone.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
@@ -10,8 +10,8 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 
 use super::family::Family;
 use super::meter::Meter;
-use super::table::Table;
-use super::{Channel, Ending, KEEPER_VARIABLE, Reply, Request, Run, calls, launch};
+use super::table::{self, Table};
+use super::{Channel, Ending, KEEPER_NAME, Reply, Request, Run, calls, launch};
 
 const STDERR_KEPT: usize = 4096;
 
@@ -22,13 +22,10 @@ const STDERR_KEPT: usize = 4096;
 static BEFORE_MAIN: extern "C" fn() = become_keeper_if_asked;
 
 extern "C" fn become_keeper_if_asked() {
-    if let Some(folder) = std::env::var_os(KEEPER_VARIABLE) {
-        // SAFETY: before `main` there is no other thread to read the environment.
-        unsafe { std::env::remove_var(KEEPER_VARIABLE) };
+    if table::is_own_name(KEEPER_NAME) {
         // Serving ends with an error when the judge hangs up, and then there is nobody to tell.
         let _ = Keeper::new().and_then(Keeper::serve);
-        let _ = fs::remove_dir_all(folder);
-        std::process::exit(0);
+        std::process::exit(1);
     }
 }
 
@@ -57,7 +54,11 @@ impl Keeper {
         })
     }
 
+    /// Makes a temporary folder, tells the judge its path, and removes it at the end.
     fn serve(mut self) -> io::Result<()> {
+        let folder = tempfile::Builder::new().prefix("judge-").tempdir();
+        let path = folder.as_ref().map(|folder| folder.path().as_os_str());
+        self.judge.send(&path.map_err(io::Error::to_string))?;
         loop {
             let request = self.judge.receive()?;
             let reply: Reply = self.run(&request).map_err(|error| error.to_string());
@@ -91,7 +92,7 @@ impl Keeper {
             (ending, streams.stdout_bytes) = (Ending::TooMuchOutput, 0);
         }
         let run = Run {
-            cpu: family.cpu.max(meter.cpu_when_stopped()),
+            cpu: family.cpu.max(meter.least_cpu()),
             wall,
             memory_kb: family.peak_kb.max(meter.peak_kb()),
             stdout: Vec::new(),

@@ -64,15 +64,34 @@ impl Table {
     }
 }
 
+/// Whether this is `argv[0]`. Before `main`, only glibc would tell std.
+pub(super) fn is_own_name(name: &str) -> bool {
+    let words = fs::read("/proc/self/cmdline").unwrap_or_default();
+    words.split(|&byte| byte == 0).next() == Some(name.as_bytes())
+}
+
 /// A process's memory with each shared page divided among its users.
 pub(super) fn fair_share_kb(pid: pid_t) -> Option<u64> {
+    let thread = Stat::read(&format!("/proc/{pid}/stat"))?.living_thread();
     // A parent in `vfork` shows as state D, and its child shows the very same pages as its own.
-    if Stat::read(&format!("/proc/{pid}/stat"))?.state == 'D' {
+    if thread.state == 'D' {
         return None;
     }
-    let rollup = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
+    let rollup = format!("/proc/{pid}/task/{}/smaps_rollup", thread.pid);
+    let rollup = fs::read_to_string(rollup).ok()?;
     let size = rollup.lines().find_map(|line| line.strip_prefix("Pss:"))?;
     size.trim_end_matches("kB").trim().parse().ok()
+}
+
+/// The CPU time of a process without its children. Unlike `stat`, it is not rounded down to ticks.
+fn cpu_clock(pid: pid_t) -> Option<Duration> {
+    // SAFETY: `timespec` is plain integers, and the pointers are to live values of the right types.
+    unsafe {
+        let (mut clock, mut time) = (0, std::mem::zeroed::<libc::timespec>());
+        let is_read = libc::clock_getcpuclockid(pid, &mut clock) == 0
+            && libc::clock_gettime(clock, &mut time) == 0;
+        is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    }
 }
 
 fn numbered_entries(folder: &str) -> impl Iterator<Item = (pid_t, u64)> + use<> {
@@ -81,7 +100,7 @@ fn numbered_entries(folder: &str) -> impl Iterator<Item = (pid_t, u64)> + use<> 
 }
 
 /// The fields of a `stat` file that matter here; see proc_pid_stat(5).
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Stat {
     pid: pid_t,
     state: char,
@@ -116,12 +135,20 @@ impl Stat {
         matches!(self.state, 'R' | 'D')
     }
 
-    /// The state in a process's own file is that of its first thread only.
-    fn has_busy_thread(&self) -> bool {
+    fn each_thread(&self) -> impl Iterator<Item = Self> {
         let folder = format!("/proc/{}/task", self.pid);
         numbered_entries(&folder)
-            .filter_map(|(thread, _)| Self::read(&format!("{folder}/{thread}/stat")))
-            .any(|thread| thread.is_busy())
+            .filter_map(move |(thread, _)| Self::read(&format!("{folder}/{thread}/stat")))
+    }
+
+    /// A process's own files show its first thread, which has no memory once it has ended.
+    fn living_thread(self) -> Self {
+        if self.state != 'Z' || self.threads <= 1 {
+            return self;
+        }
+        self.each_thread()
+            .find(|it| it.resident_pages > 0)
+            .unwrap_or(self)
     }
 
     fn process(&self) -> Process {
@@ -130,8 +157,9 @@ impl Stat {
         Process {
             pid: self.pid,
             cpu: Duration::from_millis(self.ticks * 1000 / setting(libc::_SC_CLK_TCK)),
-            resident_kb: self.resident_pages * setting(libc::_SC_PAGESIZE) / 1024,
-            busy: self.is_busy() || self.threads > 1 && self.has_busy_thread(),
+            own_cpu: cpu_clock(self.pid).unwrap_or_default(),
+            resident_kb: self.living_thread().resident_pages * setting(libc::_SC_PAGESIZE) / 1024,
+            busy: self.is_busy() || self.threads > 1 && self.each_thread().any(|it| it.is_busy()),
         }
     }
 }

@@ -29,6 +29,11 @@ impl Table {
     }
 }
 
+/// Whether this is `argv[0]`.
+pub(super) fn is_own_name(name: &str) -> bool {
+    std::env::args_os().next().is_some_and(|own| own == name)
+}
+
 /// The memory that the system charges to a process, which leaves out pages shared with others.
 pub(super) fn fair_share_kb(pid: pid_t) -> Option<u64> {
     Some(usage(pid)?.ri_phys_footprint / 1024)
@@ -54,6 +59,7 @@ fn process(pid: pid_t) -> Option<Process> {
     Some(Process {
         pid,
         cpu: duration(own + usage.ri_child_user_time + usage.ri_child_system_time),
+        own_cpu: duration(own),
         resident_kb: usage.ri_resident_size / 1024,
         busy: runnable_threads(pid) > 0,
     })

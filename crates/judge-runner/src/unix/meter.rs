@@ -2,12 +2,17 @@
 //!
 //! The deadline for sleepers counts only the time in which no thread wanted a processor. A program
 //! that is kept waiting by other work on the machine therefore loses nothing.
+//!
+//! The kernel forgets the time of a child whose parent ignores `SIGCHLD`. So the meter also adds up
+//! what it has seen each process use, and looks more often while new processes keep coming.
 
+use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use super::{Ending, Limits, Process, table};
 
 const PERIOD: Duration = Duration::from_millis(10);
+const SHORT_PERIOD: Duration = Duration::from_millis(1);
 /// After a longer gap between samples, little is known about what the program did meanwhile.
 const LONGEST_GAP: Duration = Duration::from_millis(100);
 
@@ -15,7 +20,12 @@ pub(super) struct Meter {
     limits: Limits,
     start: Instant,
     last_sample: Instant,
+    last_birth: Option<Instant>,
+    /// The kernel's account.
     cpu: Duration,
+    /// The own time of every process seen so far, and the sum of those.
+    seen: HashMap<libc::pid_t, Duration>,
+    seen_cpu: Duration,
     peak_kb: u64,
     idle: Duration,
     was_idle: bool,
@@ -27,7 +37,10 @@ impl Meter {
             limits,
             start: Instant::now(),
             last_sample: Instant::now(),
+            last_birth: None,
             cpu: Duration::ZERO,
+            seen: HashMap::new(),
+            seen_cpu: Duration::ZERO,
             peak_kb: 0,
             idle: Duration::ZERO,
             was_idle: false,
@@ -35,20 +48,19 @@ impl Meter {
     }
 
     pub fn until_due(&self) -> Duration {
-        PERIOD.saturating_sub(self.last_sample.elapsed())
+        let is_breeding = self.last_birth.is_some_and(|at| at.elapsed() < LONGEST_GAP);
+        let period = if is_breeding { SHORT_PERIOD } else { PERIOD };
+        period.saturating_sub(self.last_sample.elapsed())
     }
 
     pub fn peak_kb(&self) -> u64 {
         self.peak_kb
     }
 
-    /// The sampled time if it stopped the program. Otherwise zero: the final account is more exact.
-    pub fn cpu_when_stopped(&self) -> Duration {
-        if self.cpu > self.limits.time_to_stop() {
-            self.cpu
-        } else {
-            Duration::ZERO
-        }
+    /// The CPU time that was surely used. The kernel's final account usually has a little more.
+    pub fn least_cpu(&self) -> Duration {
+        let has_stopped_it = self.cpu > self.limits.time_to_stop();
+        self.seen_cpu.max(self.cpu * u32::from(has_stopped_it))
     }
 
     /// Takes a sample, and returns the reason to stop if there is one.
@@ -58,12 +70,13 @@ impl Meter {
         if is_idle && self.was_idle {
             self.idle += self.last_sample.elapsed().min(LONGEST_GAP);
         }
+        self.add_up(living);
         self.peak_kb = self.peak_kb.max(self.memory_kb(living));
         (self.cpu, self.was_idle, self.last_sample) = (cpu, is_idle, Instant::now());
 
         if self.peak_kb > self.limits.memory_kb() {
             Some(Ending::TooMuchMemory)
-        } else if self.cpu > self.limits.time_to_stop() {
+        } else if self.cpu.max(self.seen_cpu) > self.limits.time_to_stop() {
             Some(Ending::TooMuchCpu)
         } else if self.idle > self.limits.idle_time() {
             Some(Ending::IdleTooLong)
@@ -71,6 +84,19 @@ impl Meter {
             Some(Ending::PastDeadline)
         } else {
             None
+        }
+    }
+
+    fn add_up(&mut self, living: &[Process]) {
+        let known = self.seen.len().max(1);
+        for process in living {
+            let seen = self.seen.entry(process.pid).or_default();
+            let more = process.own_cpu.saturating_sub(*seen);
+            *seen += more;
+            self.seen_cpu += more;
+        }
+        if self.seen.len() > known {
+            self.last_birth = Some(Instant::now());
         }
     }
 
@@ -99,6 +125,7 @@ mod tests {
         let process = [Process {
             pid: 0,
             cpu: Duration::ZERO,
+            own_cpu: Duration::ZERO,
             resident_kb: 1000,
             busy,
         }];

@@ -25,8 +25,8 @@ pub(super) use pool::run;
 pub use pool::{clean_up, clean_up_on_interrupt, scratch_folder};
 pub(super) use signal_hook::low_level::signal_name;
 
-/// Makes a process a keeper. Its value is the folder that the keeper removes when it ends.
-const KEEPER_VARIABLE: &str = "JUDGE_KEEPER_FOLDER";
+/// A keeper's `argv[0]`, which only the process that starts one can choose, and no child inherits.
+const KEEPER_NAME: &str = "judge-runner: keeper";
 
 /// Fails on a system where programs cannot be run: any but Linux and macOS.
 pub fn require_support() -> io::Result<()> {
@@ -79,6 +79,7 @@ struct Process {
     pid: libc::pid_t,
     /// Its own CPU time and that of the children it has waited for.
     cpu: Duration,
+    own_cpu: Duration,
     resident_kb: u64,
     /// Whether a thread of it is running, or waiting for a processor or a disk.
     busy: bool,

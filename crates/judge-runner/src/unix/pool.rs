@@ -1,5 +1,6 @@
 //! The judge's side: starts keepers, lends them out, and waits for them at the end.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::net::Shutdown;
@@ -16,7 +17,7 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 use tempfile::TempDir;
 
-use super::{Channel, KEEPER_VARIABLE, Reply, Request, Stdin};
+use super::{Channel, KEEPER_NAME, Reply, Request, Stdin};
 use crate::{Input, Limits, Program, Run};
 
 static POOL: Mutex<Pool> = Mutex::new(Pool {
@@ -99,14 +100,13 @@ impl Pool {
     }
 
     fn start(&mut self) -> io::Result<Keeper> {
-        let folder = tempfile::Builder::new().prefix("judge-").tempdir()?;
-        let capture = tempfile::tempfile_in(&folder)?;
+        let capture = tempfile::tempfile()?;
         let (ours, theirs) = UnixStream::pair()?;
         let socket = ours.try_clone()?;
         let process = Command::new(env::current_exe()?)
-            // Never read: it names the process in `ps`, and any `main` that it reached would refuse it.
+            .arg0(KEEPER_NAME)
+            // Never read: any `main` that it reached would refuse it.
             .arg("--keeper")
-            .env(KEEPER_VARIABLE, folder.path())
             // Printing a backtrace takes long enough to turn a crash into a timeout.
             .env_remove("RUST_BACKTRACE")
             .stdin(OwnedFd::from(theirs))
@@ -114,14 +114,16 @@ impl Pool {
             .stderr(Stdio::null())
             .process_group(0)
             .spawn()?;
-        let folder = folder.keep();
+        let mut channel = Channel::new(ours);
+        let folder: Result<OsString, String> = channel.receive()?;
+        let folder = PathBuf::from(folder.map_err(io::Error::other)?);
         self.started.push(Started {
             process,
             socket,
             folder: folder.clone(),
         });
         Ok(Keeper {
-            channel: Channel::new(ours),
+            channel,
             capture,
             folder,
         })

@@ -64,7 +64,11 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
             }
         }
         let written = text::count(generators.len() * args.count as usize, "case");
-        writeln!(out, "{written} in {}", folder.display())?;
+        writeln!(
+            out,
+            "{written} in {}",
+            text::one_line(&folder.to_string_lossy())
+        )?;
     } else {
         ensure!(generators.len() == 1, "several kinds need --out FOLDER");
         out.write_all(generators[0].make(args.seed).as_bytes())?;

@@ -10,13 +10,14 @@ mod run;
 mod show;
 mod stress;
 
-use std::io::{self, Write};
+use std::ffi::OsString;
+use std::io;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::process;
+use crate::{process, report};
 
 const COULD_NOT_JUDGE: u8 = 2;
 /// What a shell reports for a command that `SIGPIPE` ended. It is not 0, for nothing was passed.
@@ -73,7 +74,13 @@ pub fn main() -> ExitCode {
     let result = match Cli::try_parse() {
         Ok(cli) => cli.command.run(),
         Err(message) => {
-            let _ = message.print();
+            // Clap quotes a bad argument as it is, and that may be a file's name.
+            let is_plain = |word: OsString| !word.to_string_lossy().contains(char::is_control);
+            if message.use_stderr() && !std::env::args_os().all(is_plain) {
+                report::warn(message.render());
+            } else {
+                let _ = message.print();
+            }
             return if message.use_stderr() {
                 failure
             } else {
@@ -86,7 +93,7 @@ pub fn main() -> ExitCode {
         if is_closed_pipe(&error) {
             return CLOSED_PIPE.into();
         }
-        let _ = writeln!(io::stderr(), "judge: {}", format!("{error:#}").trim_end());
+        report::warn(format_args!("{error:#}"));
         failure
     })
 }

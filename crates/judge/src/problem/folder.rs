@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -128,7 +127,7 @@ fn warn_of_unused(folder: &Path, files: &[PathBuf], cases: &[Case]) {
         } else {
             continue;
         };
-        let _ = writeln!(io::stderr(), "judge: {} is not used: {why}", file.display());
+        crate::report::warn(format_args!("{} is not used: {why}", file.display()));
     }
 }
 

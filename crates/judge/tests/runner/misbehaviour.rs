@@ -92,6 +92,69 @@ fn a_busy_loop_is_stopped_wherever_it_runs() {
 }
 
 #[test]
+fn children_that_nobody_waits_for_are_charged() {
+    // None of them reaches the limit alone.
+    for milliseconds in [40, 3] {
+        let brood = culprit(&format!("unwaited-children-ms {milliseconds}"));
+        let case = Desk::echo().try_command(&brood, "0.05", "TLE", "0.05 s of CPU time");
+        assert!(case["cpu_ms"].as_f64().unwrap() > 50.0);
+    }
+}
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "ends a thread as Linux does")]
+fn limits_hold_after_the_main_thread_has_ended() {
+    let orphaned = |steps| culprit(&format!("leave-the-rest-to another {steps}"));
+    let half = orphaned("sleep-s 1 touch-mb 40 sleep-s 600");
+    Desk::echo().try_command(&format!("{half} | {half}"), "30", "MLE", "");
+    Desk::echo().try_command(&orphaned("burn-ms 600000"), "0.05", "TLE", "CPU time");
+}
+
+#[test]
+fn the_judge_removes_only_what_it_made() {
+    let desk = Desk::echo();
+    let mut judge = desk.command(&["run", "echo", "--cmd", "cat"]);
+    judge.env("JUDGE_KEEPER_FOLDER", desk.path("echo"));
+    let output = judge.env("TMPDIR", desk.path("echo")).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("1 of 1 accepted"));
+    assert_eq!(desk.path("echo").read_dir().unwrap().count(), 2);
+}
+
+#[test]
+fn names_and_settings_cannot_steer_the_terminal() {
+    let desk = Desk::with(&[
+        ("p/\x1b[1m.in", ""),
+        ("p/\x1b[1m.ans", ""),
+        ("p/\x1b[2m.ans", ""),
+        ("p/problem.toml", r#"problem = "\u001b[3m""#),
+        ("q/problem.toml", "\x1b[4m = 1"),
+    ]);
+    for args in [
+        &["run", "p", "--cmd", "cat # \x1b[5m"][..],
+        &["run", "p"],
+        &["run", "q"],
+        &["run", "\x1b[6m"],
+        &["run", "p", "q", "\x1b\x07 \x07"],
+        &["gen", "fifteen", "--out", "\x1b[7m"],
+        &[
+            "stress",
+            "fifteen",
+            "--cmd",
+            "true \x1b",
+            "--out",
+            "\x1b[8m",
+        ],
+    ] {
+        let output = desk.judge(args);
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(
+            !said.is_empty() && !said.contains(['\x1b', '\x07']),
+            "{said}"
+        );
+    }
+}
+
+#[test]
 fn a_sleeper_is_stopped() {
     Desk::echo().try_command(
         "cat; exec >&- 2>&-; sleep 600",
