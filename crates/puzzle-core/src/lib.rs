@@ -11,3 +11,4 @@ pub mod direction;
 pub mod hash;
 pub mod moves;
 pub mod text;
+pub mod tiles;

@@ -23,8 +23,8 @@ fn main() {
         command::no_arguments(arguments)?;
         let board = Board::read(io::stdin())?;
         let moves = solver_fifteen::solve(board).ok_or_else(|| {
-            let reason =
-                "the board is unsolvable: it has the wrong parity, as if two tiles were swapped";
+            let reason = "the board is unsolvable: it has the wrong parity, as if two tiles were \
+                swapped; if the blank should end first, use puzzle-lab fifteen --goal blank-first";
             Failure::Unsolvable(reason.to_string())
         })?;
         command::print(&(moves.spell(Spelling::COMPASS) + "\n"))

@@ -4,7 +4,7 @@ mod read;
 
 use crate::direction::Direction;
 
-pub use self::read::{fields, is_title};
+pub use crate::tiles::{fields, is_title};
 
 /// A 4×4 board. The tile on cell `i`, in reading order, is bits `4i..4i + 4`; the blank is 0.
 ///

@@ -1,5 +1,6 @@
 //! The subcommands: each has its `Args` and a `run` whose error ends the program with exit code 2.
 
+mod boards;
 mod fifteen;
 mod seals;
 mod tables;

@@ -86,6 +86,39 @@ fn a_batch_goes_on_after_an_unsolvable_board_and_a_wrong_length() {
 }
 
 #[test]
+fn the_goal_may_have_the_blank_first() {
+    let (cache, mut rng) = (Cache::holding(&TABLES), Rng::new(6));
+    let goal = Board::new(std::array::from_fn(|cell| cell as u8)).unwrap();
+    let step = |board: Board, way| board.step(way).unwrap_or(board);
+    let board = (0..60).map(|_| rng.pick(&Direction::ALL)).fold(goal, step);
+    let refused = run(&mut cache.command(), &line(&board));
+    assert_says(&refused, 1, "solvable with --goal blank-first");
+
+    let solved = run(
+        cache.command().args(["--goal", "blank-first"]),
+        &line(&board),
+    );
+    let ways = solved
+        .stdout
+        .chars()
+        .filter_map(|letter| "NSWE".find(letter));
+    let end = ways
+        .map(|way| Direction::ALL[way])
+        .try_fold(board, |board, way| board.step(way));
+    assert_eq!((solved.code, end), (Some(0), Some(goal)));
+}
+
+#[test]
+fn a_wrong_length_that_may_be_a_tile_names_the_other_reading() {
+    let both = "12 1 2 3 4 5 6 7 8 9 10 0 11 13 14 15 12";
+    assert_says(
+        &run(&mut Cache::holding(&TABLES).command(), both),
+        1,
+        "an index and a board",
+    );
+}
+
+#[test]
 fn bad_or_unsolvable_input_builds_no_tables() {
     let cache = Cache::empty();
     let bad = run(&mut cache.command(), &format!("{SOLVED}\n1 2 3\n"));

@@ -1,12 +1,11 @@
 //! `puzzle-lab fifteen`: prints a proven shortest answer for each board.
 
 mod batch;
-mod input;
+mod goal;
 mod progress;
 
-use std::fs::File;
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -14,8 +13,9 @@ use anyhow::{Context, Result};
 use puzzle_core::direction::Spelling;
 use puzzle_lab::fifteen::{Proof, Prover};
 
-use self::input::Task;
+use self::goal::Goal;
 use self::progress::Bars;
+use super::boards::{self, Entry, Size};
 use super::tables::TableArgs;
 use super::{Jobs, note};
 
@@ -28,9 +28,13 @@ use super::{Jobs, note};
 /// for bad input.
 #[derive(clap::Args)]
 pub struct Args {
-    /// One board as 4 rows of 4, or boards one a line, each perhaps followed by its expected length
+    /// Boards as 4 rows of 4, or one a line, perhaps between an index and the expected length
     /// [default: standard input]
     file: Option<PathBuf>,
+
+    /// Where the blank ends up; the tiles go in reading order
+    #[arg(long, value_enum, default_value_t)]
+    goal: Goal,
 
     #[command(flatten)]
     jobs: Jobs,
@@ -47,17 +51,22 @@ pub struct Args {
     verify: bool,
 }
 
+const SIZE: Size = Size {
+    width: 4,
+    height: 4,
+};
+
 pub fn run(args: Args) -> Result<ExitCode> {
     args.jobs.start()?;
     if args.verify {
         return args.tables.verify();
     }
-    let tasks = read(args.file.as_deref())?;
+    let tasks = boards::read(args.file.as_deref(), Some(SIZE))?;
     let started = Instant::now();
-    let needs_tables = tasks.iter().any(|task| task.board.is_solvable());
+    let needs_tables = tasks.iter().any(|task| args.goal.turn(task).is_solvable());
     let prover = needs_tables.then(|| args.tables.open()).transpose()?;
     let loaded = Instant::now();
-    let tally = prove_all(prover.as_ref(), &tasks)?;
+    let tally = prove_all(prover.as_ref(), &tasks, args.goal)?;
     if args.stats {
         note(format!(
             "boards {}, nodes {}, threads {}, loading {:.4} s, search {:.4} s",
@@ -71,15 +80,6 @@ pub fn run(args: Args) -> Result<ExitCode> {
     Ok(ExitCode::from(u8::from(tally.faults > 0)))
 }
 
-fn read(file: Option<&Path>) -> Result<Vec<Task>> {
-    match file.filter(|&file| file != "-") {
-        None => input::read(io::stdin()),
-        Some(path) => (File::open(path).context("cannot open"))
-            .and_then(input::read)
-            .with_context(|| path.display().to_string()),
-    }
-}
-
 #[derive(Default)]
 struct Tally {
     boards: usize,
@@ -88,19 +88,25 @@ struct Tally {
 }
 
 /// There is no prover if no board is solvable.
-fn prove_all(prover: Option<&Prover>, tasks: &[Task]) -> Result<Tally> {
+fn prove_all(prover: Option<&Prover>, tasks: &[Entry], goal: Goal) -> Result<Tally> {
     let bars = Bars::new(tasks.len())?;
     let shares_terminal = io::stdout().is_terminal();
     let mut tally = Tally::default();
-    let prove = |task: &Task| prover?.prove_watched(task.board, bars.watcher(task.line));
+    let prove = |task: &Entry| prover?.prove_watched(goal.turn(task), bars.watcher(task.line));
     batch::map_in_order(tasks, prove, |task, proof| {
-        let print = || writeln!(io::stdout(), "{}", answer(proof.as_ref()));
+        let print = || writeln!(io::stdout(), "{}", answer(proof.as_ref(), goal));
         match shares_terminal {
             true => bars.suspend(print)?,
             false => print()?,
         }
-        if let Some(fault) = fault(task, proof.as_ref()) {
-            bars.suspend(|| note(format!("line {}: {fault}", task.line)));
+        if let Some(fault) = fault(task, proof.as_ref(), goal) {
+            bars.suspend(|| {
+                note(format!(
+                    "line {}: {fault}{}",
+                    task.line,
+                    task.other_reading()
+                ))
+            });
             tally.faults += 1;
         }
         tally.nodes += proof.map_or(0, |proof| proof.nodes);
@@ -112,17 +118,20 @@ fn prove_all(prover: Option<&Prover>, tasks: &[Task]) -> Result<Tally> {
     Ok(tally)
 }
 
-fn answer(proof: Option<&Proof>) -> String {
-    match proof.map(|proof| &proof.moves) {
+fn answer(proof: Option<&Proof>, goal: Goal) -> String {
+    match proof.map(|proof| goal.turn_back(&proof.moves)) {
         None => "unsolvable".into(),
         Some(moves) if moves.is_empty() => "0".into(),
         Some(moves) => format!("{} {}", moves.len(), moves.spell(Spelling::COMPASS)),
     }
 }
 
-fn fault(task: &Task, proof: Option<&Proof>) -> Option<String> {
+fn fault(task: &Entry, proof: Option<&Proof>, goal: Goal) -> Option<String> {
     let Some(proof) = proof else {
-        return Some("the board is unsolvable: it has the wrong parity".into());
+        return Some(format!(
+            "the board is unsolvable: it has the wrong parity, but {}",
+            goal.alternative()
+        ));
     };
     let length = proof.moves.len();
     let expected = task.expected.filter(|&expected| expected != length)?;
