@@ -4,7 +4,8 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use crate::text::{self, InputError};
+use super::read::read;
+use crate::text::InputError;
 use crate::{Direction, Rng};
 
 pub(super) const SIDE: usize = 4;
@@ -25,36 +26,11 @@ impl Board {
             .then_some(Self(tiles))
     }
 
-    /// Reads sixteen numbers, parted by blanks, commas, semicolons or slashes.
-    /// The blank is `0`, `16` or `_`.
+    /// Reads sixteen numbers, as people save them: with any separators, titles, comments and a
+    /// size line. The blank is `0`, `16`, `x` or `_`.
     pub fn parse(input: impl AsRef<[u8]>) -> Result<Self, InputError> {
-        let input = text::decode(input.as_ref());
-        let mut tiles = Vec::new();
-        let mut rows = Vec::new();
-        for line in text::lines(&input) {
-            let before = tiles.len();
-            let words = line
-                .text
-                .split(|c: char| c.is_whitespace() || ",;/".contains(c));
-            for word in words.filter(|word| !word.is_empty()) {
-                tiles.push(next_tile(word, &tiles).map_err(|cause| line.error(cause))?);
-            }
-            if tiles.len() > before {
-                rows.push((line, tiles.len() - before));
-            }
-        }
-        let ragged = rows.iter().find(|&&(_, length)| length != SIDE);
-        if let (SIDE, Some(&(line, length))) = (rows.len(), ragged) {
-            return Err(line.error(format!(
-                "{}, but a row has 4",
-                text::count(length, "number")
-            )));
-        }
-        let found = text::count(tiles.len(), "number");
-        let tiles = tiles.try_into();
-        tiles
-            .map(Self)
-            .map_err(|_| InputError::new(format!("{found}, but a board has 16")))
+        let (_, tiles) = read(input.as_ref(), Some((SIDE, SIDE)))?;
+        Ok(Self(std::array::from_fn(|cell| tiles[cell] as u8)))
     }
 
     /// A solvable board, each as likely as any other.
@@ -120,25 +96,6 @@ impl Board {
         let cell = self.0.iter().position(|&held| held == tile);
         let cell = cell.expect("a board holds every tile");
         (cell % SIDE, cell / SIDE)
-    }
-}
-
-fn next_tile(word: &str, earlier: &[u8]) -> Result<u8, String> {
-    let tile = match (word, word.parse::<u8>()) {
-        ("_", _) | (_, Ok(16)) => 0,
-        (_, Ok(tile @ 0..16)) => tile,
-        _ => {
-            return Err(format!(
-                "{} is not a number from 0 to 15",
-                text::quote(word)
-            ));
-        }
-    };
-    match tile {
-        _ if earlier.len() == CELLS => Err("more than 16 numbers".into()),
-        _ if !earlier.contains(&tile) => Ok(tile),
-        0 => Err("a second blank".into()),
-        _ => Err(format!("tile {tile} appears twice")),
     }
 }
 

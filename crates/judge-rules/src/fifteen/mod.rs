@@ -13,6 +13,7 @@ mod board;
 mod cases;
 mod check;
 mod film;
+mod read;
 
 pub use board::Board;
 

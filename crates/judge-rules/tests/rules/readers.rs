@@ -45,6 +45,13 @@ fn each_problems_other_spellings_change_nothing() {
         ("\n", " "),
         (" 0", " 16"),
         (" 0", " _"),
+        (" 0", " x"),
+        (" ", ".0', '"),
+        ("\n", "],\n["),
+        ("\n", " # 1 2 3\n"),
+        ("\n", "\n--+--\n"),
+        ("1 2 8", "Level 3\n4\n1 2 8"),
+        ("1 2 8", "4 x 4\nboard = 1 2 8"),
     ] {
         assert_eq!(
             clean("fifteen", BOARD.replace(from, to)).as_deref(),
@@ -72,8 +79,13 @@ fn broken_boards_are_refused() {
         ("12\n", "12\n1", "line 5: more than 16 numbers"),
         (
             "1 2 8",
-            "Board\n1 2 8",
-            r#"line 1: "Board" is not a number from 0 to 15"#,
+            "l 2 8",
+            r#"line 1: "l" is not a number from 0 to 15"#,
+        ),
+        (
+            "1 2 8",
+            "3\n1 2 8",
+            r#"line 1: "3" is not the size of a 4x4 board"#,
         ),
         ("1 2 8", "2 1 8", "the board is unsolvable, by parity"),
     ] {

@@ -1,5 +1,5 @@
 use itertools::{Itertools, iproduct};
-use judge::Rng;
+use judge_rules::Rng;
 
 use super::*;
 
