@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{Input, Limits, Run, system};
 
 /// An executable or a shell command line, with its arguments, environment and folder.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Program {
     pub(crate) start: Start,
     pub(crate) arguments: Vec<OsString>,
@@ -18,7 +18,7 @@ pub struct Program {
     pub(crate) folder: Option<OsString>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Start {
     Executable(OsString),
     Shell(String),

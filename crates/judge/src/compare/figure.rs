@@ -1,5 +1,8 @@
 //! One line of the comparison, and the gate that it has to pass.
 
+use std::cmp::Reverse;
+
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::Pair;
@@ -7,6 +10,8 @@ use super::Pair;
 /// Where the kernel maps a program decides how many of its pages count as resident. That moves a
 /// median by up to this much, which for a tiny process is more than the gate's share.
 const MEMORY_NOISE_KB: u64 = 256;
+/// How many cases or functions a figure names.
+const NAMED: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -62,6 +67,32 @@ pub(crate) struct Figure {
     pub(super) status: Status,
     /// Why growth was accepted.
     pub(super) reason: Option<String>,
+    pub(super) cases: Vec<Growth>,
+    pub(super) functions: Vec<Growth>,
+}
+
+/// A case's or a function's part in a figure.
+#[derive(Serialize)]
+pub(super) struct Growth {
+    pub name: String,
+    pub base: u64,
+    pub now: u64,
+    pub change_percent: f64,
+}
+
+/// The parts that add most, without those that add less than a hundredth of what the first does.
+pub(super) fn largest_growths(parts: impl IntoIterator<Item = (String, Pair<u64>)>) -> Vec<Growth> {
+    let growth = |[base, now]: Pair<u64>| now.saturating_sub(base);
+    let parts = (parts.into_iter()).sorted_by_key(|(_, values)| Reverse(growth(*values)));
+    let least = (parts.as_slice().first()).map_or(0, |(_, values)| growth(*values) / 100);
+    let large = parts.take(NAMED).filter(|(_, it)| growth(*it) > least);
+    let describe = |(name, [base, now]): (String, Pair<u64>)| Growth {
+        name,
+        base,
+        now,
+        change_percent: change([base, now]),
+    };
+    large.map(describe).collect()
 }
 
 impl Figure {
@@ -81,6 +112,8 @@ impl Figure {
             spread_percent: None,
             status,
             reason: None,
+            cases: Vec::new(),
+            functions: Vec::new(),
         }
     }
 
@@ -102,6 +135,10 @@ impl Figure {
         if self.has_failed() && is_covered {
             (self.status, self.reason) = (Status::Accepted, Some(trade_off.reason.clone()));
         }
+    }
+
+    pub(super) fn has_grown_in_every_round(&self) -> bool {
+        self.spread_percent.is_some_and(|[least, _]| least > 0.0)
     }
 
     pub(super) fn has_failed(&self) -> bool {

@@ -1,12 +1,16 @@
 //! Runs both programs on every case: once to check, in pairs to time, and once to count.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressBar;
+use itertools::iproduct;
 
+use super::count::{self, Count};
 use super::figure::medians;
-use super::{Comparison, Figure, Metric, Pair, cachegrind};
+use super::tally::{Sample, Tally};
+use super::{Comparison, Pair};
 use crate::check::Test;
 use crate::problem::{Case, Problem};
 use crate::process::{Limits, Program, Run};
@@ -16,6 +20,8 @@ use crate::{Grade, Verdict, parallel};
 const NO_CLOCK: &str = "PUZZLE_NO_CLOCK";
 /// A race is about how slow a program is, so this stands in for a problem's smaller memory limit.
 const MEMORY_MB: u64 = 4096;
+/// So many cases are timed before they are counted together. Their profiles are held meanwhile.
+const BATCH: usize = 32;
 
 pub(crate) struct Race {
     pub rounds: usize,
@@ -23,44 +29,44 @@ pub(crate) struct Race {
     pub counts_instructions: bool,
 }
 
-/// What both sides did on a case that both answered.
-struct Sample {
-    scores: Pair<Option<u64>>,
-    /// One pair for each round.
-    cpu_us: Vec<Pair<u64>>,
-    memory_kb: Pair<u64>,
-    instructions: Pair<u64>,
-}
-
 impl Race {
     pub fn run(&self, problem: &Problem, programs: Pair<Program>) -> Result<Comparison> {
-        let programs = programs.map(|program| program.env(NO_CLOCK, "1"));
         let mut limits = problem.limits;
         limits.time = self.time_limit;
         limits.memory_mb = limits.memory_mb.max(MEMORY_MB);
-        let mut comparison = Comparison {
-            problem: problem.name.clone(),
-            cases: 0,
-            figures: Vec::new(),
-            failures: Vec::new(),
-            notes: Vec::new(),
+        let track = Track {
+            problem,
+            is_one_program: programs[0] == programs[1],
+            programs: programs.map(|program| program.env(NO_CLOCK, "1")),
+            limits,
         };
-        let mut samples = Vec::new();
-        for case in ProgressBar::new(problem.cases.len() as u64).wrap_iter(problem.cases.iter()) {
-            let sample = problem.prepare(case).and_then(|test| {
-                let heat = Heat {
-                    case,
-                    test,
-                    programs: &programs,
-                    limits,
-                };
-                self.sample(&heat, &mut comparison)
-            });
-            samples
-                .extend(sample.with_context(|| format!("{}, case {}", problem.name, case.name))?);
+        let mut comparison = Comparison::new(&problem.name);
+        let mut tally = Tally::default();
+        let bar = ProgressBar::new(problem.cases.len() as u64);
+        for batch in problem.cases.chunks(BATCH) {
+            let mut heats = Vec::new();
+            for case in batch {
+                let heat = track.time(case, self.rounds, &mut comparison);
+                heats.extend(heat.with_context(|| track.place(case))?);
+                bar.inc(1);
+            }
+            if self.counts_instructions {
+                track.count(&mut heats)?;
+            }
+            for heat in heats {
+                if heat.varies {
+                    comparison.notes.push(format!(
+                        "{}: the output changes from run to run, so the figures may too",
+                        heat.case.name
+                    ));
+                }
+                tally.add(heat.sample, heat.counts);
+            }
         }
-        if let ([], [], [note, ..]) = (
-            &samples[..],
+        bar.finish_and_clear();
+        tally.sum_up(&mut comparison, track.is_one_program);
+        if let (0, [], [note, ..]) = (
+            comparison.cases,
             &comparison.failures[..],
             &comparison.notes[..],
         ) {
@@ -69,22 +75,47 @@ impl Race {
                 problem.name
             );
         }
-        if !samples.is_empty() {
-            (comparison.cases, comparison.figures) = (samples.len(), self.figures(&samples));
-        }
         Ok(comparison)
     }
+}
 
-    /// Measures a case, or else says in the comparison why it is left out.
-    fn sample(&self, heat: &Heat, comparison: &mut Comparison) -> Result<Option<Sample>> {
-        let name = &heat.case.name;
+/// Both programs, and what they run on.
+struct Track<'a> {
+    problem: &'a Problem,
+    programs: Pair<Program>,
+    /// Then one count serves both sides.
+    is_one_program: bool,
+    limits: Limits,
+}
+
+/// A case that both sides answered.
+struct Heat<'a> {
+    case: &'a Case,
+    sample: Sample,
+    counts: Option<Pair<Count>>,
+    first_outputs: Pair<u64>,
+    varies: bool,
+}
+
+impl Track<'_> {
+    fn place(&self, case: &Case) -> String {
+        format!("{}, case {}", self.problem.name, case.name)
+    }
+
+    /// Checks and times a case, or else says in the comparison why it is left out.
+    fn time<'a>(
+        &self,
+        case: &'a Case,
+        rounds: usize,
+        comparison: &mut Comparison,
+    ) -> Result<Option<Heat<'a>>> {
+        let (name, test) = (&case.name, self.problem.prepare(case)?);
         // This first pair also warms the caches, so it is not timed.
-        let first = heat.run_pair(0)?;
-        let [base, now] = heat.grade(&first)?;
+        let first = self.run_pair(&test, 0)?;
+        let [base, now] = self.grade(&test, &first)?;
         if !is_right(&now) {
-            comparison
-                .failures
-                .push(format!("{name} is {} now: {}", now.verdict, now.message));
+            let failure = format!("{name} is {} now: {}", now.verdict, now.message);
+            comparison.failures.push(failure);
             return Ok(None);
         }
         if !is_right(&base) {
@@ -95,64 +126,67 @@ impl Race {
             return Ok(None);
         }
 
+        let first_outputs = first.each_ref().map(output_digest);
         let (mut cpu_us, mut memory_kb, mut varies) = (Vec::new(), Vec::new(), false);
-        let mut watch =
-            |runs: &Pair<Run>| varies |= (0..2).any(|side| runs[side].stdout != first[side].stdout);
-        for round in 1..=self.rounds {
-            let runs = heat.run_pair(round)?;
-            for (run, program) in runs.iter().zip(heat.programs) {
+        for round in 1..=rounds {
+            let runs = self.run_pair(&test, round)?;
+            for (run, program) in runs.iter().zip(&self.programs) {
                 if let Some((verdict, why)) = run.failure() {
                     bail!("`{program}` answered once, but then was {verdict}: {why}");
                 }
             }
-            watch(&runs);
+            varies |= runs.each_ref().map(output_digest) != first_outputs;
             cpu_us.push(runs.each_ref().map(|run| run.cpu.as_micros() as u64));
             memory_kb.push(runs.map(|run| run.memory_kb));
         }
-        let mut instructions = [0, 0];
-        if self.counts_instructions {
-            let [(base, base_run), (now, now_run)] = heat.count()?;
-            watch(&[base_run, now_run]);
-            instructions = [base, now];
-        }
-        if varies {
-            comparison.notes.push(format!(
-                "{name}: the output changes from run to run, so the figures may too"
-            ));
-        }
-        let (scores, memory_kb) = ([base.score, now.score], medians(&memory_kb));
-        Ok(Some(Sample {
-            scores,
+        let sample = Sample {
+            name: name.clone(),
+            scores: [base.score, now.score],
             cpu_us,
-            memory_kb,
-            instructions,
+            memory_kb: medians(&memory_kb),
+        };
+        Ok(Some(Heat {
+            case,
+            sample,
+            counts: None,
+            first_outputs,
+            varies,
         }))
     }
 
-    fn figures(&self, samples: &[Sample]) -> Vec<Figure> {
-        let total = |of: &dyn Fn(&Sample) -> Pair<u64>| {
-            [0, 1].map(|side| samples.iter().map(|sample| of(sample)[side]).sum())
+    /// The sides take turns to go first.
+    fn run_pair(&self, test: &Test, round: usize) -> Result<Pair<Run>> {
+        let run = |turn: usize| self.programs[(round + turn) % 2].run(test.input(), self.limits);
+        let mut runs = [run(0)?, run(1)?];
+        runs.rotate_left(round % 2);
+        Ok(runs)
+    }
+
+    fn grade(&self, test: &Test, runs: &Pair<Run>) -> Result<Pair<Grade>> {
+        let grade = |side: usize| {
+            let grade = test.grade(&runs[side], &self.programs[side])?;
+            ensure!(grade.verdict != Verdict::JudgeError, "{}", grade.message);
+            Ok(grade)
         };
-        let rounds: Vec<_> = (0..self.rounds)
-            .map(|round| total(&|it| it.cpu_us[round]))
-            .collect();
-        let peak = |side: usize| {
-            samples
-                .iter()
-                .map(|it| it.memory_kb[side])
-                .max()
-                .unwrap_or(0)
-        };
-        let has_scores = samples.iter().any(|sample| sample.scores[0].is_some());
-        let scores = total(&|it| it.scores.map(Option::unwrap_or_default));
-        let figures = [
-            (self.counts_instructions)
-                .then(|| Figure::new(Metric::Instructions, total(&|it| it.instructions))),
-            Some(Figure::paired(Metric::CpuUs, &rounds)),
-            Some(Figure::new(Metric::MemoryKb, [0, 1].map(peak))),
-            has_scores.then(|| Figure::new(Metric::Score, scores)),
-        ];
-        figures.into_iter().flatten().collect()
+        Ok([grade(0)?, grade(1)?])
+    }
+
+    /// Counts do not depend on what else runs, so they take every processor.
+    fn count(&self, heats: &mut [Heat]) -> Result<()> {
+        let programs = &self.programs[usize::from(self.is_one_program)..];
+        let jobs: Vec<_> = iproduct!(heats.iter().map(|heat| heat.case), programs).collect();
+        let counts = parallel::each(&jobs, |&(case, program)| {
+            let test = self.problem.prepare(case)?;
+            let (count, run) = count::count(program, test.input(), self.limits)
+                .with_context(|| format!("{}: cannot count `{program}`", self.place(case)))?;
+            Ok((count, output_digest(&run)))
+        })?;
+        for (heat, counts) in heats.iter_mut().zip(counts.chunks(programs.len())) {
+            let sides = [&counts[0], &counts[counts.len() - 1]];
+            heat.varies |= sides.map(|(_, output)| *output) != heat.first_outputs;
+            heat.counts = Some(sides.map(|(count, _)| count.clone()));
+        }
+        Ok(())
     }
 }
 
@@ -160,41 +194,8 @@ fn is_right(grade: &Grade) -> bool {
     matches!(grade.verdict, Verdict::Accepted | Verdict::Partial)
 }
 
-/// Both programs, and one case.
-struct Heat<'a> {
-    case: &'a Case,
-    test: Test<'a>,
-    programs: &'a Pair<Program>,
-    limits: Limits,
-}
-
-impl Heat<'_> {
-    /// The sides take turns to go first.
-    fn run_pair(&self, round: usize) -> Result<Pair<Run>> {
-        let run =
-            |turn: usize| self.programs[(round + turn) % 2].run(self.test.input(), self.limits);
-        let mut runs = [run(0)?, run(1)?];
-        runs.rotate_left(round % 2);
-        Ok(runs)
-    }
-
-    fn grade(&self, runs: &Pair<Run>) -> Result<Pair<Grade>> {
-        let grade = |side: usize| {
-            let grade = self.test.grade(&runs[side], &self.programs[side])?;
-            ensure!(grade.verdict != Verdict::JudgeError, "{}", grade.message);
-            Ok(grade)
-        };
-        Ok([grade(0)?, grade(1)?])
-    }
-
-    /// Counts do not depend on what else runs, so both sides go at once.
-    fn count(&self) -> Result<Pair<(u64, Run)>> {
-        let (input, limits) = (self.test.input(), self.limits);
-        let programs = self.programs;
-        parallel::both(|side| {
-            let program = &programs[side];
-            cachegrind::count(program, input, limits)
-                .with_context(|| format!("cannot count `{program}`"))
-        })
-    }
+fn output_digest(run: &Run) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    run.stdout.hash(&mut hasher);
+    hasher.finish()
 }

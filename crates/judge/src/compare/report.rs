@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::figure::Status;
-use super::{Comparison, Figure, Metric};
+use super::{Comparison, Figure, Metric, Pair};
 use crate::report::one_line;
 use crate::text::count;
 
@@ -90,11 +90,21 @@ impl Report {
 
     fn rows(&self) -> impl Iterator<Item = Row> {
         self.problems.iter().flat_map(|problem| {
+            let mut rows = Vec::new();
+            if problem.new {
+                rows.push(["", "new", "", "", "", "the base has no solver"].map(String::from));
+            }
+            for figure in &problem.figures {
+                rows.push(figure_row(figure));
+                if is_in_question(figure, problem) {
+                    rows.extend(growth_rows(figure));
+                }
+            }
             let labels = [one_line(&problem.problem), count(problem.cases, "case")];
-            let labels = labels.into_iter().chain(std::iter::repeat(String::new()));
-            labels
-                .zip(&problem.figures)
-                .map(|(label, figure)| row(label, figure))
+            for (row, label) in rows.iter_mut().zip(labels) {
+                row[0] = label;
+            }
+            rows
         })
     }
 
@@ -102,13 +112,22 @@ impl Report {
     fn remarks(&self) -> Vec<String> {
         let mut remarks = Vec::new();
         for problem in &self.problems {
-            let all = problem.notes.iter().chain(&problem.failures);
-            remarks.extend(all.map(|remark| one_line(&format!("{}: {remark}", problem.problem))));
+            let kinds = [
+                ("", &problem.notes),
+                ("warning: ", &problem.warnings),
+                ("", &problem.failures),
+            ];
+            for (kind, texts) in kinds {
+                let remark = |text| one_line(&format!("{}: {kind}{text}", problem.problem));
+                remarks.extend(texts.iter().map(remark));
+            }
         }
         let failed = self.problems.iter().filter(|problem| !problem.has_passed());
-        remarks.push(match self.passed {
-            true => "Passed.".to_owned(),
-            false => format!(
+        let warnings = self.problems.iter().map(|it| it.warnings.len()).sum();
+        remarks.push(match (self.passed, warnings) {
+            (true, 0) => "Passed.".to_owned(),
+            (true, _) => format!("Passed, with {}.", count(warnings, "warning")),
+            (false, _) => format!(
                 "FAILED: {}.",
                 failed.map(|it| one_line(&it.problem)).join(", ")
             ),
@@ -117,7 +136,16 @@ impl Report {
     }
 }
 
-fn row(label: String, figure: &Figure) -> Row {
+/// Whether the reader will ask where the figure grew. Whatever failed, the count shows where the work changed.
+fn is_in_question(figure: &Figure, problem: &Comparison) -> bool {
+    match figure.metric {
+        Metric::Instructions => !problem.has_passed(),
+        Metric::CpuUs => figure.has_grown_in_every_round() && !problem.warnings.is_empty(),
+        _ => figure.has_failed(),
+    }
+}
+
+fn figure_row(figure: &Figure) -> Row {
     let name = match figure.metric {
         Metric::Instructions => "instructions",
         Metric::CpuUs => "CPU time, ms",
@@ -126,30 +154,48 @@ fn row(label: String, figure: &Figure) -> Row {
         Metric::BinaryBytes => "binary, bytes",
         Metric::BundleBytes => "minified bundle, bytes",
     };
-    let [base, now] = [figure.base, figure.now].map(|value| match figure.metric {
-        Metric::CpuUs => format!("{:.1}", value as f64 / 1e3),
-        _ => indicatif::HumanCount(value).to_string(),
-    });
     let gate = match (figure.status, figure.spread_percent) {
         (Status::Informs, Some([least, most])) => format!("(rounds: {least:+.1}% to {most:+.1}%)"),
         (Status::Informs, None) => String::new(),
         (Status::Passed, _) => "ok".to_owned(),
-        (Status::Accepted, _) => format!(
-            "accepted: {}",
-            one_line(figure.reason.as_deref().unwrap_or_default())
-        ),
+        (Status::Accepted, _) => {
+            format!("accepted: {}", figure.reason.as_deref().unwrap_or_default())
+        }
         (Status::Failed, _) => match figure.metric.allowance().unwrap_or_default() {
             0.0 => "FAILED: may not grow".to_owned(),
             allowed => format!("FAILED: may grow by {allowed}%"),
         },
     };
+    let values = [figure.base, figure.now];
+    row(figure.metric, name, values, figure.change_percent, &gate)
+}
+
+/// A name can be long, so it comes last.
+fn growth_rows(figure: &Figure) -> impl Iterator<Item = Row> {
+    let cases = figure.cases.iter().map(|it| ("  in the case", it));
+    let functions = figure.functions.iter().map(|it| ("  in the function", it));
+    cases.chain(functions).map(|(kind, it)| {
+        let values = [it.base, it.now];
+        row(figure.metric, kind, values, it.change_percent, &it.name)
+    })
+}
+
+fn row(metric: Metric, name: &str, values: Pair<u64>, change_percent: f64, last: &str) -> Row {
+    let [base, now] = values.map(|value| match metric {
+        Metric::CpuUs => format!("{:.1}", value as f64 / 1e3),
+        _ => indicatif::HumanCount(value).to_string(),
+    });
+    let change = match change_percent.is_finite() {
+        true => format!("{change_percent:+.2}%"),
+        false => "new".to_owned(),
+    };
     [
-        label,
-        name.to_owned(),
+        String::new(),
+        name.into(),
         base,
         now,
-        format!("{:+.2}%", figure.change_percent),
-        gate,
+        change,
+        one_line(last),
     ]
 }
 

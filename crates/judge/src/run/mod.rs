@@ -1,6 +1,7 @@
 //! Runs a solution on a problem's cases, and has each output checked.
 
 pub(crate) mod solution;
+pub(crate) mod workspace;
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};

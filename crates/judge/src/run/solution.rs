@@ -3,11 +3,12 @@
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde_json::Value;
+use itertools::Itertools;
 
+use super::workspace::{self, Workspace, cargo_in, output_of, solver_names};
 use crate::problem::Problem;
 use crate::process::Program;
 use crate::{Puzzle, parallel};
@@ -28,44 +29,40 @@ impl Choice {
             is_alone || self.cmd.is_none(),
             "name the PROBLEM that --cmd solves"
         );
-        let find = |problem: &Problem| {
-            let solution = self.choose(problem, is_alone)?;
-            solution.require_found()?;
-            Ok(solution)
+        let given = |problem: &Problem| match &self.cmd {
+            Some(line) => Some(Program::shell(line)),
+            // Among several problems, one with a command of its own has no bundle to judge.
+            None => (problem.command.clone()).filter(|_| !(self.bundle && is_alone)),
         };
-        // Cargo builds one thing at a time anyway, and would repeat a shared crate's errors.
-        if self.bundle {
-            parallel::each(problems, find)
-        } else {
-            problems.iter().map(find).collect()
-        }
+        let open = problems.iter().filter(|it| given(it).is_none());
+        let open: Vec<_> = open.map(|it| &it.name[..]).collect();
+        let mut ours = self.ours(&open)?.into_iter().map(Program::new);
+        let solutions = (problems.iter()).filter_map(|it| given(it).or_else(|| ours.next()));
+        let found = |solution: Program| Ok(solution.require_found().map(|()| solution)?);
+        solutions.map(found).collect()
     }
 
-    fn choose(&self, problem: &Problem, is_alone: bool) -> Result<Program> {
-        let name = &problem.name;
-        if let Some(line) = &self.cmd {
-            return Ok(Program::shell(line));
-        }
-        // Among several problems, one with a command of its own has no bundle to judge.
-        if let Some(command) = problem
-            .command
-            .as_ref()
-            .filter(|_| !(self.bundle && is_alone))
-        {
-            return Ok(command.clone());
-        }
-        let executable = match &self.checkout {
-            Some(checkout) if self.bundle => Some(self.compile_bundle(checkout, name)?),
-            Some(checkout) => solver_package(cargo_in(checkout), name)?
-                .map(|package| build_solver(cargo_in(checkout), &package))
-                .transpose()?,
-            None if self.bundle => bail!("--bundle needs the source: use scripts/judge.sh"),
-            None => installed_solver(name),
+    /// Our solver for each of the problems.
+    fn ours(&self, problems: &[&str]) -> Result<Vec<PathBuf>> {
+        let missing = |name: &str| {
+            format!("no solution for {name}: give --cmd COMMAND, or a command in problem.toml")
         };
-        let advice = "give --cmd COMMAND, or a command in problem.toml";
-        executable
-            .map(Program::new)
-            .with_context(|| format!("no solution for {name}: {advice}"))
+        match &self.checkout {
+            _ if problems.is_empty() => Ok(Vec::new()),
+            Some(checkout) if self.bundle => {
+                parallel::each(problems, |name| self.compile_bundle(checkout, name))
+            }
+            Some(checkout) => {
+                let workspace = Workspace::read(cargo_in(checkout))?;
+                let solver = |name: &&str| workspace.solver(name).with_context(|| missing(name));
+                let solvers: Vec<_> = problems.iter().map(solver).try_collect()?;
+                workspace::build(cargo_in(checkout), &solvers)
+            }
+            None if self.bundle => bail!("--bundle needs the source: use scripts/judge.sh"),
+            None => (problems.iter())
+                .map(|name| installed_solver(name).with_context(|| missing(name)))
+                .collect(),
+        }
     }
 
     fn compile_bundle(&self, checkout: &Path, problem: &str) -> Result<PathBuf> {
@@ -81,11 +78,6 @@ impl Choice {
     }
 }
 
-/// What a problem's solver may be called, as a package and as an executable.
-fn solver_names(problem: &str) -> [String; 2] {
-    [format!("solver-{problem}"), problem.into()]
-}
-
 /// Looks beside the judge, where `cargo build` and `cargo install` put it, and then on `PATH`.
 pub(crate) fn installed_solver(problem: &str) -> Option<PathBuf> {
     problem.parse::<Puzzle>().ok()?;
@@ -96,45 +88,4 @@ pub(crate) fn installed_solver(problem: &str) -> Option<PathBuf> {
     let folders = beside.into_iter().chain(env::split_paths(&path));
     let mut files = folders.flat_map(|folder| solver_names(problem).map(|name| folder.join(name)));
     files.find(|file| file.is_file())
-}
-
-fn cargo_in(checkout: &Path) -> Command {
-    let mut cargo = Command::new("cargo");
-    cargo.current_dir(checkout);
-    cargo
-}
-
-/// The package that solves the problem, if the workspace has one.
-pub(crate) fn solver_package(mut cargo: Command, problem: &str) -> Result<Option<String>> {
-    cargo.args(["metadata", "--no-deps", "--format-version=1"]);
-    let workspace: Value = serde_json::from_str(&output_of(&mut cargo)?)?;
-    let packages = workspace["packages"]
-        .as_array()
-        .map_or(&[][..], Vec::as_slice);
-    let is_package = |name: &String| packages.iter().any(|package| package["name"] == **name);
-    Ok(solver_names(problem).into_iter().find(is_package))
-}
-
-/// Builds a solver, and returns the path that Cargo reports.
-pub(crate) fn build_solver(mut cargo: Command, package: &str) -> Result<PathBuf> {
-    cargo.args(["build", "--quiet", "--release"]);
-    cargo.args(["--package", package, "--bin", package]);
-    cargo.arg("--message-format=json-render-diagnostics");
-    let messages = output_of(&mut cargo).with_context(|| format!("cannot build {package}"))?;
-    messages
-        .lines()
-        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-        .find_map(|message| Some(message["executable"].as_str()?.into()))
-        .with_context(|| format!("Cargo built no {package}"))
-}
-
-/// Runs a build tool, whose complaints go straight to the user.
-pub(crate) fn output_of(command: &mut Command) -> Result<String> {
-    let name = command.get_program().display().to_string();
-    let output = command
-        .stderr(Stdio::inherit())
-        .output()
-        .with_context(|| format!("cannot run {name}"))?;
-    ensure!(output.status.success(), "{name} failed ({})", output.status);
-    Ok(String::from_utf8(output.stdout)?)
 }

@@ -6,8 +6,12 @@ use crate::{Desk, stderr};
 
 const CARGO: &str = r#"echo "$*" >>calls
 case $1 in
-    metadata) echo '{"packages": [{"name": "solver-echo"}, {"name": "other"}]}';;
-    build) test -e broken && exit 101; echo '{"executable": null}'; echo '{"executable": "cat"}';;
+    metadata) echo '{"target_directory": "target", "packages": [
+        {"name": "library", "targets": [{"name": "solver-echo", "kind": ["lib"]}]},
+        {"name": "contest", "targets": [{"name": "other", "kind": ["bin"]}, {"name": "echo", "kind": ["bin"]}]}]}';;
+    build) test -e broken && exit 101
+        echo '{"target": {"name": "echo", "kind": ["lib"]}, "executable": null}'
+        echo '{"target": {"name": "echo", "kind": ["bin"]}, "executable": "cat"}';;
 esac"#;
 const BUNDLER: &str = r#"echo "bundle $* $BUNDLE_RUSTC" >>work/calls; echo cat"#;
 
@@ -52,7 +56,7 @@ fn only_the_solver_that_is_judged_is_built() {
     assert!(run(&desk, &[]).status.success());
     let calls = desk.read("work/calls");
     assert!(
-        calls.contains("--package solver-echo") && !calls.contains("other"),
+        calls.contains("--package contest --bin echo") && !calls.contains("other"),
         "{calls}"
     );
 }
@@ -63,7 +67,7 @@ fn a_failed_build_is_not_a_verdict() {
     desk.write("work/broken", "");
     let output = run(&desk, &["echo"]);
     assert_eq!(output.status.code(), Some(2));
-    assert!(stderr(&output).contains("cannot build solver-echo"));
+    assert!(stderr(&output).contains("cannot build echo"));
 }
 
 #[test]

@@ -144,3 +144,20 @@ fn every_process_of_a_pipeline_is_counted() {
         (1, &"failed".into())
     );
 }
+
+#[test]
+#[ignore = "needs valgrind"]
+fn a_count_that_would_be_wrong_is_withheld_with_the_reason() {
+    let work = "i=0; while [ $i -lt 300 ]; do i=$((i + 1)); done";
+    for (command, reason) in [
+        ("(:) & (:) & wait; cat".to_owned(), "forks"),
+        ("env cat".to_owned(), "exec"),
+        (format!("{work}; exec cat"), "exec"),
+        (format!("({work}; exec cat); true"), "exec"),
+    ] {
+        let (_, problem) = compare(&Desk::echo(), &["echo", "--base=cat", "--cmd", &command]);
+        assert_eq!(problem["figures"][0]["metric"], "cpu_us", "{command}");
+        let warning = problem["warnings"][0].as_str().unwrap();
+        assert!(warning.contains("withheld") && warning.contains(reason));
+    }
+}

@@ -35,9 +35,10 @@ impl Repository {
 
     fn write_solver(&self, work: u32, answer: &str) {
         let spin = format!("for i in 0..{work}00_000 {{ std::hint::black_box(i); }}");
+        let main = format!("fn main() {{ spin(); println!(\"{answer}\"); }}");
         self.0.write(
             "work/src/main.rs",
-            format!("fn main() {{ {spin} println!(\"{answer}\"); }}"),
+            format!("#[inline(never)] fn spin() {{ {spin} }} {main}"),
         );
     }
 
@@ -91,8 +92,9 @@ impl Repository {
         assert!(stderr(&output).contains(words), "{}", stderr(&output));
     }
 
+    /// Returns the figure, and the table.
     #[track_caller]
-    fn expect(&self, args: &[&str], metric: &str, status: &str) {
+    fn expect(&self, args: &[&str], metric: &str, status: &str) -> (Value, String) {
         let before = self.git(&["status", "--porcelain"]);
         let output = self.perf(args).output().unwrap();
         assert_eq!(
@@ -102,8 +104,10 @@ impl Repository {
             stderr(&output)
         );
         let report: Value = serde_json::from_slice(&output.stdout).unwrap();
-        assert_eq!(figure(&report["problems"][0], metric)["status"], status);
+        let figure = figure(&report["problems"][0], metric);
+        assert_eq!(figure["status"], status);
         assert_eq!(self.git(&["status", "--porcelain"]), before);
+        (figure.clone(), stderr(&output))
     }
 }
 
@@ -112,7 +116,6 @@ fn a_base_that_cannot_be_compared_is_refused() {
     let repository = Repository::new();
     repository.expect_refusal(&["nowhere"], "unknown revision `nowhere`");
     repository.expect_refusal(&[&"1".repeat(40)], "unknown revision");
-    repository.expect_refusal(&["HEAD~"], "has no solver for fifteen");
     repository.expect_refusal(&["--problem=sixteen"], "no problem `sixteen`");
 
     repository.git(&["clone", "--no-local", "--depth=1", ".", "../shallow"]);
@@ -155,9 +158,15 @@ fn planted_faults_fail_and_a_trade_off_is_accepted_once() {
     let repository = Repository::new();
     repository.expect(&[], "instructions", "passed");
     repository.write_solver(100, "EWE");
-    repository.expect(&[], "score", "failed");
+    let (score, _) = repository.expect(&[], "score", "failed");
+    assert_eq!(score["cases"][0]["name"], "one");
     repository.write_solver(105, "E");
-    repository.expect(&[], "instructions", "failed");
+    let (count, table) = repository.expect(&["--markdown=perf.md"], "instructions", "failed");
+    assert_eq!(count["cases"][0]["name"], "one");
+    let culprit = count["functions"][0]["name"].as_str().unwrap();
+    assert!(culprit.starts_with("solver_fifteen::spin"), "{count}");
+    assert!(table.contains(culprit), "{table}");
+    assert!(repository.0.read("perf.md").contains("fifteen::spin"));
 
     let accept =
         "[[accept]]\nproblem = 'fifteen'\nmetric = 'instructions'\npercent = 6\nreason = 'why'";
@@ -183,4 +192,18 @@ fn a_workload_must_keep_the_output_of_the_base() {
         workload["failures"][0].as_str().unwrap().contains("WA now"),
         "{workload}"
     );
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn a_solver_that_the_base_lacks_is_new_and_has_to_be_right() {
+    let repository = Repository::new();
+    for (answer, code) in [("E", 0), ("W", 1)] {
+        repository.write_solver(1, answer);
+        let output = repository.perf(&["HEAD~"]).output().unwrap();
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        assert_eq!(report["problems"][0]["new"], true);
+        assert_eq!(output.status.code(), Some(code), "{}", stderr(&output));
+        assert!(stderr(&output).contains("the base has no solver"));
+    }
 }

@@ -1,5 +1,6 @@
 //! The performance gate: the working tree's solvers against those of a git revision.
 
+mod bundles;
 mod plan;
 mod revision;
 mod tree;
@@ -9,16 +10,21 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use itertools::izip;
 
+use self::bundles::Bundles;
 use self::plan::Plan;
 use self::revision::Revision;
-use self::tree::{Compiler, Tree};
+use self::tree::{Binary, Compiler, Tree};
 use super::{Comparison, Figure, Metric, Pair, Race, Report};
 use crate::parallel;
 use crate::problem::{Library, Problem};
 use crate::process::{self, Program};
+use crate::report::one_line;
 
 pub(crate) use plan::FILE;
+
+const SIDES: Pair<&str> = ["the base", "the working tree"];
 
 /// Compares the `wanted` problems, or all if there are none.
 pub(crate) fn run(
@@ -29,43 +35,52 @@ pub(crate) fn run(
 ) -> Result<Report> {
     let plan = Plan::load(checkout)?;
     let name = base.as_ref().or(plan.base.as_ref());
-    let name = name.with_context(|| format!("name a BASE, or record one in {}", FILE))?;
+    let name = name.with_context(|| format!("name a BASE, or record one in {FILE}"))?;
     let revision = Revision::find(checkout, name)?;
 
     let scratch = process::scratch_folder()?;
     let compiler = Compiler::of(checkout)?;
-    // Names of one length, since even a program's path changes its count a little.
+    let exported = revision.export(&scratch.path().join("source"))?;
     let trees = [
-        Tree::of_revision(&revision, &compiler, &scratch.path().join("old"))?,
-        Tree::working(checkout, &compiler, &scratch.path().join("new"))?,
+        Tree::new(&exported, &revision.commit, &compiler)?,
+        Tree::new(checkout, "now", &compiler)?,
     ];
+    let problems = problems(wanted, &plan, &trees[1])?;
+    let cache = trees[1].workspace.target_directory.join("perf");
 
+    writeln!(io::stderr(), "Building both sides")?;
+    let [old, new] = parallel::both(|side| {
+        // Names of one length, since even a program's path changes its count a little.
+        let products = scratch.path().join(["old", "new"][side]);
+        (trees[side].build(&problems, &cache, &products)).context(SIDES[side])
+    })?;
+    let gate = Gate {
+        race,
+        plan: &plan,
+        trees: &trees,
+        bundles: Bundles::new(checkout, &compiler.version, &cache)?,
+    };
     let mut comparisons = Vec::new();
-    for (problem, packages) in solvers(checkout, wanted, &plan, &trees, &revision)? {
-        comparisons.extend(compare(race, &plan, &problem, &trees, &packages)?);
+    for (problem, old, new) in izip!(&problems, old, new.into_iter().flatten()) {
+        writeln!(io::stderr(), "Comparing {}", one_line(&problem.name))?;
+        match old {
+            Some(old) => comparisons.extend(gate.compare(problem, &[old, new])?),
+            None => comparisons.push(gate.welcome(problem, &new)?),
+        }
     }
-    for trade_off in plan.trade_offs_since(&trees[0].root) {
+    for trade_off in plan.trade_offs_since(&exported) {
         (comparisons.iter_mut())
             .filter(|comparison| comparison.problem == trade_off.problem)
             .flat_map(|comparison| &mut comparison.figures)
             .for_each(|figure| figure.accept(trade_off));
     }
-    let names = [
-        revision.title,
-        format!("the working tree; both built by {}", compiler.version),
-    ];
-    Ok(Report::new(names, comparisons))
+    let now = format!("the working tree; both built by {}", compiler.version);
+    Ok(Report::new([revision.title, now], comparisons))
 }
 
-/// The fixed cases of each problem that has a solver, and that solver's package on each side.
-fn solvers(
-    checkout: &Path,
-    wanted: &[PathBuf],
-    plan: &Plan,
-    trees: &Pair<Tree>,
-    base: &Revision,
-) -> Result<Vec<(Problem, Pair<String>)>> {
-    let mut problems = Library::new(Some(checkout)).problems(None, None)?;
+/// The problems that the working tree solves, each with its fixed cases.
+fn problems(wanted: &[PathBuf], plan: &Plan, now: &Tree) -> Result<Vec<Problem>> {
+    let mut problems = Library::new(Some(&now.root)).problems(None, None)?;
     plan.pick_cases(&mut problems)?;
     for wanted in wanted {
         ensure!(
@@ -75,61 +90,70 @@ fn solvers(
         );
     }
     problems.retain(|it| wanted.is_empty() || wanted.iter().any(|wanted| *wanted == it.name));
-
-    let mut solvers = Vec::new();
-    for problem in problems {
-        let name = &problem.name;
-        let packages = [trees[0].package(name)?, trees[1].package(name)?];
-        // A user's own problem, with a command in its problem.toml.
-        if packages == [None, None] && problem.command.is_some() {
-            continue;
-        }
-        let [old, new] = packages;
-        let new = new.with_context(|| format!("the working tree has no solver for {name}"))?;
-        let old = old.with_context(|| {
-                format!("the base, {}, has no solver for {name}: choose a later one, or others with --problem", base.title)
-            })?;
-        solvers.push((problem, [old, new]));
+    let has_solver = |problem: &Problem| now.workspace.solver(&problem.name).is_some();
+    for problem in &problems {
+        // With a command in its problem.toml, it is a user's own problem.
+        let is_answered = has_solver(problem) || problem.command.is_some();
+        ensure!(
+            is_answered,
+            "the working tree has no solver for {}",
+            problem.name
+        );
     }
+    problems.retain(has_solver);
     ensure!(
-        !solvers.is_empty(),
+        !problems.is_empty(),
         "no problem has a solver in this workspace"
     );
-    Ok(solvers)
+    Ok(problems)
 }
 
-/// One solver on its cases, and then on its workloads.
-fn compare(
-    race: &Race,
-    plan: &Plan,
-    problem: &Problem,
-    trees: &Pair<Tree>,
-    packages: &Pair<String>,
-) -> Result<Vec<Comparison>> {
-    let name = &problem.name;
-    writeln!(io::stderr(), "Building and comparing {name}")?;
-    let binaries = parallel::both(|side| {
-        (trees[side].build(name, &packages[side])).context(["the base", "the working tree"][side])
-    })?;
-    let solvers = binaries.each_ref().map(Program::new);
+struct Gate<'a> {
+    race: &'a Race,
+    plan: &'a Plan,
+    trees: &'a Pair<Tree<'a>>,
+    bundles: Bundles,
+}
 
-    let mut on_cases = race.run(problem, solvers.clone())?;
-    let sizes = [binaries[0].metadata()?.len(), binaries[1].metadata()?.len()];
-    on_cases
-        .figures
-        .push(Figure::new(Metric::BinaryBytes, sizes));
-    match parallel::both(|side| Ok(trees[side].bundle_size(name, &trees[1].root)))? {
-        [Ok(old), Ok(new)] => on_cases
+impl Gate<'_> {
+    /// One solver on its cases, and then on its workloads.
+    fn compare(&self, problem: &Problem, [old, new]: &Pair<Binary>) -> Result<Vec<Comparison>> {
+        let is_unchanged = old.stripped == new.stripped;
+        let solvers = [if is_unchanged { new } else { old }, new].map(|it| Program::new(&it.path));
+        let mut on_cases = self.race.run(problem, solvers.clone())?;
+        let sizes = [old, new].map(|it| it.stripped.len() as u64);
+        on_cases
             .figures
-            .push(Figure::new(Metric::BundleBytes, [old, new])),
-        [_, Err(error)] => on_cases
-            .notes
-            .push(format!("the working tree has no bundle: {error:#}")),
-        [Err(error), _] => on_cases
-            .notes
-            .push(format!("the base has no bundle: {error:#}")),
+            .push(Figure::new(Metric::BinaryBytes, sizes));
+
+        let bundle = |side: usize| {
+            let size = self.bundles.size(&self.trees[side], &problem.name);
+            size.with_context(|| format!("{} has no bundle", SIDES[side]))
+        };
+        match parallel::both(bundle) {
+            Ok(sizes) => on_cases
+                .figures
+                .push(Figure::new(Metric::BundleBytes, sizes)),
+            Err(error) => on_cases.notes.push(format!("{error:#}")),
+        }
+        let workloads = (self.plan.workloads.iter()).filter(|it| it.problem == problem.name);
+        let on_workloads =
+            workloads.map(|it| it.compare(self.race, &solvers).with_context(|| it.name()));
+        [Ok(on_cases)].into_iter().chain(on_workloads).collect()
     }
-    let workloads = plan.workloads.iter().filter(|it| it.problem == *name);
-    let on_workloads = workloads.map(|it| it.compare(race, &solvers).with_context(|| it.name()));
-    [Ok(on_cases)].into_iter().chain(on_workloads).collect()
+
+    /// A solver that the base lacks has only to be right.
+    fn welcome(&self, problem: &Problem, binary: &Binary) -> Result<Comparison> {
+        let check = Race {
+            rounds: 1,
+            counts_instructions: false,
+            ..*self.race
+        };
+        let solver = Program::new(&binary.path);
+        Ok(Comparison {
+            new: true,
+            figures: Vec::new(),
+            ..check.run(problem, [solver.clone(), solver])?
+        })
+    }
 }

@@ -1,15 +1,16 @@
 //! Reads a revision out of git. Nothing here writes to the repository.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 
-use crate::run::solution::output_of;
+use crate::run::workspace::output_of;
 
 pub(super) struct Revision {
     checkout: PathBuf,
-    commit: String,
+    pub commit: String,
     /// Its short id and its subject.
     pub title: String,
 }
@@ -42,9 +43,11 @@ impl Revision {
         }
     }
 
-    /// Writes the revision's files into `folder`.
-    pub fn export(&self, folder: &Path) -> Result<()> {
-        let archive = folder.with_extension("tar");
+    /// Writes the revision's files below `parent`, in a folder named as the checkout is, and returns that.
+    pub fn export(&self, parent: &Path) -> Result<PathBuf> {
+        let archive = parent.with_extension("tar");
+        let folder = parent.join(self.checkout.file_name().unwrap_or_default());
+        fs::create_dir_all(&folder)?;
         output_of(
             git(&self.checkout)
                 .args(["archive", "--output"])
@@ -55,10 +58,23 @@ impl Revision {
             Command::new("tar")
                 .arg("-xf")
                 .arg(&archive)
-                .current_dir(folder),
+                .current_dir(&folder),
         )?;
-        Ok(())
+        Ok(folder)
     }
+}
+
+/// The checkout's files, committed or not, but for the cases and what git ignores.
+pub(super) fn working_files(checkout: &Path) -> Result<Vec<String>> {
+    let list = [
+        "ls-files",
+        "-z",
+        "--cached",
+        "--others",
+        "--exclude-standard",
+    ];
+    let names = output_of(git(checkout).args(list).args([".", ":!judge-tests"]))?;
+    Ok(names.split_terminator('\0').map(String::from).collect())
 }
 
 fn git(checkout: &Path) -> Command {

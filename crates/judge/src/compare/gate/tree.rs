@@ -5,11 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
-use super::revision::Revision;
-use crate::process::last_words;
-use crate::run::solution::{build_solver, output_of, solver_package};
+use crate::problem::Problem;
+use crate::run::workspace::{self, Workspace, output_of};
 
 /// The working tree's toolchain by its real paths, so that the base cannot ask rustup for another.
 pub(super) struct Compiler {
@@ -40,95 +39,79 @@ impl Compiler {
             cargo: tool("cargo"),
         })
     }
+
+    fn cargo_in(&self, root: &Path) -> Command {
+        let mut cargo = Command::new(&self.cargo);
+        cargo.current_dir(root).env("RUSTC", &self.rustc);
+        cargo.arg("--locked");
+        cargo
+    }
 }
 
 pub(super) struct Tree<'a> {
     pub root: PathBuf,
+    /// A commit, or `now`.
+    pub name: &'a str,
+    pub workspace: Workspace,
     compiler: &'a Compiler,
-    /// Cargo's target folder, unless it is the usual one.
-    target: Option<PathBuf>,
-    /// Where the binaries and bundles go.
-    products: PathBuf,
+}
+
+/// A solver, ready to run.
+pub(super) struct Binary {
+    pub path: PathBuf,
+    /// What is left without the symbols, which name the folder that it was built in.
+    pub stripped: Vec<u8>,
 }
 
 impl<'a> Tree<'a> {
-    pub fn working(checkout: &Path, compiler: &'a Compiler, scratch: &Path) -> Result<Self> {
-        fs::create_dir_all(scratch)?;
+    pub fn new(root: &Path, name: &'a str, compiler: &'a Compiler) -> Result<Self> {
+        let workspace = match root.join("Cargo.toml").is_file() {
+            true => Workspace::read(compiler.cargo_in(root))?,
+            false => Workspace::default(),
+        };
         Ok(Self {
-            root: checkout.to_owned(),
+            root: root.to_owned(),
+            name,
+            workspace,
             compiler,
-            target: None,
-            products: scratch.to_owned(),
         })
     }
 
-    /// It gets a fresh target folder: Cargo goes by dates, and would take another revision's build for its own.
-    pub fn of_revision(
-        revision: &Revision,
-        compiler: &'a Compiler,
-        scratch: &Path,
-    ) -> Result<Self> {
-        let root = scratch.join(".source");
-        fs::create_dir_all(&root)?;
-        revision.export(&root)?;
-        Ok(Self {
-            target: Some(scratch.join(".target")),
-            ..Self::working(&root, compiler, scratch)?
-        })
+    /// Each problem's solver, if this side has one, built in `cache` and copied to `products`.
+    pub fn build(
+        &self,
+        problems: &[Problem],
+        cache: &Path,
+        products: &Path,
+    ) -> Result<Vec<Option<Binary>>> {
+        let mut cargo = self.compiler.cargo_in(&self.root);
+        // A folder for each side: Cargo goes by dates, and would take another revision's build for its own.
+        cargo.env("CARGO_TARGET_DIR", cache.join(self.name));
+        // For the names of functions and files in a count.
+        cargo.env("CARGO_PROFILE_RELEASE_STRIP", "false");
+        cargo.env("CARGO_PROFILE_RELEASE_DEBUG", "line-tables-only");
+        let solver = |problem: &Problem| self.workspace.solver(&problem.name);
+        let solvers: Vec<_> = problems.iter().filter_map(solver).collect();
+        let mut built = workspace::build(cargo, &solvers)?.into_iter();
+        fs::create_dir_all(products)?;
+        let copy = |problem: &Problem| {
+            let built = solver(problem).and_then(|_| built.next());
+            let copy = built.map(|it| Binary::copy(&it, products.join(&problem.name)));
+            copy.transpose()
+        };
+        problems.iter().map(copy).collect()
     }
+}
 
-    fn cargo(&self) -> Command {
-        let mut cargo = Command::new(&self.compiler.cargo);
-        cargo
-            .current_dir(&self.root)
-            .env("RUSTC", &self.compiler.rustc);
-        cargo.envs(
-            self.target
-                .iter()
-                .map(|folder| ("CARGO_TARGET_DIR", folder)),
-        );
-        cargo.arg("--locked");
-        cargo
-    }
-
-    pub fn package(&self, problem: &str) -> Result<Option<String>> {
-        if !self.root.join("Cargo.toml").is_file() {
-            return Ok(None);
-        }
-        solver_package(self.cargo(), problem)
-    }
-
+impl Binary {
     /// Both sides run from fresh copies, since how a file lies in the page cache shows in its memory.
-    pub fn build(&self, problem: &str, package: &str) -> Result<PathBuf> {
-        let (built, copy) = (
-            build_solver(self.cargo(), package)?,
-            self.products.join(problem),
-        );
-        fs::copy(&built, &copy).with_context(|| format!("cannot copy {}", built.display()))?;
-        Ok(copy)
-    }
-
-    /// Minified, because a readable bundle gives up comments as it grows. The bundler is `checkout`'s.
-    pub fn bundle_size(&self, problem: &str, checkout: &Path) -> Result<u64> {
-        let mut script = Command::new(checkout.join("scripts/bundle.sh"));
-        script.args([problem, "--minify", "--edition=2021", "--limit=1000000000"]);
-        script
-            .arg("--manifest-path")
-            .arg(self.root.join("Cargo.toml"));
-        let output = script
-            .arg("--out")
-            .arg(&self.products)
-            .output()
-            .context("cannot run scripts/bundle.sh")?;
-        ensure!(
-            output.status.success(),
-            "{}",
-            last_words(&String::from_utf8_lossy(&output.stderr))
-        );
-        Ok(self
-            .products
-            .join(format!("{problem}.rs"))
-            .metadata()?
-            .len())
+    fn copy(built: &Path, path: PathBuf) -> Result<Self> {
+        let mut strip = Command::new("strip");
+        strip.args(["--remove-section=.note.gnu.build-id", "-o"]);
+        output_of(strip.arg(&path).arg(built))?;
+        let stripped = fs::read(&path)?;
+        fs::remove_file(&path)?;
+        fs::copy(built, &path).with_context(|| format!("cannot copy {}", built.display()))?;
+        Ok(Self { path, stripped })
     }
 }

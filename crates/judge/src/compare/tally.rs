@@ -1,0 +1,149 @@
+//! Adds the cases' measurements up to a problem's figures.
+
+use std::collections::BTreeMap;
+
+use super::count::{Count, Profile};
+use super::figure::{largest_growths, medians};
+use super::{Comparison, Figure, Metric, Pair};
+use crate::text;
+
+/// What both sides did on a case that both answered.
+pub(super) struct Sample {
+    pub name: String,
+    pub scores: Pair<Option<u64>>,
+    /// One pair for each round.
+    pub cpu_us: Vec<Pair<u64>>,
+    pub memory_kb: Pair<u64>,
+}
+
+#[derive(Default)]
+pub(super) struct Tally {
+    samples: Vec<Sample>,
+    /// The instructions of each case that was counted on both sides, and all their profiles in one.
+    counted: Vec<(String, Pair<u64>)>,
+    profiles: Pair<Profile>,
+    /// The other cases, by side and cause.
+    withheld: BTreeMap<(&'static str, &'static str), Vec<String>>,
+}
+
+impl Tally {
+    pub fn add(&mut self, sample: Sample, counts: Option<Pair<Count>>) {
+        let name = sample.name.clone();
+        match counts {
+            Some([Ok(base), Ok(now)]) => {
+                self.counted.push((name, [base.total(), now.total()]));
+                self.profiles[0].add(&base);
+                self.profiles[1].add(&now);
+            }
+            Some([_, Err(cause)]) => self.withhold("now", cause, name),
+            Some([Err(cause), _]) => self.withhold("in the base", cause, name),
+            None => {}
+        }
+        self.samples.push(sample);
+    }
+
+    fn withhold(&mut self, side: &'static str, cause: &'static str, case: String) {
+        self.withheld.entry((side, cause)).or_default().push(case);
+    }
+
+    pub fn sum_up(&self, comparison: &mut Comparison, is_one_program: bool) {
+        if self.samples.is_empty() {
+            return;
+        }
+        for ((side, cause), cases) in &self.withheld {
+            comparison.warnings.push(format!(
+                "the count of instructions is withheld for {}, such as {}: {side} {cause}",
+                text::count(cases.len(), "case"),
+                cases[0]
+            ));
+        }
+        let (instructions, cpu) = (self.instructions(), self.cpu());
+        // A count is blind to cache misses and mispredicted branches.
+        let is_explained = instructions.as_ref().is_some_and(Figure::has_failed);
+        if cpu.has_grown_in_every_round() && !is_explained && !is_one_program {
+            comparison.warnings.push(format!(
+                "slower in every round, by {:.1}% in the median, and no count shows it",
+                cpu.change_percent
+            ));
+        }
+        let figures = [instructions, Some(cpu), Some(self.memory()), self.score()];
+        comparison.figures.extend(figures.into_iter().flatten());
+        comparison.cases = self.samples.len();
+    }
+
+    fn instructions(&self) -> Option<Figure> {
+        (!self.counted.is_empty()).then(|| Figure {
+            functions: largest_growths(Profile::by_function(&self.profiles)),
+            ..sum(Metric::Instructions, self.counted.clone())
+        })
+    }
+
+    fn cpu(&self) -> Figure {
+        let round = |round| total(&self.by_case(|it| it.cpu_us[round]));
+        let rounds: Vec<_> = (0..self.samples[0].cpu_us.len()).map(round).collect();
+        Figure {
+            cases: largest_growths(self.by_case(|it| medians(&it.cpu_us))),
+            ..Figure::paired(Metric::CpuUs, &rounds)
+        }
+    }
+
+    fn memory(&self) -> Figure {
+        let peak = |side: usize| self.samples.iter().map(|it| it.memory_kb[side]).max();
+        Figure {
+            cases: largest_growths(self.by_case(|it| it.memory_kb)),
+            ..Figure::new(Metric::MemoryKb, [0, 1].map(|side| peak(side).unwrap_or(0)))
+        }
+    }
+
+    fn score(&self) -> Option<Figure> {
+        let has_scores = self.samples.iter().any(|it| it.scores[0].is_some());
+        let scores = self.by_case(|it| it.scores.map(Option::unwrap_or_default));
+        has_scores.then(|| sum(Metric::Score, scores))
+    }
+
+    fn by_case(&self, value: impl Fn(&Sample) -> Pair<u64>) -> Vec<(String, Pair<u64>)> {
+        let named = |sample: &Sample| (sample.name.clone(), value(sample));
+        self.samples.iter().map(named).collect()
+    }
+}
+
+fn sum(metric: Metric, cases: Vec<(String, Pair<u64>)>) -> Figure {
+    let figure = Figure::new(metric, total(&cases));
+    Figure {
+        cases: largest_growths(cases),
+        ..figure
+    }
+}
+
+fn total(cases: &[(String, Pair<u64>)]) -> Pair<u64> {
+    [0, 1].map(|side| cases.iter().map(|(_, values)| values[side]).sum())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn warnings(cpu_us: &[Pair<u64>], instructions: Pair<u64>) -> Vec<String> {
+        let mut tally = Tally::default();
+        let sample = Sample {
+            name: "one".into(),
+            scores: [None, None],
+            cpu_us: cpu_us.to_vec(),
+            memory_kb: [1, 1],
+        };
+        tally.add(sample, None);
+        tally.counted.push(("one".into(), instructions));
+        let mut comparison = Comparison::new("problem");
+        tally.sum_up(&mut comparison, false);
+        assert_eq!(comparison.has_passed(), instructions[1] <= instructions[0]);
+        comparison.warnings
+    }
+
+    #[test]
+    fn a_loss_in_every_round_that_the_count_misses_is_a_warning() {
+        let slower = [[100, 101], [100, 120], [300, 330]];
+        assert!(warnings(&slower, [100, 98])[0].starts_with("slower in every round, by 10.0%"));
+        assert!(warnings(&slower, [100, 110]).is_empty());
+        assert!(warnings(&[[100, 120], [100, 100], [100, 120]], [100, 98]).is_empty());
+    }
+}

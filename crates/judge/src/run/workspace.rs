@@ -1,0 +1,106 @@
+//! Finds and builds the solvers of a Cargo workspace.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use serde::Deserialize;
+
+/// What `cargo metadata` says.
+#[derive(Default, Deserialize)]
+pub(crate) struct Workspace {
+    pub target_directory: PathBuf,
+    packages: Vec<Package>,
+}
+
+#[derive(Deserialize)]
+struct Package {
+    name: String,
+    targets: Vec<Target>,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    name: String,
+    kind: Vec<String>,
+}
+
+/// What `cargo build` says of each executable.
+#[derive(Deserialize)]
+struct Artifact {
+    target: Target,
+    executable: PathBuf,
+}
+
+/// A binary of the workspace.
+#[derive(Clone, Copy)]
+pub(crate) struct Solver<'a> {
+    package: &'a str,
+    binary: &'a str,
+}
+
+impl Workspace {
+    pub fn read(mut cargo: Command) -> Result<Self> {
+        cargo.args(["metadata", "--no-deps", "--format-version=1"]);
+        Ok(serde_json::from_str(&output_of(&mut cargo)?)?)
+    }
+
+    /// Of several binaries with its name, the one whose package has that name too.
+    pub fn solver(&self, problem: &str) -> Option<Solver<'_>> {
+        let named = |name: &String| {
+            let is_it = |it: &&Target| it.name == *name && it.kind == ["bin"];
+            let solvers = self.packages.iter().filter_map(|package| {
+                Some(Solver {
+                    package: &package.name,
+                    binary: &package.targets.iter().find(is_it)?.name,
+                })
+            });
+            solvers.min_by_key(|it| it.package != it.binary)
+        };
+        solver_names(problem).iter().find_map(named)
+    }
+}
+
+/// What a problem's solver may be called.
+pub(super) fn solver_names(problem: &str) -> [String; 2] {
+    [format!("solver-{problem}"), problem.into()]
+}
+
+pub(crate) fn cargo_in(folder: &Path) -> Command {
+    let mut cargo = Command::new("cargo");
+    cargo.current_dir(folder);
+    cargo
+}
+
+/// Builds the solvers side by side, and returns the paths that Cargo reports, in their order.
+pub(crate) fn build(mut cargo: Command, solvers: &[Solver]) -> Result<Vec<PathBuf>> {
+    if solvers.is_empty() {
+        return Ok(Vec::new());
+    }
+    cargo.args(["build", "--quiet", "--release"]);
+    cargo.arg("--message-format=json-render-diagnostics");
+    for Solver { package, binary } in solvers {
+        cargo.args(["--package", package, "--bin", binary]);
+    }
+    let names = solvers.iter().map(|it| it.binary).join(", ");
+    let messages = output_of(&mut cargo).with_context(|| format!("cannot build {names}"))?;
+    let built: Vec<Artifact> = messages.lines().flat_map(serde_json::from_str).collect();
+    let path = |Solver { binary, .. }: &Solver| {
+        let artifact = built.iter().find(|it| it.target.name == *binary);
+        let path = artifact.map(|it| it.executable.clone());
+        path.with_context(|| format!("Cargo built no {binary}"))
+    };
+    solvers.iter().map(path).collect()
+}
+
+/// Runs a build tool, whose complaints go straight to the user.
+pub(crate) fn output_of(command: &mut Command) -> Result<String> {
+    let name = command.get_program().display().to_string();
+    let output = command
+        .stderr(Stdio::inherit())
+        .output()
+        .with_context(|| format!("cannot run {name}"))?;
+    ensure!(output.status.success(), "{name} failed ({})", output.status);
+    Ok(String::from_utf8(output.stdout)?)
+}
