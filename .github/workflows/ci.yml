@@ -20,7 +20,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # scripts/perf.sh builds an earlier commit
 
@@ -30,35 +30,37 @@ jobs:
           sudo apt-get update
           sudo apt-get install --yes valgrind shellcheck
 
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: |
             ~/.cache/puzzle-solvers
             ~/.cargo/registry
           key: ${{ runner.os }}-${{ hashFiles('Cargo.lock', '.ci/old-rustc') }}
 
-      - name: Test, judge, bundle, and compare with the recorded base (scripts/perf.sh)
+      - name: Test, judge, bundle, and compare with the recorded base and the change's start
         run: .ci/run
+        env:
+          CHANGE_START: ${{ github.event.pull_request.base.sha || github.event.before }}
 
       - name: Put the comparison in the job summary
         if: ${{ !cancelled() }}
         run: |
           if [ -f target/reports/perf.md ]; then
-            cat target/reports/perf.md
+            cat target/reports/perf*.md
           else
             echo "The run ended before it compared the solvers."
           fi >>"$GITHUB_STEP_SUMMARY"
 
       - name: Keep the bundles
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: submissions
           path: target/submissions/**/*.rs
 
       - name: Keep the JUnit reports and the comparison
         if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: reports
           path: target/reports

@@ -207,3 +207,34 @@ fn a_solver_that_the_base_lacks_is_new_and_has_to_be_right() {
         assert!(stderr(&output).contains("the base has no solver"));
     }
 }
+
+#[test]
+fn moving_the_base_does_not_move_the_start_of_a_change() {
+    let repository = Repository::new();
+    let head = || repository.git(&["rev-parse", "HEAD"]);
+    let record = |base: &str| {
+        let plan = format!("version = 1\nbase = \"{}\"\n", base.trim());
+        repository.0.write(PLAN, plan);
+        repository.commit();
+    };
+    let ask = |which, known: &str| {
+        let mut script = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../.ci/bases"));
+        script.arg(which).env("CHANGE_START", known.trim());
+        script.env_remove("GIT_DIR").env_remove("GIT_INDEX_FILE");
+        let output = script.current_dir(repository.0.path("work")).output();
+        String::from_utf8(output.unwrap().stdout).unwrap()
+    };
+    let old_base = head();
+    record(&old_base);
+    let start = head();
+    repository.write_solver(200, "E");
+    repository.commit();
+    let slow = head();
+    record(&slow);
+
+    assert_eq!(ask("recorded", ""), slow);
+    assert_eq!(ask("start", &start), start);
+    assert_eq!(ask("start", &"0".repeat(40)), old_base);
+    repository.git(&["update-ref", "refs/remotes/origin/main", start.trim()]);
+    assert_eq!(ask("start", ""), start);
+}
