@@ -27,6 +27,7 @@
 // Without a keeper, what only a keeper asks for goes unused.
 #![cfg_attr(not(any(target_os = "linux", target_os = "macos")), allow(dead_code))]
 
+mod dialogue;
 mod program;
 mod run;
 #[cfg_attr(any(target_os = "linux", target_os = "macos"), path = "unix/mod.rs")]
@@ -42,6 +43,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use dialogue::Dialogue;
 pub use program::Program;
 pub use run::{Run, last_words};
 pub use system::{clean_up, clean_up_on_interrupt, require_support, scratch_folder};

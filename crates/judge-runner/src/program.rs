@@ -82,13 +82,27 @@ impl Program {
     /// If the program cannot be started or the input cannot be opened. What the program itself does
     /// wrong is told by [`Run::failure`].
     pub fn run(&self, input: Input, limits: Limits) -> io::Result<Run> {
-        let first = system::run(self, input, limits)?;
-        if !first.is_just_over_time() {
-            return Ok(first);
-        }
-        let mut second = system::run(self, input, limits)?;
-        second.first_cpu = Some(first.cpu);
-        Ok(second)
+        Run::settled(|| Ok((self.run_once(input, limits, None)?, ()))).map(|(run, ())| run)
+    }
+
+    /// [Runs](Self::run) the program with no second chance. The output limit holds for
+    /// `output_file` too.
+    ///
+    /// # Errors
+    ///
+    /// As for [`run`](Self::run).
+    pub fn run_once(
+        &self,
+        input: Input,
+        limits: Limits,
+        output_file: Option<&Path>,
+    ) -> io::Result<Run> {
+        system::run(self, input, limits, output_file)
+    }
+
+    /// The working folder, if one is set.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref().map(Path::new)
     }
 
     /// This program as the last arguments of a tool, such as a profiler, that will start it.

@@ -46,9 +46,28 @@ pub(crate) enum Ending {
     TooMuchCpu,
     IdleTooLong,
     PastDeadline,
+    /// The other side of a dialogue left no reason to go on.
+    Dismissed,
 }
 
 impl Run {
+    /// Makes an attempt, and a second one if the first ended just over its time limit.
+    ///
+    /// # Errors
+    ///
+    /// Those of `attempt`.
+    pub fn settled<T, E>(
+        mut attempt: impl FnMut() -> Result<(Self, T), E>,
+    ) -> Result<(Self, T), E> {
+        let first = attempt()?;
+        if !first.0.is_just_over_time() {
+            return Ok(first);
+        }
+        let mut second = attempt()?;
+        second.0.first_cpu = Some(first.0.cpu);
+        Ok(second)
+    }
+
     /// The exit code, if the program ended by itself and not by a signal.
     pub fn exit_code(&self) -> Option<i32> {
         match self.ending {
@@ -88,7 +107,7 @@ impl Run {
         ))
     }
 
-    pub(crate) fn is_just_over_time(&self) -> bool {
+    fn is_just_over_time(&self) -> bool {
         matches!(self.ending, Ending::Exited(_))
             && matches!(self.broken_limit(), Some((Verdict::TimeLimit, _)))
     }

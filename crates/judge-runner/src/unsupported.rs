@@ -1,10 +1,11 @@
 //! Stands in for process control on systems that have none of it.
 
 use std::io;
+use std::path::Path;
 
 use tempfile::TempDir;
 
-use super::{Input, Limits, Program, Run};
+use super::{Dialogue, Input, Limits, Program, Run};
 
 /// Fails, for programs cannot be run here.
 pub fn require_support() -> io::Result<()> {
@@ -16,7 +17,14 @@ pub fn require_support() -> io::Result<()> {
     Err(io::Error::new(io::ErrorKind::Unsupported, message))
 }
 
-pub(crate) fn run(_: &Program, _: Input, _: Limits) -> io::Result<Run> {
+pub(crate) fn run(_: &Program, _: Input, _: Limits, _: Option<&Path>) -> io::Result<Run> {
+    require_support().map(|()| unreachable!("no support here"))
+}
+
+pub(crate) fn talk(
+    _: [(&Program, Limits); 2],
+    _: impl Fn(usize, &Run) -> bool,
+) -> io::Result<Dialogue> {
     require_support().map(|()| unreachable!("no support here"))
 }
 

@@ -1,7 +1,11 @@
 //! The system calls that std lacks, behind safe functions.
 
+use std::ffi::CString;
+use std::fs::File;
 use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::unix::fs::OpenOptionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Command, ExitStatus};
 use std::time::Duration;
 use std::{io, mem};
@@ -54,6 +58,26 @@ pub(super) fn poll<const N: usize>(files: [Option<BorrowedFd>; N], timeout: Dura
     // SAFETY: the pointer and the count describe `entries`.
     unsafe { libc::poll(entries.as_mut_ptr(), N as libc::nfds_t, milliseconds) };
     entries.map(|entry| entry.revents != 0)
+}
+
+pub(super) fn make_fifo(path: &Path) -> io::Result<()> {
+    let path = CString::new(path.as_os_str().as_encoded_bytes())?;
+    // SAFETY: the pointer is to a live string that ends in NUL.
+    match unsafe { libc::mkfifo(path.as_ptr(), 0o600) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
+}
+
+/// Opens a named pipe for reading, without waiting for a writer: that may have come and gone.
+pub(super) fn open_fifo(path: &Path) -> io::Result<File> {
+    let file = File::options()
+        .read(true)
+        .custom_flags(libc::O_NONBLOCK)
+        .open(path)?;
+    // SAFETY: takes no pointers. It clears the flag again, so that reads wait.
+    unsafe { libc::fcntl(file.as_raw_fd(), libc::F_SETFL, 0) };
+    Ok(file)
 }
 
 /// Makes this process the parent of every orphan among its descendants, where the system can.

@@ -1,6 +1,7 @@
 //! The keeper's life: take a request, watch the program, reply, until the judge is gone.
 
-use std::fs::File;
+use std::ffi::OsString;
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
@@ -10,8 +11,9 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGPIPE, SIGTERM};
 
 use super::family::Family;
 use super::meter::Meter;
+use super::pulse::Pulse;
 use super::table::{self, Table};
-use super::{Channel, Ending, KEEPER_NAME, Reply, Request, Run, calls, launch};
+use super::{Channel, Ending, KEEPER_NAME, Reply, Request, Run, Stdin, calls, launch};
 
 const STDERR_KEPT: usize = 4096;
 
@@ -68,17 +70,22 @@ impl Keeper {
 
     fn run(&mut self, request: &Request) -> io::Result<(Run, u64)> {
         self.capture.rewind()?;
+        let pulse = match &request.stdin {
+            Stdin::Line(line) => Some(Pulse::open(line.pulse.as_ref(), line.side)?),
+            _ => None,
+        };
         let start = Instant::now();
         let launched = launch::launch(request)?;
         let mut family = Family {
             leader: launched.pid,
             ..Family::default()
         };
-        let mut meter = Meter::new(request.limits);
+        let mut meter = Meter::new(request.limits, pulse);
         let mut streams = Streams {
-            stdout: Some(launched.stdout),
+            stdout: launched.stdout,
             stderr: Some(launched.stderr),
             stdout_bytes: 0,
+            output_file: request.output_file.clone(),
             stdout_limit: request.limits.output_bytes(),
             stderr_end: Vec::new(),
         };
@@ -150,6 +157,7 @@ struct Streams {
     stderr: Option<File>,
     stdout_bytes: u64,
     stdout_limit: u64,
+    output_file: Option<OsString>,
     stderr_end: Vec<u8>,
 }
 
@@ -159,7 +167,11 @@ impl Streams {
     }
 
     fn is_flooded(&self) -> bool {
-        self.stdout_bytes > self.stdout_limit
+        let file = self
+            .output_file
+            .as_ref()
+            .and_then(|it| fs::metadata(it).ok());
+        self.stdout_bytes.max(file.map_or(0, |it| it.len())) > self.stdout_limit
     }
 
     /// Reads once from each pipe that is ready.

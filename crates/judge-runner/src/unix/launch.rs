@@ -14,7 +14,8 @@ const MOST_TYPED: usize = 4096;
 
 pub(super) struct Launched {
     pub pid: libc::pid_t,
-    pub stdout: File,
+    /// `None` in a dialogue, where it goes elsewhere.
+    pub stdout: Option<File>,
     pub stderr: File,
     pub keyboard: Option<Keyboard>,
 }
@@ -54,7 +55,10 @@ pub(super) fn launch(request: &Request) -> io::Result<Launched> {
 fn spawn(mut command: Command, request: &Request) -> io::Result<Launched> {
     let program = &request.program;
     let (stdin, keyboard) = open(&request.stdin)?;
-    let (stdout, stdout_writer) = io::pipe()?;
+    let (stdout, stdout_writer) = match &request.stdin {
+        Stdin::Line(line) => (None, File::options().write(true).open(&line.says)?.into()),
+        _ => io::pipe().map(|(reader, writer)| (Some(reader), OwnedFd::from(writer)))?,
+    };
     let (stderr, stderr_writer) = io::pipe()?;
     command
         .args(&program.arguments)
@@ -73,7 +77,7 @@ fn spawn(mut command: Command, request: &Request) -> io::Result<Launched> {
         .map_err(|error| failed("run", command.get_program(), &error))?;
     Ok(Launched {
         pid: child.id() as libc::pid_t,
-        stdout: OwnedFd::from(stdout).into(),
+        stdout: stdout.map(|pipe| OwnedFd::from(pipe).into()),
         stderr: OwnedFd::from(stderr).into(),
         keyboard,
     })
@@ -85,6 +89,7 @@ fn open(stdin: &Stdin) -> io::Result<(Stdio, Option<Keyboard>)> {
             let file = File::open(path).map_err(|error| failed("open", path, &error))?;
             Ok((file.into(), None))
         }
+        Stdin::Line(line) => Ok((calls::open_fifo(line.hears.as_ref())?.into(), None)),
         Stdin::Typed(bytes) if bytes.len() > MOST_TYPED => Err(io::Error::other(format!(
             "typed input is limited to {MOST_TYPED} bytes"
         ))),

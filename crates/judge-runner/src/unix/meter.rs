@@ -1,7 +1,8 @@
 //! Samples a running program, and decides when it has to be stopped.
 //!
 //! The deadline for sleepers counts only the time in which no thread wanted a processor. A program
-//! that is kept waiting by other work on the machine therefore loses nothing.
+//! that is kept waiting by other work on the machine therefore loses nothing. In a dialogue it is
+//! the deadline for a silence in which neither side wanted one.
 //!
 //! The kernel forgets the time of a child whose parent ignores `SIGCHLD`. So the meter also adds up
 //! what it has seen each process use, and looks more often while new processes keep coming.
@@ -9,6 +10,7 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use super::pulse::Pulse;
 use super::{Ending, Limits, Process, table};
 
 const PERIOD: Duration = Duration::from_millis(10);
@@ -18,6 +20,8 @@ const LONGEST_GAP: Duration = Duration::from_millis(100);
 
 pub(super) struct Meter {
     limits: Limits,
+    /// Only in a dialogue.
+    pulse: Option<Pulse>,
     start: Instant,
     last_sample: Instant,
     last_birth: Option<Instant>,
@@ -32,9 +36,10 @@ pub(super) struct Meter {
 }
 
 impl Meter {
-    pub fn new(limits: Limits) -> Self {
+    pub fn new(limits: Limits, pulse: Option<Pulse>) -> Self {
         Self {
             limits,
+            pulse,
             start: Instant::now(),
             last_sample: Instant::now(),
             last_birth: None,
@@ -67,7 +72,14 @@ impl Meter {
     pub fn read(&mut self, living: &[Process], cpu_of_the_dead: Duration) -> Option<Ending> {
         let cpu = cpu_of_the_dead + living.iter().map(|process| process.cpu).sum();
         let is_idle = cpu == self.cpu && !living.iter().any(|process| process.busy);
-        if is_idle && self.was_idle {
+        let news = self.pulse.as_mut().map(Pulse::news).unwrap_or_default();
+        if let Some(pulse) = self.pulse.as_mut().filter(|_| !is_idle) {
+            pulse.note_busy();
+        }
+        let is_idle = is_idle && !news.partner_is_busy;
+        if news.has_traffic {
+            self.idle = Duration::ZERO;
+        } else if is_idle && self.was_idle {
             self.idle += self.last_sample.elapsed().min(LONGEST_GAP);
         }
         self.add_up(living);
@@ -83,7 +95,7 @@ impl Meter {
         } else if self.start.elapsed() > self.limits.wall_time() {
             Some(Ending::PastDeadline)
         } else {
-            None
+            news.is_dismissed.then_some(Ending::Dismissed)
         }
     }
 
@@ -121,7 +133,7 @@ mod tests {
 
     /// Feeds the meter `seconds` of samples of one process that gets no CPU time.
     fn after(seconds: u32, busy: bool) -> Option<Ending> {
-        let mut meter = Meter::new(Limits::new(Duration::from_millis(100), 32));
+        let mut meter = Meter::new(Limits::new(Duration::from_millis(100), 32), None);
         let process = [Process {
             pid: 0,
             cpu: Duration::ZERO,

@@ -1,11 +1,14 @@
-//! Process control on Linux and macOS. `pool` is the judge's side; the rest runs in a keeper.
+//! Process control on Linux and macOS. `pool` and `dialogue` are the judge's side; the rest runs
+//! in a keeper.
 
 mod calls;
+mod dialogue;
 mod family;
 mod keeper;
 mod launch;
 mod meter;
 mod pool;
+mod pulse;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 mod table;
@@ -21,6 +24,7 @@ use serde::{Deserialize, Serialize};
 use super::run::Ending;
 use super::{Limits, Program, Run};
 
+pub(super) use dialogue::talk;
 pub(super) use pool::run;
 pub use pool::{clean_up, clean_up_on_interrupt, scratch_folder};
 pub(super) use signal_hook::low_level::signal_name;
@@ -38,12 +42,34 @@ struct Request {
     program: Program,
     stdin: Stdin,
     limits: Limits,
+    output_file: Option<OsString>,
+}
+
+impl Request {
+    fn new(program: &Program, stdin: Stdin, limits: Limits) -> Self {
+        Self {
+            program: program.clone(),
+            stdin,
+            limits,
+            output_file: None,
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
 enum Stdin {
     File(OsString),
     Typed(Vec<u8>),
+    Line(Line),
+}
+
+/// One side of a dialogue: the paths of its two pipes, and of the pulse.
+#[derive(Serialize, Deserialize)]
+struct Line {
+    side: usize,
+    hears: OsString,
+    says: OsString,
+    pulse: OsString,
 }
 
 /// A run, and how much output it left at the start of the keeper's standard output, a file.

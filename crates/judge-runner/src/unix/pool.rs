@@ -8,7 +8,7 @@ use std::os::fd::OwnedFd;
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::{self, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{env, thread};
@@ -44,9 +44,36 @@ struct Started {
     folder: PathBuf,
 }
 
-pub(crate) fn run(program: &Program, input: Input, limits: Limits) -> io::Result<Run> {
+pub(crate) fn run(
+    program: &Program,
+    input: Input,
+    limits: Limits,
+    output_file: Option<&Path>,
+) -> io::Result<Run> {
+    exchange(|folder| {
+        let stdin = match input {
+            Input::Typed(bytes) => Stdin::Typed(bytes.into()),
+            Input::File(file) => Stdin::File(path::absolute(file)?.into()),
+            Input::Bytes(bytes) => {
+                let copy = folder.join("input");
+                // Truncating a file instead would make ext4 flush it to disk.
+                let _ = fs::remove_file(&copy);
+                fs::write(&copy, bytes)?;
+                Stdin::File(copy.into())
+            }
+        };
+        let output_file = output_file.map(path::absolute).transpose()?.map(Into::into);
+        Ok(Request {
+            output_file,
+            ..Request::new(program, stdin, limits)
+        })
+    })
+}
+
+/// Has a keeper carry out a request, which may put files in that keeper's folder.
+pub(super) fn exchange(request: impl FnOnce(&Path) -> io::Result<Request>) -> io::Result<Run> {
     let mut keeper = pool().lend()?;
-    let exchange = keeper.exchange(program, input, limits);
+    let exchange = request(&keeper.folder).and_then(|request| keeper.exchange(&request));
     // After an interrupt this waits for ever, so the run that was cut short is never reported.
     let mut pool = pool();
     let result = exchange?;
@@ -146,29 +173,8 @@ impl Pool {
 
 impl Keeper {
     /// The outer error means that the keeper is of no more use.
-    fn exchange(
-        &mut self,
-        program: &Program,
-        input: Input,
-        limits: Limits,
-    ) -> io::Result<io::Result<Run>> {
-        let copy = self.folder.join("input");
-        let stdin = match input {
-            Input::Typed(bytes) => Stdin::Typed(bytes.into()),
-            Input::File(file) => Stdin::File(path::absolute(file)?.into()),
-            Input::Bytes(bytes) => {
-                // Truncating a file instead would make ext4 flush it to disk.
-                let _ = fs::remove_file(&copy);
-                fs::write(&copy, bytes)?;
-                Stdin::File(copy.into())
-            }
-        };
-        let request = Request {
-            program: program.clone(),
-            stdin,
-            limits,
-        };
-        let reply: Reply = (self.channel.send(&request))
+    fn exchange(&mut self, request: &Request) -> io::Result<io::Result<Run>> {
+        let reply: Reply = (self.channel.send(request))
             .and_then(|()| self.channel.receive())
             .map_err(|_| io::Error::other("the process that watched the program was killed"))?;
         Ok(reply.map_err(io::Error::other).and_then(|(run, length)| {
