@@ -26,7 +26,8 @@ jobs:
 
       - name: Install the tools
         run: |
-          rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
+          rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt \
+            --target aarch64-unknown-linux-gnu
           sudo apt-get update
           sudo apt-get install --yes valgrind shellcheck
 

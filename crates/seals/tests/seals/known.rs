@@ -60,9 +60,11 @@ fn the_judges_references_are_matched() {
 }
 
 #[test]
-fn published_lunar_lockout_levels_are_shortest_where_present() {
+#[ignore = "needs the published levels beside the checkout"]
+fn published_lunar_lockout_levels_are_shortest() {
     let folder = checkout().join("../shared/data/seals/lunar-lockout");
-    let index = fs::read_to_string(folder.join("index.tsv")).unwrap_or_default();
+    let index = fs::read_to_string(folder.join("index.tsv")).unwrap();
+    assert_eq!(index.lines().skip(1).count(), 87);
     for line in index.lines().skip(1) {
         let (name, _, moves) = line.split('\t').next_tuple().unwrap();
         assert_shortest(&folder.join(format!("{name}.in")), moves.parse().unwrap());

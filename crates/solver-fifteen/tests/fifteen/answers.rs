@@ -67,12 +67,13 @@ fn shaped_boards_get_shortest_answers() {
 }
 
 #[test]
-fn published_boards_get_shortest_answers_where_present() {
+#[ignore = "needs the published boards beside the checkout"]
+fn published_boards_get_shortest_answers() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/fifteen");
-    for name in ["korf100.txt", "antipodes80.txt"] {
-        if let Ok(text) = fs::read_to_string(folder.join(name)) {
-            assert_shortest(cases(&text), 0);
-        }
+    for (name, count) in [("korf100.txt", 100), ("antipodes80.txt", 17)] {
+        let text = fs::read_to_string(folder.join(name)).unwrap();
+        assert_eq!(cases(&text).count(), count);
+        assert_shortest(cases(&text), 0);
     }
 }
 
