@@ -1,7 +1,9 @@
 //! Runs an entry through its generations, and compares what it writes with the plain shove.
 
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::thread;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -12,6 +14,9 @@ use super::{Blocks, Grid, Language};
 use crate::text::describe;
 use crate::{Direction, Grade, Verdict};
 use judge_runner::Limits;
+
+/// Two programs of fewer bytes than this may be compiled at once.
+const SMALL: usize = 1 << 20;
 
 /// Two blocks, and the way to run their programs.
 ///
@@ -87,14 +92,37 @@ impl Entry {
             grid: grid.clone(),
             final_newline: self.final_newline,
         };
-        for (generation, &direction) in shoves.iter().enumerate() {
-            let children = self
-                .memo
-                .get_or_run(self, &file)
-                .map_err(|fault| fault.after(&shoves[..generation]))?;
-            file = children[direction as usize].clone();
+        let is_over = AtomicBool::new(false);
+        thread::scope(|scope| {
+            if self.language == Language::Rust
+                && self.blocks.area() * grid.width() * grid.height() < SMALL
+            {
+                let (first, is_over) = (file.clone(), &is_over);
+                let _ = thread::Builder::new()
+                    .spawn_scoped(scope, move || self.work_ahead(first, shoves, is_over));
+            }
+            let outcome = (0..shoves.len()).try_for_each(|generation| {
+                let children = self.memo.get_or_run(self, &file);
+                let children = children.map_err(|fault| fault.after(&shoves[..generation]))?;
+                file = children[shoves[generation] as usize].clone();
+                Ok(())
+            });
+            is_over.store(true, Ordering::Relaxed);
+            outcome
+        })
+    }
+
+    /// Compiling is slow, so this fills the memo with the generations of a right entry, last first.
+    fn work_ahead(&self, first: SourceFile, shoves: &[Direction], is_over: &AtomicBool) {
+        let later = shoves.iter().scan(first, |file, &direction| {
+            file.grid = file.grid.shove(direction);
+            Some(file.clone())
+        });
+        for file in later.collect_vec().iter().rev().skip(1) {
+            if is_over.load(Ordering::Relaxed) || self.memo.get_or_run(self, file).is_err() {
+                return;
+            }
         }
-        Ok(())
     }
 
     /// The files that a program writes, by direction.
