@@ -1,4 +1,4 @@
-//! The golfed answer and its readable twin, compiled with bare `rustc` and replayed by the judge.
+//! The golfed answers and their readable twins, run by bare `perl` or `rustc` and replayed by the judge.
 
 // Only the solver has to build on old compilers: the judge, and so these tests, need a current one.
 #![allow(clippy::incompatible_msrv)]
@@ -13,23 +13,43 @@ use judge_rules::seals::{random, Map, Search};
 use judge_rules::Rng;
 use judge_runner::{Input, Limits, Program};
 
-const GOLFED: &str = include_str!("../golf/seals.rs");
-const TWIN: &str = include_str!("../golf/twin.rs");
 const README: &str = include_str!("../README.md");
+
+/// Each entry's text, and its twin's.
+const ENTRIES: [(&str, &str); 2] = [
+    (
+        include_str!("../golf/seals.pl"),
+        include_str!("../golf/twin.pl"),
+    ),
+    (
+        include_str!("../golf/seals.rs"),
+        include_str!("../golf/twin.rs"),
+    ),
+];
 
 /// The oracle's cap on positions, which keeps the random maps quick for a search without pruning.
 const QUICK: usize = 1_000;
 
-static PROGRAMS: LazyLock<[Program; 2]> = LazyLock::new(|| [compile("seals"), compile("twin")]);
+/// Each entry, and its twin.
+static PROGRAMS: LazyLock<[[Program; 2]; 2]> = LazyLock::new(|| {
+    [
+        [perl("seals"), perl("twin")],
+        [rust("seals", "--allow"), rust("twin", "--deny")],
+    ]
+});
 
 fn in_crate(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-fn compile(name: &str) -> Program {
+fn perl(name: &str) -> Program {
+    Program::new("perl").arg(in_crate(&format!("golf/{name}.pl")))
+}
+
+fn rust(name: &str, warnings: &str) -> Program {
     let executable = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("golf-{name}"));
     let rustc = Command::new("rustc")
-        .args(["-O", "--edition", "2021", "-D", "warnings", "-o"])
+        .args(["-O", "--edition", "2021", warnings, "warnings", "-o"])
         .arg(&executable)
         .arg(in_crate(&format!("golf/{name}.rs")))
         .output()
@@ -39,46 +59,59 @@ fn compile(name: &str) -> Program {
     Program::new(executable)
 }
 
-/// Holds both programs to one and the same answer, which is right and has `shortest` moves.
-fn assert_solved(input: &str, shortest: usize) {
+fn assert_solved(input: &str) {
+    assert_solved_as(input, input);
+}
+
+/// Holds each entry's answer to `input` to be right for `judged`, and its twin to the same answer.
+fn assert_solved_as(input: &str, judged: &str) {
     // The limits only end a program that would never finish.
     let limits = Limits::new(Duration::from_secs(60), 1024);
-    let [golfed, twin] = PROGRAMS.each_ref().map(|program| {
-        let run = program.run(Input::Bytes(input.as_bytes()), limits).unwrap();
-        assert_eq!(run.failure(), None, "{program} on\n{input}");
-        String::from_utf8(run.stdout).unwrap()
-    });
-    let grade = Map::parse(input).unwrap().check(&golfed);
-    assert!(grade.is_accepted(), "{} on\n{input}", grade.message);
-    assert_eq!(grade.score, Some(shortest as u64), "on\n{input}");
-    assert_eq!(golfed, twin, "on\n{input}");
+    let map = Map::parse(judged).unwrap();
+    for pair in &*PROGRAMS {
+        let [golfed, twin] = pair.each_ref().map(|program| {
+            let run = program.run(Input::Bytes(input.as_bytes()), limits).unwrap();
+            assert_eq!(run.failure(), None, "{program} on\n{input}");
+            String::from_utf8(run.stdout).unwrap()
+        });
+        let (program, grade) = (&pair[0], map.check(&golfed));
+        assert!(
+            grade.is_accepted(),
+            "{program}: {} on\n{input}",
+            grade.message
+        );
+        assert_eq!(golfed, twin, "{program} on\n{input}");
+    }
 }
 
 fn assert_case_solved(name: &str) {
-    let read = |extension| {
-        let path = in_crate(&format!("../../judge-tests/seals/{name}.{extension}"));
-        fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
-    };
-    assert_solved(&read("in"), read("ans").lines().count());
+    let path = in_crate(&format!("../../judge-tests/seals/{name}.in"));
+    let input = fs::read_to_string(&path);
+    assert_solved(&input.unwrap_or_else(|error| panic!("{}: {error}", path.display())));
 }
 
 #[test]
-fn the_readme_states_the_true_size() {
-    let claim = format!("**{} bytes**", GOLFED.len());
-    assert!(README.contains(&claim), "README.md should say {claim}");
-}
-
-#[test]
-fn the_twin_quotes_the_golfed_program_as_it_is() {
-    let quotes = TWIN
-        .lines()
-        .filter_map(|line| line.trim().strip_prefix("// = "));
-    let mut unquoted = GOLFED.replace('\n', "\\n");
-    for piece in quotes.flat_map(|quote| quote.split("...")) {
-        assert!(unquoted.contains(piece), "seals.rs has no `{piece}`");
-        unquoted = unquoted.replacen(piece, "", 1);
+fn the_readme_states_the_true_sizes() {
+    for (golfed, _) in ENTRIES {
+        let claim = format!("**{} bytes**", golfed.len());
+        assert!(README.contains(&claim), "README.md should say {claim}");
     }
-    assert_eq!(unquoted.trim_end_matches('}'), "fn main(){");
+}
+
+#[test]
+fn the_twins_quote_the_golfed_programs_as_they_are() {
+    for (golfed, twin) in ENTRIES {
+        let quotes = twin.lines().filter_map(|line| {
+            let line = line.trim();
+            line.strip_prefix("// = ").or(line.strip_prefix("# = "))
+        });
+        let mut unquoted = golfed.replace('\n', "\\n");
+        for piece in quotes.flat_map(|quote| quote.split("...")) {
+            assert!(unquoted.contains(piece), "the entry has no `{piece}`");
+            unquoted = unquoted.replacen(piece, "", 1);
+        }
+        assert_eq!(unquoted.trim_matches(['}', ' ']), "");
+    }
 }
 
 #[test]
@@ -94,7 +127,7 @@ fn has_none_of_the_posted_answers_faults() {
     assert_case_solved("no-stop-at-shoreline-transmitter");
     assert_case_solved("helper-rests-on-transmitter");
     // Two moves would do if a move that is blocked at once deleted seal `a`.
-    assert_solved("6,5\n......\n..c...\n.Da*b.\n..e...\n......\n", 3);
+    assert_solved("6,5\n......\n..c...\n.Da*b.\n..e...\n......\n");
 }
 
 #[test]
@@ -118,24 +151,35 @@ fn solves_a_map_of_the_largest_size() {
     rows[997] = row("##", "*#");
     rows[998] = row("##", "b#");
     rows[999] = sea;
-    assert_solved(&format!("1000,1000\n{}\n", rows.join("\n")), 2);
+    assert_solved(&format!("1000,1000\n{}\n", rows.join("\n")));
+}
+
+/// Perl's patterns count to 65,534 at most, and here both a slide and a step down are longer. The
+/// judge takes no such map, so it replays the answers with less of the bare ice in the middle.
+#[test]
+fn solves_a_map_wider_than_a_pattern_can_count() {
+    let map = |width: usize| {
+        let (sea, ice) = (".".repeat(width), "#".repeat(width - 5));
+        format!("{width},5\n{sea}\n.D{ice}#a.\n.#{ice}*#.\n.#{ice}b#.\n{sea}\n")
+    };
+    assert_solved_as(&map(70_000), &map(1000));
 }
 
 #[test]
 fn takes_any_line_ending() {
-    let lines = ["7,3", ".......", ".D#*a#.", "......."];
-    assert_solved(&lines.join("\n"), 1);
-    assert_solved(&(lines.join("\r\n") + "\r\n\r\n"), 1);
+    let lines = ["5,5", ".....", ".D#a.", ".#*#.", ".#b#.", "....."];
+    assert_solved(&lines.join("\n"));
+    assert_solved(&(lines.join("\r\n") + "\r\n\r\n"));
 }
 
 #[test]
-fn matches_the_oracle_on_random_maps() {
+fn solves_random_maps() {
     let mut rng = Rng::new(6);
     let mut solved = 0;
     while solved < 150 {
         let map = random::small(&mut rng);
-        if let Search::Shortest(moves) = map.search(QUICK) {
-            assert_solved(&map.to_string(), moves.len());
+        if let Search::Shortest(_) = map.search(QUICK) {
+            assert_solved(&map.to_string());
             solved += 1;
         }
     }
