@@ -2,6 +2,7 @@
 
 use std::io;
 
+use crate::run::Ending;
 use crate::{Limits, Program, Run, system};
 
 /// How both sides of a dialogue ended.
@@ -13,16 +14,19 @@ pub struct Dialogue {
     pub run: Run,
     /// The partner's run.
     pub partner: Run,
-    /// If so, the program's end may be a reaction to the partner's; if not, the other way round.
-    pub partner_ended_first: bool,
+    /// Whether the partner's end owes nothing to the program's. It came first; or it came after a
+    /// crash, of which a partner is not told.
+    pub partner_ended_unprompted: bool,
+    /// Whether the program was stopped because neither side did anything.
+    pub is_deadlock: bool,
 }
 
 impl Program {
     /// Runs this program and `partner` at once, the output of each being the input of the other.
     ///
-    /// If the program fails, the partner is stopped. If the partner ends first, the program is
-    /// stopped unless `goes_on` says otherwise. Waiting for a busy partner is free, and a deadlock
-    /// is the program's `TLE`: to that end the partner gets twice the program's time, if it has less.
+    /// If the program fails, the partner is stopped as soon as it waits. If the partner ends first,
+    /// the program is stopped unless `goes_on` says otherwise. Waiting for a busy partner is free.
+    /// A deadlock is the program's `TLE`, for the partner gets at least twice the program's time.
     ///
     /// # Errors
     ///
@@ -35,9 +39,17 @@ impl Program {
     ) -> io::Result<Dialogue> {
         partner_limits.time = (partner_limits.time).max(limits.idle_time().saturating_mul(2));
         let sides = [(self, limits), (partner, partner_limits)];
-        system::talk(sides, |side, run| match side {
+        let ([run, partner], first) = system::talk(sides, |side, run| match side {
             0 => run.failure().is_none(),
             _ => goes_on(run),
+        })?;
+        let has_crashed = run.broken_limit().is_none() && run.crash().is_some();
+        Ok(Dialogue {
+            partner_ended_unprompted: first == 1
+                || has_crashed && partner.ending != Ending::Dismissed,
+            is_deadlock: first == 0 && run.ending == Ending::IdleTooLong,
+            run,
+            partner,
         })
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use super::{Dialogue, Input, Limits, Program, Run};
+use super::{Input, Limits, Program, Run};
 
 /// Fails, for programs cannot be run here.
 pub fn require_support() -> io::Result<()> {
@@ -24,7 +24,7 @@ pub(crate) fn run(_: &Program, _: Input, _: Limits, _: Option<&Path>) -> io::Res
 pub(crate) fn talk(
     _: [(&Program, Limits); 2],
     _: impl Fn(usize, &Run) -> bool,
-) -> io::Result<Dialogue> {
+) -> io::Result<([Run; 2], usize)> {
     require_support().map(|()| unreachable!("no support here"))
 }
 

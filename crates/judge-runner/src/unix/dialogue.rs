@@ -2,7 +2,7 @@
 //!
 //! Neither may learn of the other's end before we do, or its reaction could overtake the cause and
 //! take the blame. So we hold both ends of every pipe. A side meets the end of its input only once
-//! the other's run is over, and what it says after that is dropped: there is no `SIGPIPE`.
+//! the other has ended well. What it says to one that has ended is dropped: there is no `SIGPIPE`.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -13,13 +13,14 @@ use std::thread;
 use super::pulse::Pulse;
 use super::{Line, Request, Stdin, calls, pool};
 use crate::dialogue::Transcript;
-use crate::{Dialogue, Limits, Program, Run};
+use crate::{Limits, Program, Run};
 
-/// Side 0 is the program, and side 1 its partner. The side that ends first is shown to `goes_on`.
+/// Side 0 is the program, and side 1 its partner. The side that ends first is shown to `goes_on`,
+/// and is returned with the runs.
 pub(crate) fn talk(
     sides: [(&Program, Limits); 2],
     goes_on: impl Fn(usize, &Run) -> bool,
-) -> io::Result<Dialogue> {
+) -> io::Result<([Run; 2], usize)> {
     let scratch = pool::scratch_folder()?;
     let path = |name: &str, side: usize| scratch.path().join(format!("{name}-{side}"));
     let pulse = scratch.path().join("pulse");
@@ -55,27 +56,24 @@ pub(crate) fn talk(
             thread::Builder::new().spawn_scoped(scope, run)?;
         }
         let (side, run) = endings.recv().map_err(io::Error::other)?;
-        if !run.as_ref().is_ok_and(|run| goes_on(side, run)) {
+        if run.as_ref().is_ok_and(|run| goes_on(side, run)) {
+            mouths[side] = None;
+        } else {
             dismissal.dismiss();
         }
-        (mouths[side], ears[side]) = (None, None);
+        ears[side] = None;
         let (_, other) = endings.recv().map_err(io::Error::other)?;
         io::Result::Ok(((side, run?), other?))
     })?;
 
-    let (mut run, partner, partner_ended_first) = match first {
-        (0, run) => (run, second, false),
-        (_, partner) => (second, partner, true),
-    };
-    run.stdout = transcript
+    let (first_side, first) = first;
+    let mut runs = [first, second];
+    runs.rotate_left(first_side);
+    let transcript = transcript
         .into_inner()
-        .unwrap_or_else(PoisonError::into_inner)
-        .into_bytes();
-    Ok(Dialogue {
-        run,
-        partner,
-        partner_ended_first,
-    })
+        .unwrap_or_else(PoisonError::into_inner);
+    runs[0].stdout = transcript.into_bytes();
+    Ok((runs, first_side))
 }
 
 /// Makes a pipe that a keeper can open by its path, and returns its reading and its writing end.

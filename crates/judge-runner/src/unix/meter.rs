@@ -95,7 +95,9 @@ impl Meter {
         } else if self.start.elapsed() > self.limits.wall_time() {
             Some(Ending::PastDeadline)
         } else {
-            news.is_dismissed.then_some(Ending::Dismissed)
+            news.patience
+                .filter(|&it| self.idle >= it)
+                .and(Some(Ending::Dismissed))
         }
     }
 

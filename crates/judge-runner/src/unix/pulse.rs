@@ -4,10 +4,13 @@ use std::fs::File;
 use std::io;
 use std::os::unix::fs::FileExt;
 use std::path::Path;
+use std::time::Duration;
 
 /// Bytes 0 and 1 change while that side is busy.
 const TRAFFIC: usize = 2;
 const DISMISSED: usize = 3;
+/// The partner may finish with what it has been told.
+const PATIENCE: [Duration; 2] = [Duration::ZERO, Duration::from_millis(50)];
 
 pub(super) struct Pulse {
     file: File,
@@ -20,7 +23,8 @@ pub(super) struct Pulse {
 pub(super) struct News {
     pub partner_is_busy: bool,
     pub has_traffic: bool,
-    pub is_dismissed: bool,
+    /// Once this side is dismissed: the silence after which it is stopped.
+    pub patience: Option<Duration>,
 }
 
 impl Pulse {
@@ -40,7 +44,7 @@ impl Pulse {
         News {
             partner_is_busy: has_changed(1 - self.side),
             has_traffic: has_changed(TRAFFIC),
-            is_dismissed: self.last[DISMISSED] != 0,
+            patience: (self.last[DISMISSED] != 0).then_some(PATIENCE[self.side]),
         }
     }
 
