@@ -13,6 +13,7 @@ mod problem;
 mod report;
 mod run;
 mod saved;
+mod source;
 mod stress;
 
 pub use judge_rules::{

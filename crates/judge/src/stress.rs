@@ -100,11 +100,7 @@ impl Hunt {
     /// `None` if the solution passes, or if the case proves to have no answer.
     fn try_case(&self, input: String) -> Result<Option<Failure>> {
         let scratch = process::scratch_folder()?;
-        let case = Case {
-            name: String::new(),
-            input: scratch.path().join("case.in"),
-            answer: None,
-        };
+        let case = Case::new("", scratch.path().join("case.in"), None);
         fs::write(&case.input, &input)?;
         let report = self.problem.judge(&case, &self.solution);
         if report.verdict == Verdict::JudgeError {

@@ -2,32 +2,16 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Result, bail};
 
-use crate::process::{self, Input, Limits, Program, Run, last_words};
-use crate::{Grade, Verdict, saved};
+use super::{Mark, Ruling, Test, ending};
+use crate::Verdict;
+use crate::process::{self, Input, Limits, Program, Run};
+use crate::source::Tool;
 
-const LIMITS: Limits = Limits::new(Duration::from_secs(10), 2048);
 const OUTPUT: &str = "output";
 const FEEDBACK: &str = "feedback/";
-
-/// Interpreters exit with 1 or 2 when a script is missing or broken, which to testlib means a wrong
-/// answer. These are the words with which they do.
-const BROKEN_SCRIPT: [&str; 11] = [
-    "Traceback (most recent call last)",
-    "SyntaxError: ",
-    "IndentationError: ",
-    ": can't open file ",
-    ": cannot open ",
-    ": Syntax error: ",
-    ": syntax error near ",
-    "Can't open perl script",
-    "Exception in thread \"main\"",
-    "Could not find or load main class",
-    "\nNode.js v",
-];
 
 #[derive(Clone, Copy)]
 pub(crate) enum Convention {
@@ -37,89 +21,75 @@ pub(crate) enum Convention {
     Kattis,
 }
 
+/// A checker or an interactor.
 pub(crate) struct Outside {
     pub convention: Convention,
-    pub program: Program,
+    pub tool: Tool,
+    /// These follow the files, unless a case has its own.
+    pub arguments: Vec<String>,
+    pub limits: Limits,
+    /// The points that it gives for a full answer, if they are not the case's own.
+    pub out_of: Option<f64>,
 }
 
 impl Outside {
+    /// Builds it, and fails if it cannot be run.
+    pub fn require_found(&self) -> Result<()> {
+        Ok(self.tool.program()?.require_found()?)
+    }
+
     /// Asks the checker about `output`. A case with no answer file shows it an empty one.
-    pub(super) fn check(&self, input: Input, output: &[u8], answer: &[u8]) -> Result<Grade> {
+    pub(super) fn check(&self, test: &Test, output: &[u8]) -> Result<Ruling> {
         let scratch = process::scratch_folder()?;
-        let call = self.call(scratch.path(), input, output, answer)?;
-        let output = scratch.path().join(OUTPUT);
+        let call = self.call(scratch.path(), test, output)?;
+        let file = scratch.path().join(OUTPUT);
         let stdin = match self.convention {
             Convention::Testlib => Input::Bytes(b""),
-            Convention::Kattis => Input::File(&output),
+            Convention::Kattis => Input::File(&file),
         };
-        self.grade(&call.run(stdin, LIMITS)?, scratch.path())
+        self.ruling(&call.run(stdin, self.limits)?, scratch.path(), output)
     }
 
     /// Saves a case's files in `scratch`, and gives the program their paths.
-    fn call(&self, scratch: &Path, input: Input, output: &[u8], answer: &[u8]) -> Result<Program> {
+    pub fn call(&self, scratch: &Path, test: &Test, output: &[u8]) -> Result<Program> {
         let save = |name: &str, bytes: &[u8]| {
             let file = scratch.join(name);
             fs::write(&file, bytes).map(|()| file)
         };
-        let input: PathBuf = match input {
+        let input: PathBuf = match test.input() {
             Input::File(file) => std::path::absolute(file)?,
             Input::Bytes(bytes) | Input::Typed(bytes) => save("input", bytes)?,
         };
-        let (output, answer) = (save(OUTPUT, output)?, save("answer", answer)?);
-        Ok(self.program.clone().args(match self.convention {
+        let (output, answer) = (save(OUTPUT, output)?, save("answer", &test.answer)?);
+        let files = match self.convention {
             Convention::Testlib => [input, output, answer],
             Convention::Kattis => {
                 fs::create_dir(scratch.join(FEEDBACK))?;
                 [input, answer, scratch.join(FEEDBACK)]
             }
-        }))
+        };
+        let arguments = test.case.checker_arguments.as_ref();
+        let program = self.tool.program()?.clone().args(files);
+        Ok(program.args(arguments.unwrap_or(&self.arguments)))
     }
 
-    /// What the end of a [call](Self::call) means. An error means that the program is at fault.
-    fn grade(&self, run: &Run, scratch: &Path) -> Result<Grade> {
-        match (run.broken_limit(), self.convention) {
+    /// What the end of a [call](Self::call) about `output` means. An error means that the program is at fault.
+    pub fn ruling(&self, run: &Run, scratch: &Path, output: &[u8]) -> Result<Ruling> {
+        let mut ruling = match (run.broken_limit(), self.convention) {
             (Some((_, how)), _) => bail!("the checker {how}"),
-            (None, Convention::Testlib) => testlib_grade(run),
-            (None, Convention::Kattis) => kattis_grade(run, &scratch.join(FEEDBACK)),
+            (None, Convention::Testlib) => ending::testlib(run, output)?,
+            (None, Convention::Kattis) => ending::kattis(run, &scratch.join(FEEDBACK))?,
+        };
+        if let Some(full) = self.out_of {
+            let is_full = ruling.grade.verdict == Verdict::Accepted;
+            let is_silent = ruling.grade.verdict == Verdict::Partial;
+            let usual = (!is_silent).then_some(if is_full { full } else { 0.0 });
+            let points = ruling.mark.map(|mark| mark.points).or(usual);
+            ruling.mark = points.map(|points| Mark {
+                points,
+                out_of: Some(full),
+            });
         }
-    }
-}
-
-fn testlib_grade(run: &Run) -> Result<Grade> {
-    let is_broken = BROKEN_SCRIPT.iter().any(|words| run.stderr.contains(words));
-    let verdict = match run.exit_code() {
-        Some(0) => Verdict::Accepted,
-        // Wrong, badly formed, followed by more, cut short.
-        Some(1 | 2 | 4 | 8) if !is_broken => Verdict::WrongAnswer,
-        Some(7) => Verdict::Partial,
-        _ => bail!("the checker failed: {}", run.crash().unwrap_or_default()),
-    };
-    Ok(Grade::new(verdict, remark(run)))
-}
-
-fn kattis_grade(run: &Run, feedback: &Path) -> Result<Grade> {
-    let notes = ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"].iter();
-    let mut notes = notes.filter_map(|name| saved::read(&feedback.join(name)).ok());
-    let note = notes.find(|note| !note.trim_ascii().is_empty());
-    let note = note.map(|note| last_words(&String::from_utf8_lossy(&note)).to_owned());
-    let verdict = match run.exit_code() {
-        Some(42) => Verdict::Accepted,
-        Some(43) => Verdict::WrongAnswer,
-        _ => {
-            let cause = run.crash().unwrap_or("exit code 0, not 42 or 43".into());
-            bail!(
-                "the checker failed: {cause}{}",
-                note.map_or(String::new(), |n| format!("; {n}"))
-            )
-        }
-    };
-    Ok(Grade::new(verdict, note.unwrap_or_else(|| remark(run))))
-}
-
-/// What the checker said, on standard error or else on standard output.
-fn remark(run: &Run) -> String {
-    match last_words(&run.stderr) {
-        "" => last_words(&String::from_utf8_lossy(&run.stdout)).into(),
-        words => words.into(),
+        Ok(ruling)
     }
 }

@@ -1,65 +1,153 @@
 //! Compares an output with the expected one, word by word.
 
-use itertools::{EitherOrBoth, Itertools};
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 
+use crate::saved::tidy;
 use crate::{Grade, Verdict, text};
 
-/// How alike two words must be.
-#[derive(Clone, Copy, Default, serde::Deserialize)]
-#[serde(default, deny_unknown_fields)]
+/// How alike two texts must be.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Tokens {
-    /// The absolute or relative error allowed in a number. Without it, numbers are just words.
-    pub tolerance: Option<f64>,
-    pub ignore_case: bool,
+    /// The errors allowed in a number; either will do. Without them, numbers are just words.
+    absolute: Option<f64>,
+    relative: Option<f64>,
+    ignore_case: bool,
+    exact_spaces: bool,
+    /// Whether this is Kattis's default validator, which knows the case of ASCII letters only.
+    is_kattis: bool,
 }
 
+/// A word and the place where it starts. At the end of a text it is empty.
+type Word<'a> = (usize, &'a [u8]);
+
 impl Tokens {
-    pub(super) fn compare(self, output: &[u8], answer: &[u8]) -> Grade {
-        let difference = words(output)
-            .zip_longest(words(answer))
-            .find_map(|pair| match pair {
-                EitherOrBoth::Both((_, found), (_, wanted)) if self.agree(found, wanted) => None,
-                EitherOrBoth::Both((line, found), (_, wanted)) => {
-                    let (found, wanted) = show_difference(found, wanted);
-                    Some(format!("line {line}: expected {wanted}, found {found}"))
+    pub fn new(tolerance: Option<f64>, ignore_case: bool) -> Result<Self> {
+        let tolerance = tolerance.map(sound).transpose()?;
+        Ok(Self {
+            absolute: tolerance,
+            relative: tolerance,
+            ignore_case,
+            ..Self::default()
+        })
+    }
+
+    /// Kattis's default output validator, with these arguments.
+    pub fn kattis(flags: &[String]) -> Result<Self> {
+        let mut tokens = Self::new(None, true)?;
+        tokens.is_kattis = true;
+        let mut flags = flags.iter();
+        while let Some(flag) = flags.next() {
+            let mut tolerance = || {
+                let number = flags.next().and_then(|word| word.parse().ok());
+                sound(number.unwrap_or(f64::NAN))
+                    .context(flag.clone())
+                    .map(Some)
+            };
+            match flag.as_str() {
+                "case_sensitive" => tokens.ignore_case = false,
+                "space_change_sensitive" => tokens.exact_spaces = true,
+                "float_absolute_tolerance" => tokens.absolute = tolerance()?,
+                "float_relative_tolerance" => tokens.relative = tolerance()?,
+                "float_tolerance" => {
+                    tokens.absolute = tolerance()?;
+                    tokens.relative = tokens.absolute;
                 }
-                EitherOrBoth::Left((line, found)) => Some(format!(
-                    "line {line}: expected the end, found {}",
-                    show(found)
-                )),
-                EitherOrBoth::Right((line, wanted)) => Some(format!(
-                    "the output ends before {}, on line {line} of the answer",
-                    show(wanted)
-                )),
-            });
-        match difference {
-            Some(message) => Grade::new(Verdict::WrongAnswer, message),
-            None => Grade::new(Verdict::Accepted, ""),
+                _ => bail!("the default validator has no flag `{flag}`"),
+            }
         }
+        Ok(tokens)
+    }
+
+    pub(super) fn is_kattis(self) -> bool {
+        self.is_kattis
+    }
+
+    /// An output as it is compared: tidied like the answer, unless its spaces count.
+    pub fn prepare(self, output: &[u8]) -> Vec<u8> {
+        match self.exact_spaces {
+            true => output.into(),
+            false => tidy(output.into()),
+        }
+    }
+
+    pub(super) fn compare(self, output: &[u8], answer: &[u8]) -> Grade {
+        let output = &self.prepare(output);
+        let Some([(at, found), (answer_at, wanted)]) = self.difference(output, answer) else {
+            return Grade::new(Verdict::Accepted, "");
+        };
+        let line_of = |text: &[u8]| 1 + text.iter().filter(|&&byte| byte == b'\n').count();
+        let line = line_of(&output[..at]);
+        let mut message = match (found, wanted) {
+            ([], _) => {
+                let (wanted, line) = (show(wanted), line_of(&answer[..answer_at]));
+                format!("the output ends before {wanted}, on line {line} of the answer")
+            }
+            (_, []) => format!("line {line}: expected the end, found {}", show(found)),
+            _ => {
+                let (found, wanted) = show_difference(found, wanted);
+                format!("line {line}: expected {wanted}, found {found}")
+            }
+        };
+        for (whose, word) in [("output", found), ("answer", wanted)] {
+            if let Some(name) = hidden_character(word) {
+                message += &format!("; the {whose} has {name} there");
+            }
+        }
+        Grade::new(Verdict::WrongAnswer, message)
+    }
+
+    /// The first words of the output and of the answer that do not agree.
+    pub fn difference<'a>(self, output: &'a [u8], answer: &'a [u8]) -> Option<[Word<'a>; 2]> {
+        let pairs = self.words(output).zip_longest(self.words(answer));
+        let mut pairs = pairs.map(|pair| pair.or((output.len(), &[]), (answer.len(), &[])));
+        (pairs.find(|(found, wanted)| !self.agree(found.1, wanted.1))).map(Into::into)
+    }
+
+    /// Where spaces count, a run of them is a word too.
+    fn words(self, text: &[u8]) -> impl Iterator<Item = Word<'_>> {
+        let is_space = |byte: u8| matches!(byte, b' ' | b'\t'..=b'\r');
+        let runs = text.chunk_by(move |&a, &b| is_space(a) == is_space(b));
+        let words = runs.filter(move |run| self.exact_spaces || !is_space(run[0]));
+        words.map(move |word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
     }
 
     fn agree(self, found: &[u8], wanted: &[u8]) -> bool {
         let same_but_for_case = || match (str::from_utf8(found), str::from_utf8(wanted)) {
-            (Ok(found), Ok(wanted)) => found.to_lowercase() == wanted.to_lowercase(),
+            (Ok(a), Ok(b)) if !self.is_kattis => a.to_lowercase() == b.to_lowercase(),
             _ => found.eq_ignore_ascii_case(wanted),
         };
         let close = || {
-            let (tolerance, found, wanted) = (self.tolerance?, number(found)?, number(wanted)?);
-            Some((found - wanted).abs() <= tolerance * wanted.abs().max(1.0))
+            self.absolute.or(self.relative)?;
+            let (found, wanted) = (number(found)?, number(wanted)?);
+            let relative = self.relative.unwrap_or(0.0) * wanted.abs();
+            let allowed = relative.max(self.absolute.unwrap_or(0.0));
+            // Reading the three decimals rounded each, which must not push an error over the edge.
+            let rounding = f64::EPSILON * (wanted.abs() + 3.0 * allowed);
+            Some((found - wanted).abs() <= allowed + rounding.min(allowed))
         };
         found == wanted || self.ignore_case && same_but_for_case() || close() == Some(true)
     }
 }
 
-/// Each word with the number of its line.
-fn words(text: &[u8]) -> impl Iterator<Item = (usize, &[u8])> {
-    (1..)
-        .zip(text.split(|&byte| byte == b'\n'))
-        .flat_map(|(number, line)| {
-            let words = line
-                .split(u8::is_ascii_whitespace)
-                .filter(|word| !word.is_empty());
-            words.map(move |word| (number, word))
+fn sound(tolerance: f64) -> Result<f64> {
+    let is_sound = tolerance.is_finite() && tolerance >= 0.0;
+    ensure!(
+        is_sound,
+        "the tolerance must be a number from 0 up, such as 1e-6"
+    );
+    Ok(tolerance)
+}
+
+/// A character that looks like a space or like nothing, as text pasted from a web page has them.
+fn hidden_character(word: &[u8]) -> Option<&'static str> {
+    text::decode(word)
+        .chars()
+        .find_map(|character| match character {
+            '\u{a0}' | '\u{202f}' | '\u{2007}' => Some("a no-break space"),
+            '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => Some("a zero-width character"),
+            '\u{80}'.. if character.is_whitespace() => Some("a Unicode space"),
+            _ => None,
         })
 }
 
@@ -118,10 +206,7 @@ mod tests {
 
     #[test]
     fn tolerance_is_absolute_or_relative_and_admits_no_nan() {
-        let loose = Tokens {
-            tolerance: Some(1e-6),
-            ignore_case: true,
-        };
+        let loose = Tokens::new(Some(1e-6), true).unwrap();
         assert_eq!(
             message(loose, "0.0000005 1000000.5 yes É", "0 1e6 YES é"),
             ""
@@ -134,5 +219,45 @@ mod tests {
         ] {
             assert_ne!(message(loose, output, answer), "", "{output} for {answer}");
         }
+    }
+
+    #[test]
+    fn an_error_of_exactly_the_tolerance_is_inside_it() {
+        let loose = Tokens::new(Some(1e-6), false).unwrap();
+        for millionths in (0..1_000_000).step_by(97) {
+            let at = |more: u32| format!("{}e-6", millionths + more);
+            assert_eq!(message(loose, &at(1), &at(0)), "");
+            assert_eq!(message(loose, &at(0), &at(1)), "");
+            assert_ne!(
+                message(loose, &format!("{}.000001e-6", millionths + 1), &at(0)),
+                ""
+            );
+        }
+        assert_eq!(message(loose, "3000.003", "3000"), "");
+    }
+
+    #[test]
+    fn kattis_flags_are_followed() {
+        for (flags, output, answer, is_right) in [
+            ("", "yes", "YES", true),
+            ("", "é", "É", false),
+            ("case_sensitive", "yes", "YES", false),
+            ("space_change_sensitive", "1 2\n", "1 2\n", true),
+            ("space_change_sensitive", "1  2\n", "1 2\n", false),
+            ("space_change_sensitive", "1 2", "1 2\n", false),
+            ("float_absolute_tolerance 0.1", "1001 0.05", "1000 0", false),
+            ("float_relative_tolerance 0.1", "1001 0.05", "1000 0", false),
+            ("float_tolerance 0.1", "1001 0.05", "1000 0", true),
+        ] {
+            let flags = flags.split_whitespace().map(String::from).collect_vec();
+            let message = message(Tokens::kattis(&flags).unwrap(), output, answer);
+            assert_eq!(message.is_empty(), is_right, "{flags:?}: {output}");
+        }
+    }
+
+    #[test]
+    fn a_no_break_space_is_named() {
+        let message = message(Tokens::default(), "1 2", "1\u{a0}2");
+        assert!(message.ends_with("the answer has a no-break space there"));
     }
 }

@@ -4,13 +4,12 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
-use itertools::Itertools;
+use anyhow::{Result, ensure};
 
 use super::overrides::Settings;
-use crate::problem::Library;
+use crate::problem::{Case, Library};
 use crate::process::Program;
-use crate::report::one_line;
+use crate::report::{self, Outcome};
 use crate::{Verdict, saved};
 
 /// testlib's exit code for a fault in the test or the checker.
@@ -22,7 +21,7 @@ pub(super) const FAILURE: u8 = 3;
     after_help = "Exits 0 if accepted, 1 if wrong, 7 if partly right, and 3 if it could not check."
 )]
 pub struct Args {
-    /// A built-in problem, or a folder with a problem.toml
+    /// A built-in problem, or a folder with a problem.toml, or a package
     problem: PathBuf,
     /// The case
     input: PathBuf,
@@ -30,6 +29,17 @@ pub struct Args {
     output: PathBuf,
     /// The reference answer
     answer: Option<std::ffi::OsString>,
+    /// Write the message to this file too
+    report: Option<PathBuf>,
+    /// Write REPORT as testlib's XML; -appes does the same
+    #[arg(long, requires = "report")]
+    appes: bool,
+    /// Taken as testlib takes it, and not used
+    #[arg(long, value_name = "NAME")]
+    testset: Option<String>,
+    /// Taken as testlib takes it, and not used
+    #[arg(long, value_name = "NAME")]
+    group: Option<String>,
     /// The solution, for a built-in checker that has more to ask it than this case shows
     #[arg(long, value_name = "COMMAND")]
     cmd: Option<String>,
@@ -38,26 +48,40 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let mut checker = Library::new(None).settings(&args.problem, None)?.checker;
-    args.settings.apply(&mut checker);
-    // Some callers pass an empty word for a case that has no answer file.
-    let answer = args
-        .answer
-        .filter(|path| !path.is_empty())
-        .map(PathBuf::from);
-    let test = checker.prepare(&args.input, answer.as_deref())?;
+    let mut problem = Library::new(None).settings(&args.problem, None)?;
+    ensure!(
+        problem.interactor.is_none(),
+        "{} is interactive: it has no output to check",
+        problem.name
+    );
+    args.settings.apply(&mut problem.checker);
+    // One of the problem's own cases has its own flags and points.
+    let real = args.input.canonicalize().ok();
+    let own = problem
+        .cases
+        .iter()
+        .find(|case| real.is_some() && case.input.canonicalize().ok() == real);
+    let case = Case {
+        input: args.input,
+        // Some callers pass an empty word for a case that has no answer file.
+        answer: args
+            .answer
+            .filter(|path| !path.is_empty())
+            .map(PathBuf::from),
+        ..own.cloned().unwrap_or_default()
+    };
+    let test = problem.checker.prepare(&case)?;
     let solution = args.cmd.as_deref().map(Program::shell);
-    let grade = test.check(&saved::read(&args.output)?, solution.as_ref())?;
+    let mut ruling = test.check(&saved::read(&args.output)?, solution.as_ref())?;
+    ruling.award(case.worth)?;
 
-    let parts = [
-        Some(one_line(&grade.message)).filter(|message| !message.is_empty()),
-        grade.score.map(|score| format!("score {score}")),
-        test.reference.map(|score| format!("reference {score}")),
-    ];
-    let line = format!("{} {}", grade.verdict, parts.iter().flatten().format("; "));
+    let outcome = Outcome::new(&ruling, test.reference);
+    if let Some(file) = &args.report {
+        report::save(file, |to| outcome.write_report(to, args.appes))?;
+    }
     // The exit code is the verdict, whether or not anyone reads this.
-    let _ = writeln!(io::stderr(), "{}", line.trim_end());
-    Ok(ExitCode::from(match grade.verdict {
+    let _ = writeln!(io::stderr(), "{outcome}");
+    Ok(ExitCode::from(match ruling.grade.verdict {
         Verdict::Accepted => 0,
         Verdict::Partial => 7,
         Verdict::JudgeError => FAILURE,

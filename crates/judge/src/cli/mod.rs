@@ -9,6 +9,7 @@ mod perf;
 mod run;
 mod show;
 mod stress;
+mod verify;
 
 use std::ffi::OsString;
 use std::io;
@@ -34,6 +35,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Verify(verify::Args),
     Check(check::Args),
     Gen(generate::Args),
     Stress(stress::Args),
@@ -49,6 +51,7 @@ impl Command {
         process::clean_up_on_interrupt()?;
         match self {
             Self::Run(args) => run::run(args),
+            Self::Verify(args) => verify::run(args),
             Self::Check(args) => check::run(args),
             Self::Gen(args) => generate::run(args),
             Self::Stress(args) => stress::run(args),
@@ -71,7 +74,16 @@ pub fn main() -> ExitCode {
     } else {
         COULD_NOT_JUDGE
     });
-    let result = match Cli::try_parse() {
+    // testlib spells this option with one dash.
+    let is_appes = |word: &OsString| is_checker && word.eq_ignore_ascii_case("-appes");
+    let words = std::env::args_os().map(|word| {
+        if is_appes(&word) {
+            "--appes".into()
+        } else {
+            word
+        }
+    });
+    let result = match Cli::try_parse_from(words) {
         Ok(cli) => cli.command.run(),
         Err(message) => {
             // Clap quotes a bad argument as it is, and that may be a file's name.

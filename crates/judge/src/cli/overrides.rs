@@ -30,6 +30,8 @@ impl Overrides {
         limits.time = self.time_limit.unwrap_or(limits.time);
         limits.memory_mb = self.memory_limit.unwrap_or(limits.memory_mb);
         limits.output_mb = self.output_limit.unwrap_or(limits.output_mb);
+        problem.output_limit_grows &= self.output_limit.is_none();
+        problem.timing = problem.timing.filter(|_| self.time_limit.is_none());
         self.settings.apply(&mut problem.checker);
     }
 

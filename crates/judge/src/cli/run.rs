@@ -9,11 +9,12 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::overrides::Overrides;
+use crate::parallel;
 use crate::problem::{self, Library, Problem};
 use crate::process::{self, Program};
-use crate::report::{self, Table};
+use crate::report::{self, Points, Table};
 use crate::run::solution::Choice;
-use crate::run::{CaseReport, judge_in_order};
+use crate::run::{CaseReport, timing};
 
 /// Judge a solution on a folder of cases
 #[derive(clap::Args)]
@@ -21,13 +22,16 @@ use crate::run::{CaseReport, judge_in_order};
     after_help = "Exits 0 if every case is accepted, 1 if one is not, and 2 if it could not judge."
 )]
 pub struct Args {
-    /// A problem's name, or a folder of cases [default: every problem in judge-tests]
+    /// A problem's name, a folder of cases, or a package as a folder or a zip [default: every problem in judge-tests]
     problem: Option<PathBuf>,
     /// The cases, NAME.in with NAME.ans, or a single one [default: judge-tests/PROBLEM]
     folder: Option<PathBuf>,
     /// The solution, as a shell command line [default: the one in problem.toml, or our solver]
     #[arg(long, value_name = "COMMAND")]
     cmd: Option<String>,
+    /// The solution, as a source file to build: C, C++, Rust, Python, Java and more
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["cmd", "bundle"])]
+    source: Option<PathBuf>,
     /// Judge our solvers' single-file submissions, compiled by bare `rustc -O` (judge.sh only)
     #[arg(long, conflicts_with = "cmd")]
     bundle: bool,
@@ -42,6 +46,12 @@ pub struct Args {
     cases: Vec<String>,
     #[command(flatten)]
     overrides: Overrides,
+    /// For a case that fails, show its input, the difference in its context, and standard error
+    #[arg(short, long)]
+    explain: bool,
+    /// Stop at the first case that is not accepted
+    #[arg(short = 'x', long)]
+    fail_fast: bool,
     /// Judge this many cases at once
     #[arg(short, long, value_name = "N", default_value = "1")]
     jobs: NonZeroUsize,
@@ -55,7 +65,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     process::require_support()?;
-    let problems = args.problems()?;
+    let mut problems = args.problems()?;
     ensure!(
         args.json.is_none() || args.json != args.junit,
         "--json and --junit name the same file"
@@ -64,15 +74,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
         .try_for_each(|file| report::require_writable(file))?;
     let choice = Choice {
         cmd: args.cmd.clone(),
+        source: args.source.clone(),
         bundle: args.bundle,
         rustc: args.rustc.clone(),
         checkout: args.checkout.clone(),
     };
     let solutions = choice.find(&problems)?;
+    problems.iter_mut().try_for_each(timing::settle)?;
 
-    let reports = args.judge_all(&problems, &solutions)?;
+    let (reports, points) = args.judge_all(&problems, &solutions)?;
     if let Some(file) = &args.json {
-        report::save(file, |to| report::write_json(to, &reports))?;
+        report::save(file, |to| report::write_json(to, &reports, &points))?;
     }
     if let Some(file) = &args.junit {
         report::save(file, |to| report::write_junit(to, &reports))?;
@@ -89,7 +101,7 @@ impl Args {
         problem::pick_cases(&mut problems, &self.cases)?;
         for problem in &mut problems {
             self.overrides.apply(problem);
-            problem.checker.require_found()?;
+            problem.require_tools()?;
         }
         Ok(problems)
     }
@@ -102,21 +114,31 @@ impl Args {
         &self,
         problems: &[Problem],
         solutions: &[Program],
-    ) -> io::Result<Vec<CaseReport>> {
+    ) -> io::Result<(Vec<CaseReport>, Vec<Points>)> {
         let is_stdout = |file: &PathBuf| file == "-" || file == "/dev/stdout";
         let mut table = Table::new(problems, self.report_files().any(is_stdout));
-        let mut reports = Vec::new();
+        let (mut reports, mut all_points) = (Vec::new(), Vec::new());
+        let stops = |report: &CaseReport| self.fail_fast && !report.is_accepted();
         for (problem, solution) in problems.iter().zip(solutions) {
             let first = reports.len();
             table.heading(problem, solution)?;
-            judge_in_order(problem, solution, self.jobs.get(), |report| {
-                table.row(&report).map(|()| reports.push(report))
+            let judge = |case: &_| problem.judge_and_explain(case, solution, self.explain);
+            parallel::in_order(&problem.cases, self.jobs.get(), judge, |report| {
+                table.row(&report)?;
+                let goes_on = !stops(&report);
+                reports.push(report);
+                Ok(goes_on)
             })?;
-            table.summary(&problem.name, &reports[first..])?;
+            let points = Points::add_up(problem, &mut reports[first..]);
+            table.summary(problem, &reports[first..], points.as_ref())?;
+            all_points.extend(points);
+            if reports.last().is_some_and(stops) {
+                break;
+            }
         }
         if problems.len() > 1 {
             table.total(&reports)?;
         }
-        Ok(reports)
+        Ok((reports, all_points))
     }
 }

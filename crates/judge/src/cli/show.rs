@@ -59,6 +59,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
         }
         None => {
             let file = args.output.or_else(|| answer_beside(&args.input));
+            if file.is_none() {
+                report::warn(
+                    "there is no answer to show, only the case: give OUTPUT or --cmd COMMAND",
+                );
+            }
             file.map(|file| saved::read(&file)).transpose()?
         }
     };

@@ -1,14 +1,15 @@
 //! Works out what `PROBLEM` and `FOLDER` on the command line stand for.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{self, Component, Path, PathBuf};
+use std::{fs, mem};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
-use super::Problem;
-use super::folder::{self, natural_order};
-use super::toml_file::{self, FILE_NAME, has_spec};
+use super::formats::folder::{self, natural_order};
+use super::formats::{self, zip};
+use super::settings::Settings;
+use super::{Groups, Problem};
 use crate::Puzzle;
 
 /// The `judge-tests` folder, which need not exist: a folder for each problem, under its name.
@@ -29,14 +30,13 @@ impl Library {
                 "no problems in {}: name a PROBLEM and its FOLDER",
                 self.0.display()
             );
-            return all
-                .iter()
-                .map(|home| with_cases(spec_at(home)?, home))
-                .collect();
+            let load = |home: &PathBuf| load(&last_part(home), Some(home), Some(home));
+            return all.iter().map(load).collect();
         };
-        if folder.is_none() && self.home(problem).is_none() && !has_spec(problem) {
+        let problem = &zip::open(problem)?;
+        if folder.is_none() && self.home(problem).is_none() && !formats::is_home(problem) {
             let all = subfolders(problem);
-            if all.iter().any(|home| has_spec(home)) {
+            if all.iter().any(|home| formats::is_home(home)) {
                 return Self(problem.into()).problems(None, None);
             }
         }
@@ -45,36 +45,41 @@ impl Library {
 
     /// One problem with the cases in `folder`, or else with its own.
     pub fn problem(&self, problem: &Path, folder: Option<&Path>) -> Result<Problem> {
-        let spec = self.settings(problem, folder)?;
-        let home = self.home(problem).unwrap_or(problem.into());
-        let has_cases = folder.is_some() || home.exists();
-        ensure!(
-            has_cases,
-            "name the FOLDER that holds the cases for {}",
-            spec.name
-        );
-        with_cases(spec, folder.unwrap_or(&home))
+        let (problem, folder) = (zip::open(problem)?, folder.map(zip::open).transpose()?);
+        let (name, home) = self.locate(&problem, folder.as_deref())?;
+        let own = self.home(&problem).unwrap_or(problem);
+        let has_cases = folder.is_some() || own.exists();
+        ensure!(has_cases, "name the FOLDER that holds the cases for {name}");
+        load(&name, home.as_deref(), Some(&folder.unwrap_or(own)))
     }
 
-    /// `problem`, a name or a path, without cases. A name gives way to the `problem.toml` in `folder`.
+    /// `problem`, a name or a path, with no search for cases: it has only those that its settings list.
     pub fn settings(&self, problem: &Path, folder: Option<&Path>) -> Result<Problem> {
+        let (name, home) = self.locate(&zip::open(problem)?, folder)?;
+        load(&name, home.as_deref(), None)
+    }
+
+    /// The problem's name, and the folder of its settings. A name gives way to the settings of `folder`.
+    fn locate(&self, problem: &Path, folder: Option<&Path>) -> Result<(String, Option<PathBuf>)> {
         let name = problem.to_string_lossy();
-        let home = self.home(problem);
-        let is_name = home.is_some() || name.parse::<Puzzle>().is_ok();
-        if !is_name && (has_spec(problem) || folder.is_none() && problem.exists()) {
-            return spec_at(folder_of(problem));
+        let stored = self.home(problem);
+        let is_name = stored.is_some() || name.parse::<Puzzle>().is_ok();
+        if !is_name && (formats::is_home(problem) || folder.is_none() && problem.exists()) {
+            let home = home_above(problem);
+            return Ok((
+                last_part(home.as_deref().unwrap_or(folder_of(problem))),
+                home,
+            ));
         }
-        let own = folder.or(home.is_none().then_some(problem)).map(folder_of);
-        let own = own.filter(|folder| has_spec(folder));
+        let own = folder.or(stored.is_none().then_some(problem));
+        let own = own.and_then(home_above);
         if !is_name && own.is_none() {
             let built_in = Puzzle::ALL.iter().map(|problem| problem.to_string());
             let stored = subfolders(&self.0).into_iter().map(|home| last_part(&home));
             let known = built_in.chain(stored).unique().join(", ");
-            bail!(
-                "there is no problem `{name}`: give one of {known}, or a folder with a {FILE_NAME}"
-            );
+            bail!("there is no problem `{name}`: give one of {known}, a folder or a package");
         }
-        toml_file::load(&name, own.or(home.as_deref()))
+        Ok((name.into(), own.or(stored)))
     }
 
     /// The library's folder for `problem`, if that is a bare name and it has one.
@@ -84,13 +89,80 @@ impl Library {
     }
 }
 
-fn with_cases(problem: Problem, folder: &Path) -> Result<Problem> {
-    let cases = folder::find(folder)?;
-    Ok(Problem { cases, ..problem })
+/// The problem whose settings are in `home`, with the cases at `focus`: a folder, or one input.
+fn load(name: &str, home: Option<&Path>, focus: Option<&Path>) -> Result<Problem> {
+    let home = home
+        .filter(|it| formats::is_home(it))
+        .and_then(without_dots);
+    let (mut settings, file) = match &home {
+        Some(home) => formats::read(home)?,
+        None => (Settings::default(), PathBuf::new()),
+    };
+    let (home, in_file) = (home.unwrap_or_default(), || file.display().to_string());
+    let (groups, missing) = (
+        mem::take(&mut settings.group),
+        settings.missing_cases.take(),
+    );
+    let mut problem = settings.into_problem(name, &home).with_context(in_file)?;
+
+    if let Some(focus) = focus {
+        let place = without_dots(focus).unwrap_or_default();
+        let is_inside = place.starts_with(&home) && !file.as_os_str().is_empty();
+        if is_inside && problem.cases.is_empty() && missing.is_none() && !groups.is_empty() {
+            problem.cases = folder::find(&home)?;
+        }
+        let has_own = problem.cases.iter().any(|it| it.input.starts_with(&place));
+        let is_own = is_inside && (place == home || has_own);
+        if let Some(why) = missing.filter(|_| is_own) {
+            bail!("{}: {why}", file.display());
+        }
+        if !is_own || problem.cases.is_empty() {
+            problem.other_cases = mem::replace(&mut problem.cases, folder::find(focus)?);
+            return Ok(problem);
+        }
+        problem.groups = Groups::new(groups, &mut problem.cases).with_context(in_file)?;
+        problem.keep_cases(|case| place == home || case.input.starts_with(&place));
+    } else if !problem.cases.is_empty() {
+        problem.groups = Groups::new(groups, &mut problem.cases).with_context(in_file)?;
+    }
+    Ok(problem)
 }
 
-fn spec_at(folder: &Path) -> Result<Problem> {
-    toml_file::load(&last_part(folder), Some(folder))
+/// The nearest folder that has a problem's settings, from `path` up.
+fn home_above(path: &Path) -> Option<PathBuf> {
+    let start = without_dots(folder_of(path)).filter(|_| path.exists())?;
+    let mut folders = start.ancestors();
+    let is_last = |it: &Path| formats::is_home(it) || last_part(it).starts_with('.');
+    let last = folders.find(|folder| is_last(folder) || folder.parent().is_none_or(is_shared))?;
+    formats::is_home(last).then(|| last.into())
+}
+
+/// Whether anyone may leave a file there, as in `/tmp`.
+fn is_shared(folder: &Path) -> bool {
+    cfg_select! {
+        unix => {
+            use std::os::unix::fs::MetadataExt;
+            folder.metadata().is_ok_and(|facts| facts.mode() & 0o1000 != 0)
+        }
+        _ => folder == std::env::temp_dir(),
+    }
+}
+
+/// An absolute path with no `..` in it, and with its links kept if that can be.
+fn without_dots(path: &Path) -> Option<PathBuf> {
+    let path = path::absolute(path).ok()?;
+    if !path.components().contains(&Component::ParentDir) {
+        return Some(path);
+    }
+    let name = path.file_name().filter(|_| path.is_file());
+    let folder = folder_of(&path).canonicalize().ok()?;
+    Some(
+        folder
+            .components()
+            .map(Component::as_os_str)
+            .chain(name)
+            .collect(),
+    )
 }
 
 /// A single case stands for the folder that holds it.
@@ -103,13 +175,9 @@ fn folder_of(path: &Path) -> &Path {
 }
 
 fn last_part(folder: &Path) -> String {
-    let full = folder.canonicalize().unwrap_or_default();
-    folder
-        .file_name()
-        .or(full.file_name())
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
+    let name = folder.file_name().map(PathBuf::from);
+    let name = name.or_else(|| Some(folder.canonicalize().ok()?.file_name()?.into()));
+    name.unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn subfolders(folder: &Path) -> Vec<PathBuf> {

@@ -14,13 +14,13 @@ pub(crate) fn megabytes(text: &str) -> Result<u64, &'static str> {
     as_megabytes(text.parse().ok())
 }
 
-fn as_seconds(number: Option<f64>) -> Result<Duration, &'static str> {
+pub(super) fn as_seconds(number: Option<f64>) -> Result<Duration, &'static str> {
     let seconds = number.filter(|seconds| (0.001..=86_400.0).contains(seconds));
     let duration = seconds.map(|seconds| Duration::from_micros((seconds * 1e6).round() as u64));
     duration.ok_or("expected a number of seconds from 0.001 to 86400, such as 2 or 0.5")
 }
 
-fn as_megabytes(number: Option<f64>) -> Result<u64, &'static str> {
+pub(super) fn as_megabytes(number: Option<f64>) -> Result<u64, &'static str> {
     let megabytes = number.filter(|size| size.fract() == 0.0 && (1.0..=1e6).contains(size));
     megabytes
         .map(|size| size as u64)

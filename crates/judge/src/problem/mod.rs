@@ -1,30 +1,55 @@
-//! The one model of a problem. Each layout or format is a file here that reads into it.
+//! The one model of a problem. Each layout or format is read into it by a file in `formats`.
 
-mod folder;
+mod assemble;
+mod case;
+mod formats;
+mod groups;
 mod library;
 pub(crate) mod limits;
-mod toml_file;
+mod settings;
+mod solution;
 
-use std::path::PathBuf;
+use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::check::Checker;
+use crate::check::{Checker, Outside};
 use crate::process::{Limits, Program};
+use crate::source::{Builder, Role, Source};
 
-pub(crate) use folder::answer_beside;
+pub(crate) use case::Case;
+pub(crate) use formats::naming::answer_beside;
+pub(crate) use groups::{Earned, Groups, Total};
 pub(crate) use library::Library;
+pub(crate) use settings::Timing;
+pub(crate) use solution::{Expectation, Solution};
 
 /// Everything needed to judge a solution.
 pub(crate) struct Problem {
     pub name: String,
     pub limits: Limits,
+    /// Whether nobody set the output limit, so that it may grow with the answer.
+    pub output_limit_grows: bool,
+    /// Set while the time limit is yet to be worked out from `solutions`.
+    pub timing: Option<Timing>,
     /// The solution that `problem.toml` names.
     pub command: Option<Program>,
+    /// The files that a solution uses in place of standard input and output.
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
     pub checker: Checker,
-    /// In natural order.
+    pub interactor: Option<Outside>,
+    pub builder: Arc<Builder>,
+    /// The cases to judge, in order.
     pub cases: Vec<Case>,
+    /// The cases that the user did not pick.
+    pub other_cases: Vec<Case>,
+    /// Only in a problem that has points.
+    pub groups: Option<Groups>,
+    /// The problem's own solutions, right and wrong.
+    pub solutions: Vec<Solution>,
 }
 
 impl Problem {
@@ -33,10 +58,50 @@ impl Problem {
         Self {
             name: name.into(),
             limits: Limits::new(Duration::from_secs(2), 256),
+            output_limit_grows: true,
+            timing: None,
             command: None,
+            input_file: None,
+            output_file: None,
             checker: Checker::Tokens(Default::default()),
+            interactor: None,
+            builder: Arc::default(),
             cases: Vec::new(),
+            other_cases: Vec::new(),
+            groups: None,
+            solutions: Vec::new(),
         }
+    }
+
+    /// A default output limit leaves room for twice the answer.
+    pub fn limits_for(&self, case: &Case) -> Limits {
+        let mut limits = self.limits;
+        let answer = case.answer.as_ref().filter(|_| self.output_limit_grows);
+        if let Some(answer) = answer.and_then(|file| file.metadata().ok()) {
+            limits.output_mb = limits.output_mb.max((2 * answer.len()).div_ceil(1 << 20));
+        }
+        limits
+    }
+
+    /// Builds the checker and the interactor, and fails if one of them cannot be run.
+    pub fn require_tools(&self) -> Result<()> {
+        self.checker.require_found()?;
+        let interactor = self.interactor.iter().try_for_each(Outside::require_found);
+        interactor.context("the interactor")
+    }
+
+    /// Builds a user's solution from its source file or folder.
+    pub fn build_solution(&self, path: &Path) -> Result<Program> {
+        (self.builder).build(
+            &Source::new(path),
+            Role::UsersSolution,
+            self.limits.memory_mb,
+        )
+    }
+
+    fn keep_cases(&mut self, is_kept: impl Fn(&Case) -> bool) {
+        let others = self.cases.extract_if(.., |case| !is_kept(case));
+        self.other_cases.extend(others);
     }
 }
 
@@ -48,51 +113,9 @@ pub(crate) fn pick_cases(problems: &mut Vec<Problem>, patterns: &[String]) -> Re
         ensure!(is_known, "no case is named `{pattern}`");
     }
     let is_picked = |case: &Case| patterns.iter().any(|pattern| case.is_picked_by(pattern));
-    problems.retain_mut(|Problem { cases, .. }| {
-        cases.retain(|case| patterns.is_empty() || is_picked(case));
-        !cases.is_empty()
+    problems.retain_mut(|problem| {
+        problem.keep_cases(|case| patterns.is_empty() || is_picked(case));
+        !problem.cases.is_empty()
     });
     Ok(())
-}
-
-/// An input file, and its answer file if it has one.
-#[derive(Clone, Debug)]
-pub(crate) struct Case {
-    /// The input's path within the folder, without `.in`.
-    pub name: String,
-    pub input: PathBuf,
-    pub answer: Option<PathBuf>,
-}
-
-impl Case {
-    /// Whether `pattern`, a name or a glob, picks this case or a folder that holds it.
-    pub fn is_picked_by(&self, pattern: &str) -> bool {
-        let pattern = pattern.trim_end_matches('/');
-        let glob = glob::Pattern::new(pattern).ok();
-        let matches = |name: &str| {
-            name == pattern
-                || pattern.strip_suffix(".in") == Some(name)
-                || glob.as_ref().is_some_and(|glob| glob.matches(name))
-        };
-        let folders = self
-            .name
-            .match_indices('/')
-            .map(|(end, _)| &self.name[..end]);
-        let last_part = self.name.rsplit('/').take(1);
-        folders
-            .chain(last_part)
-            .chain([&self.name[..]])
-            .any(matches)
-    }
-
-    /// Reading a pipe or a device could take for ever.
-    pub fn require_plain_files(&self) -> Result<()> {
-        for file in self.answer.iter().chain([&self.input]) {
-            let kind = file
-                .metadata()
-                .with_context(|| format!("cannot read {}", file.display()))?;
-            ensure!(kind.is_file(), "{} is not a regular file", file.display());
-        }
-        Ok(())
-    }
 }

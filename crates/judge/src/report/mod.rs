@@ -1,6 +1,9 @@
 //! The results, for people and for machines.
 
+mod explain;
 mod junit;
+mod outcome;
+mod points;
 mod table;
 
 use std::fs::{self, File};
@@ -12,23 +15,34 @@ use serde::Serialize;
 
 use crate::run::CaseReport;
 
+pub(crate) use explain::explain;
 pub(crate) use judge_rules::text::one_line;
 pub(crate) use junit::write_junit;
+pub(crate) use outcome::Outcome;
+pub(crate) use points::{Points, rounded};
 pub(crate) use table::Table;
 
 const JSON_VERSION: u32 = 1;
 
-pub(crate) fn write_json(to: &mut dyn Write, cases: &[CaseReport]) -> io::Result<()> {
+pub(crate) fn write_json(
+    to: &mut dyn Write,
+    cases: &[CaseReport],
+    points: &[Points],
+) -> io::Result<()> {
     #[derive(Serialize)]
     struct Report<'a> {
         version: u32,
         cases: &'a [CaseReport],
+        #[serde(flatten)]
+        points: serde_json::Value,
     }
+    let (version, points) = (JSON_VERSION, points::to_json(points));
     serde_json::to_writer_pretty(
         &mut *to,
         &Report {
-            version: JSON_VERSION,
+            version,
             cases,
+            points,
         },
     )?;
     writeln!(to)

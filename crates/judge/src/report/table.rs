@@ -6,7 +6,7 @@ use console::{Style, measure_text_width};
 use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
 
-use super::one_line;
+use super::{Points, one_line, points};
 use crate::Verdict;
 use crate::check::Checker;
 use crate::problem::Problem;
@@ -20,6 +20,7 @@ pub(crate) struct Table {
     progress: ProgressBar,
     name_width: usize,
     has_scores: bool,
+    has_points: bool,
 }
 
 impl Table {
@@ -45,6 +46,7 @@ impl Table {
                 .with_style(look.expect("a valid template")),
             name_width: widths.into_iter().fold("case".len(), usize::max),
             has_scores: false,
+            has_points: false,
         }
     }
 
@@ -59,6 +61,7 @@ impl Table {
         );
         // This is also what a misspelt built-in problem gets, so it is worth saying.
         let how = match problem.checker {
+            _ if problem.interactor.is_some() => ", interactive",
             Checker::Tokens(_) => ", word by word",
             _ => "",
         };
@@ -66,7 +69,8 @@ impl Table {
             "{name} ({seconds} s, {memory_mb} MB{how}): {command}"
         ))?;
         self.has_scores = matches!(problem.checker, Checker::BuiltIn(..));
-        let titles = ["CPU ms", "MB", "score", "ref"].map(String::from);
+        self.has_points = problem.groups.is_some();
+        let titles = ["CPU ms", "MB", "score", "ref", "points"].map(String::from);
         let titles = self.line("case", "   ", titles, "");
         self.print(&self.paint(Style::new().dim(), &titles))
     }
@@ -79,19 +83,34 @@ impl Table {
             megabytes(case),
             score(case.score),
             score(case.reference),
+            case.mark
+                .map(|it| points::rounded(it.points).to_string())
+                .unwrap_or_default(),
         ];
         self.progress.inc(1);
-        self.print(&self.line(
-            &one_line(&case.name),
-            &verdict,
-            figures,
-            &one_line(&case.message),
-        ))
+        // Whether a checker gives points is not known until it does, so they may have no column.
+        let mut message = one_line(&case.message);
+        if let (Some(mark), false) = (case.mark, self.has_points) {
+            message = format!("{}; {message}", points::out_of(mark.points, mark.out_of));
+        }
+        self.print(&self.line(&one_line(&case.name), &verdict, figures, &message))?;
+        (case.explanation.lines()).try_for_each(|line| self.print(&format!("    {line}")))
     }
 
-    /// The verdicts, the worst time and memory, and the scores of one problem.
-    pub fn summary(&mut self, name: &str, cases: &[CaseReport]) -> io::Result<()> {
+    /// The groups' points, and the verdicts, the worst time and memory, and the scores of one problem.
+    pub fn summary(
+        &mut self,
+        problem: &Problem,
+        cases: &[CaseReport],
+        points: Option<&Points>,
+    ) -> io::Result<()> {
+        for line in points.iter().flat_map(|points| points.group_lines()) {
+            self.print(&format!("  {}", one_line(&line)))?;
+        }
         let mut parts = vec![self.tally(cases)];
+        let unjudged = problem.cases.len() - cases.len();
+        parts.extend((unjudged > 0).then(|| format!("{unjudged} not run")));
+        parts.extend(points.and_then(Points::whole));
         if let Some(slowest) = cases.iter().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms)) {
             let largest = cases
                 .iter()
@@ -104,7 +123,11 @@ impl Table {
             ));
         }
         parts.extend(scores(cases));
-        self.print(&format!("{}: {}\n", one_line(name), parts.join("; ")))
+        self.print(&format!(
+            "{}: {}\n",
+            one_line(&problem.name),
+            parts.join("; ")
+        ))
     }
 
     /// The last line, when there were several problems.
@@ -131,15 +154,21 @@ impl Table {
         )
     }
 
-    fn line(&self, name: &str, verdict: &str, figures: [String; 4], message: &str) -> String {
+    fn line(&self, name: &str, verdict: &str, figures: [String; 5], message: &str) -> String {
         let padding = " ".repeat(self.name_width.saturating_sub(measure_text_width(name)));
-        let [cpu, memory, score, reference] = figures;
+        let [cpu, memory, score, reference, points] = figures;
+        let points = if self.has_points {
+            format!(" {points:>8}")
+        } else {
+            String::new()
+        };
         let scores = if self.has_scores {
             format!(" {score:>7} {reference:>5}")
         } else {
             String::new()
         };
-        let line = format!("  {name}{padding}  {verdict} {cpu:>8} {memory:>7}{scores}  {message}");
+        let line =
+            format!("  {name}{padding}  {verdict} {cpu:>8} {memory:>7}{scores}{points}  {message}");
         line.trim_end().into()
     }
 

@@ -1,22 +1,21 @@
 //! Runs a solution on a problem's cases, and has each output checked.
 
 pub(crate) mod solution;
+pub(crate) mod timing;
+pub(crate) mod verify;
 pub(crate) mod workspace;
 
-use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
 use std::time::Duration;
-use std::{io, thread};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 use serde::Serialize;
 
 use crate::Verdict;
-use crate::check::Test;
+use crate::check::{Mark, Ruling, Test};
 use crate::problem::{Case, Problem};
 use crate::process::{Input, Limits, Program, Run};
+use crate::report::explain;
 
 /// How a solution did on one case. This is also a case of the JSON report.
 #[derive(Clone, Debug, Serialize)]
@@ -32,16 +31,43 @@ pub(crate) struct CaseReport {
     /// The score of the case's answer file.
     #[serde(skip)]
     pub reference: Option<u64>,
+    #[serde(
+        rename = "points",
+        serialize_with = "points",
+        skip_serializing_if = "Option::is_none"
+    )]
+    pub mark: Option<Mark>,
     pub message: String,
+    /// The checker's message in full, if that is longer.
+    #[serde(skip)]
+    pub feedback: Option<String>,
+    /// What there is to see of a failure, if that was asked for.
+    #[serde(skip)]
+    pub explanation: String,
 }
 
 fn verdict_code<S: serde::Serializer>(verdict: &Verdict, to: S) -> Result<S::Ok, S::Error> {
     to.serialize_str(verdict.code())
 }
 
+fn points<S: serde::Serializer>(mark: &Option<Mark>, to: S) -> Result<S::Ok, S::Error> {
+    mark.map(|mark| crate::report::rounded(mark.points))
+        .serialize(to)
+}
+
 impl Problem {
     /// Runs `solution` on one case and checks its output. Whatever is not the solution's fault is `JE`.
     pub fn judge(&self, case: &Case, solution: &Program) -> CaseReport {
+        self.judge_and_explain(case, solution, false)
+    }
+
+    /// The same, with an explanation of a failure if that `is_wanted`.
+    pub fn judge_and_explain(
+        &self,
+        case: &Case,
+        solution: &Program,
+        is_wanted: bool,
+    ) -> CaseReport {
         let mut report = CaseReport {
             problem: self.name.clone(),
             name: case.name.clone(),
@@ -51,9 +77,15 @@ impl Problem {
             memory_kb: 0,
             score: None,
             reference: None,
+            mark: case.worth.map(|most| Mark {
+                points: 0.0,
+                out_of: most.is_finite().then_some(most),
+            }),
             message: String::new(),
+            feedback: None,
+            explanation: String::new(),
         };
-        if let Err(error) = self.fill_in(&mut report, case, solution) {
+        if let Err(error) = self.fill_in(&mut report, case, solution, is_wanted) {
             report.message = format!("{error:#}");
         }
         report
@@ -62,16 +94,46 @@ impl Problem {
     /// Reads a case's files. An error means that the test is at fault.
     pub fn prepare<'a>(&'a self, case: &'a Case) -> Result<Test<'a>> {
         case.require_plain_files()?;
-        self.checker.prepare(&case.input, case.answer.as_deref())
+        self.checker.prepare(case)
     }
 
-    fn fill_in(&self, report: &mut CaseReport, case: &Case, solution: &Program) -> Result<()> {
+    /// Runs the solution in the way that the problem asks for, and has the result checked.
+    fn attempt(&self, test: &Test, solution: &Program, limits: Limits) -> Result<(Run, Ruling)> {
+        let uses_files =
+            self.input_file.is_some() || self.output_file.is_some() || test.case.files.is_some();
+        ensure!(
+            self.interactor.is_none(),
+            "interactive problems are not supported"
+        );
+        ensure!(!uses_files, "named files are not supported");
+        let run = solution.run(test.input(), limits)?;
+        let ruling = test.rule(&run, solution)?;
+        Ok((run, ruling))
+    }
+
+    fn fill_in(
+        &self,
+        report: &mut CaseReport,
+        case: &Case,
+        solution: &Program,
+        explains: bool,
+    ) -> Result<()> {
         let test = self.prepare(case)?;
         report.reference = test.reference;
-        let run = solution.run(test.input(), self.limits)?;
+        let solution = solution.clone().args(&case.arguments);
+        let (run, mut ruling) = self.attempt(&test, &solution, self.limits_for(case))?;
         report.record(&run);
-        let grade = test.grade(&run, solution)?;
+        ruling.award(case.worth)?;
+        let Ruling {
+            grade,
+            mark,
+            feedback,
+        } = ruling;
         (report.verdict, report.score) = (grade.verdict, grade.score);
+        (report.mark, report.feedback) = (mark, feedback);
+        if explains && !report.is_accepted() {
+            report.explanation = explain(&test, &run, self.interactor.is_some());
+        }
         let parts = [Some(grade.message), run.repeat_note()];
         report.message = parts
             .iter()
@@ -93,47 +155,11 @@ impl CaseReport {
     pub fn is_accepted(&self) -> bool {
         self.verdict == Verdict::Accepted
     }
-}
 
-/// Judges up to `jobs` cases at once, and hands over the reports in the order of the cases.
-pub(crate) fn judge_in_order(
-    problem: &Problem,
-    solution: &Program,
-    jobs: usize,
-    mut deliver: impl FnMut(CaseReport) -> io::Result<()>,
-) -> io::Result<()> {
-    if jobs == 1 {
-        return problem
-            .cases
-            .iter()
-            .try_for_each(|case| deliver(problem.judge(case, solution)));
+    /// Whether the answer is right, for whatever points.
+    pub fn is_right(&self) -> bool {
+        matches!(self.verdict, Verdict::Accepted | Verdict::Partial)
     }
-    let next = AtomicUsize::new(0);
-    let work = |sender: mpsc::Sender<_>| loop {
-        let index = next.fetch_add(1, Ordering::Relaxed);
-        let report = problem
-            .cases
-            .get(index)
-            .map(|case| problem.judge(case, solution));
-        if report.is_none_or(|report| sender.send((index, report)).is_err()) {
-            break;
-        }
-    };
-    thread::scope(|scope| {
-        let (sender, receiver) = mpsc::channel();
-        for sender in std::iter::repeat_n(sender, jobs.min(problem.cases.len())) {
-            thread::Builder::new().spawn_scoped(scope, || work(sender))?;
-        }
-        let (mut early, mut due) = (BTreeMap::new(), 0);
-        for (index, report) in receiver {
-            early.insert(index, report);
-            while let Some(report) = early.remove(&due) {
-                deliver(report)?;
-                due += 1;
-            }
-        }
-        Ok(())
-    })
 }
 
 /// What a program writes, where any failure of it is an error.

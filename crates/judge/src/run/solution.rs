@@ -11,11 +11,12 @@ use itertools::Itertools;
 use super::workspace::{self, Workspace, cargo_in, output_of, solver_names};
 use crate::problem::Problem;
 use crate::process::Program;
-use crate::{Puzzle, parallel};
+use crate::{Puzzle, parallel, report};
 
 /// Where the user wants the solutions taken from.
 pub(crate) struct Choice {
     pub cmd: Option<String>,
+    pub source: Option<PathBuf>,
     pub bundle: bool,
     pub rustc: Option<OsString>,
     pub checkout: Option<PathBuf>,
@@ -29,6 +30,15 @@ impl Choice {
             is_alone || self.cmd.is_none(),
             "name the PROBLEM that --cmd solves"
         );
+        if let Some(path) = &self.source {
+            ensure!(is_alone, "name the PROBLEM that --source solves");
+            return Ok(vec![problems[0].build_solution(path)?]);
+        }
+        if self.cmd.is_some() && !problems[0].builder.supplied.is_empty() {
+            report::warn(
+                "the files that this problem adds to a solution are added only with --source",
+            );
+        }
         let given = |problem: &Problem| match &self.cmd {
             Some(line) => Some(Program::shell(line)),
             // Among several problems, one with a command of its own has no bundle to judge.
@@ -45,7 +55,9 @@ impl Choice {
     /// Our solver for each of the problems.
     fn ours(&self, problems: &[&str]) -> Result<Vec<PathBuf>> {
         let missing = |name: &str| {
-            format!("no solution for {name}: give --cmd COMMAND, or a command in problem.toml")
+            format!(
+                "no solution for {name}: give --cmd COMMAND or --source FILE, or a command in problem.toml"
+            )
         };
         match &self.checkout {
             _ if problems.is_empty() => Ok(Vec::new()),

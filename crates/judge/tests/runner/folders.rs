@@ -99,7 +99,7 @@ fn cases_are_picked_by_name_folder_or_wildcard() {
 
 #[test]
 fn having_no_cases_is_an_error() {
-    let desk = Desk::with(&[("p/input1.txt", BOARD)]);
+    let desk = Desk::with(&[("p/board.txt", BOARD)]);
     desk.expect_refusal(&["fifteen", "p", "--cmd", "cat"], "no cases in p");
     desk.expect_refusal(&["fifteen", "q", "--cmd", "cat"], "cannot read q");
     desk.expect_refusal(&["fifteen", "--cmd", "cat"], "name the FOLDER");

@@ -1,0 +1,145 @@
+//! Reads a verdict and points from the way in which a checker ended.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{Mark, Ruling};
+use crate::Verdict::{self, *};
+use crate::process::{Run, last_words};
+use crate::{Grade, saved, text};
+
+/// Interpreters exit with 1 or 2 when a script is missing or broken, which to testlib means a wrong
+/// answer. These are the words with which they do.
+const BROKEN_SCRIPT: [&str; 11] = [
+    "Traceback (most recent call last)",
+    "SyntaxError: ",
+    "IndentationError: ",
+    ": can't open file ",
+    ": cannot open ",
+    ": Syntax error: ",
+    ": syntax error near ",
+    "Can't open perl script",
+    "Exception in thread \"main\"",
+    "Could not find or load main class",
+    "\nNode.js v",
+];
+
+/// How testlib starts its line on standard error.
+const REJECTIONS: [&str; 3] = ["wrong answer", "wrong output format", "unexpected eof"];
+const OTHER_LINES: [&str; 4] = ["ok", "points ", "partially correct (", "FAIL "];
+
+/// The first line that programming.in.th's checkers print. They always exit with 0.
+const PRINTED_VERDICTS: [(&str, Verdict); 8] = [
+    ("Correct", Accepted),
+    ("Partially correct", Partial),
+    ("Incorrect", WrongAnswer),
+    ("Time Limit Exceeded", TimeLimit),
+    ("Memory Limit Exceeded", MemoryLimit),
+    ("Runtime Error", RuntimeError),
+    ("Signal Error", RuntimeError),
+    ("Judge Error", JudgeError),
+];
+
+/// `output` is the solution's, which a checker may quote.
+pub(super) fn testlib(run: &Run, output: &[u8]) -> Result<Ruling> {
+    let starts = |line: &str, words: &[&str]| words.iter().any(|it| line.starts_with(it));
+    let is_verdict = |line: &&str| starts(line, &REJECTIONS) || starts(line, &OTHER_LINES);
+    let line = run.stderr.lines().find(is_verdict).unwrap_or_default();
+    let is_rejection = starts(line, &REJECTIONS);
+    let is_broken = || {
+        let output = String::from_utf8_lossy(output);
+        let is_own = |words: &&str| run.stderr.contains(words) && !output.contains(words.trim());
+        !is_rejection && BROKEN_SCRIPT.iter().any(is_own)
+    };
+    let (code, percent) = (run.exit_code(), partial_percent(line));
+    // `_pc(n)` exits with n, or with 50 more in a build for TESTSYS.
+    let is_partial =
+        percent.is_some_and(|n| [0, 7, n % 256, (n + 50) % 256].map(Some).contains(&code));
+    let (verdict, mark) = match code {
+        _ if is_partial => (Partial, percent.map(|n| Mark::percent(n.into()))),
+        Some(0) if is_rejection => bail!("the checker exits with 0, yet says: {line}"),
+        Some(0) => {
+            return Ok(printed_verdict(run).unwrap_or(Grade::new(Accepted, remark(run)).into()));
+        }
+        // Wrong, badly formed, followed by more, cut short.
+        Some(1 | 2 | 4 | 8) if !is_broken() => (WrongAnswer, None),
+        Some(7) => {
+            let points = line.strip_prefix("points ").and_then(first_number);
+            (Partial, points.map(Mark::points))
+        }
+        _ => bail!("the checker failed: {}", run.crash().unwrap_or_default()),
+    };
+    Ok(Ruling::marked(Grade::new(verdict, remark(run)), mark))
+}
+
+fn partial_percent(line: &str) -> Option<i32> {
+    let (number, _) = line.strip_prefix("partially correct (")?.split_once(')')?;
+    number.parse::<u16>().ok().map(Into::into)
+}
+
+fn first_number(text: &str) -> Option<f64> {
+    let number = text.split_whitespace().next()?.parse().ok();
+    number.filter(|number: &f64| number.is_finite())
+}
+
+fn printed_verdict(run: &Run) -> Option<Ruling> {
+    let printed = text::decode(&run.stdout);
+    let mut lines = printed.trim().lines().map(str::trim);
+    let first = lines.next()?;
+    let (_, verdict) = PRINTED_VERDICTS
+        .iter()
+        .find(|it| it.0.eq_ignore_ascii_case(first))?;
+    let mark = lines.next().and_then(first_number).map(Mark::percent);
+    Some(Ruling::marked(
+        Grade::new(*verdict, last_words(&printed)),
+        mark,
+    ))
+}
+
+pub(super) fn kattis(run: &Run, feedback: &Path) -> Result<Ruling> {
+    let read = |name: &str| Some(text::decode(&saved::read(&feedback.join(name)).ok()?));
+    let notes = ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"].into_iter();
+    let note = notes.filter_map(read).find(|note| !note.trim().is_empty());
+    let words = note.as_deref().map(last_words);
+    let verdict = match run.exit_code() {
+        Some(42) => Accepted,
+        Some(43) => WrongAnswer,
+        _ => {
+            let cause = run.crash().unwrap_or("exit code 0, not 42 or 43".into());
+            let words = words.map(|words| format!("; {words}"));
+            bail!("the checker failed: {cause}{}", words.unwrap_or_default())
+        }
+    };
+    let number = |name| {
+        let number = |it: String| {
+            first_number(&it).with_context(|| format!("the checker's {name} holds no number"))
+        };
+        read(name)
+            .filter(|_| verdict == Accepted)
+            .map(number)
+            .transpose()
+    };
+    let (points, share) = (number("score.txt")?, number("score_multiplier.txt")?);
+    ensure!(
+        points.and(share).is_none(),
+        "the checker wrote both score.txt and score_multiplier.txt"
+    );
+    let share = share.map(|points| Mark {
+        points,
+        out_of: Some(1.0),
+    });
+    let grade = Grade::new(verdict, words.map_or_else(|| remark(run), String::from));
+    Ok(Ruling {
+        feedback: note,
+        ..Ruling::marked(grade, points.map(Mark::points).or(share))
+    })
+}
+
+/// What the checker said, on standard error or else on standard output.
+fn remark(run: &Run) -> String {
+    match last_words(&run.stderr) {
+        "" => last_words(&String::from_utf8_lossy(&run.stdout)).into(),
+        words => words.into(),
+    }
+}

@@ -1,0 +1,40 @@
+//! `judge verify`: a package's own solutions, against the verdicts that they are filed under.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use super::overrides::Overrides;
+use crate::problem::Library;
+use crate::run::verify::verify;
+use crate::{parallel, process};
+
+/// Run a package's own solutions, and compare with the verdicts that they are filed under
+#[derive(clap::Args)]
+#[command(
+    after_help = "A solution whose language is not installed is listed and skipped.\n\
+    Exits 0 if all the others agree, 1 if one does not, and 2 if it could not judge."
+)]
+pub struct Args {
+    /// A package as a folder or a zip, a folder of packages, or a folder whose problem.toml lists solutions
+    package: PathBuf,
+    #[command(flatten)]
+    overrides: Overrides,
+    /// Build and judge this many solutions at once [default: one for each processor]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    process::require_support()?;
+    let jobs = args.jobs.map_or_else(parallel::processors, Into::into);
+    let mut all_agree = true;
+    for mut problem in Library::new(None).problems(Some(&args.package), None)? {
+        args.overrides.apply(&mut problem);
+        problem.require_tools()?;
+        all_agree &= verify(&mut problem, jobs)?;
+    }
+    Ok(ExitCode::from(u8::from(!all_agree)))
+}

@@ -1,0 +1,133 @@
+//! Finds the cases in a plain folder, as people keep them.
+
+use std::cmp::Ordering;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use itertools::Itertools;
+use walkdir::WalkDir;
+
+use super::naming::{self, Listings, Look};
+use crate::problem::Case;
+use crate::report::warn;
+
+/// More warnings than this are only counted.
+const WARNINGS_SHOWN: usize = 10;
+
+/// The cases in `folder`, which may also be a single input. Having none is an error.
+pub(crate) fn find(folder: &Path) -> Result<Vec<Case>> {
+    let shown = folder.display();
+    let kind = (folder.metadata()).with_context(|| format!("cannot read {shown}"))?;
+    if !kind.is_dir() {
+        if naming::look_of(folder) == Look::Other {
+            bail!("{shown} is neither a folder, a zip nor an input such as NAME.in");
+        }
+        let name = naming::case_name(Path::new(folder.file_name().unwrap_or_default()));
+        return Ok(vec![Case::new(
+            name,
+            folder.into(),
+            naming::answer_beside(folder),
+        )]);
+    }
+    let files = files_below(folder)?;
+    let (mut cases, used) = pair_up(folder, &files);
+    if cases.is_empty() {
+        let found = files
+            .first()
+            .map(|file| format!(", not {}", file.display()));
+        let names = "NAME.in, in/NAME.txt or input1.txt";
+        bail!(
+            "no cases in {shown}: an input has a name such as {names}{}",
+            found.unwrap_or_default()
+        );
+    }
+    warn_of_unused(
+        folder,
+        files.iter().filter(|file| !used.contains(*file)).sorted(),
+    );
+    cases.sort_by(|a, b| natural_order(&a.name, &b.name));
+    Ok(cases)
+}
+
+/// Everything but folders and hidden files. Links are followed.
+pub(super) fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_hidden = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".");
+    let walk = WalkDir::new(folder)
+        .min_depth(1)
+        .follow_links(true)
+        .into_iter();
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(|entry| !is_hidden(entry.file_name())) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => files.push(entry.into_path()),
+            Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) => match error.path() {
+                // A broken link: if it is part of a case, that case will be JE.
+                Some(link) if link.is_symlink() && !link.exists() => {
+                    files.extend(
+                        link.file_name()
+                            .filter(|name| !is_hidden(name))
+                            .map(|_| link.into()),
+                    );
+                }
+                _ => bail!("cannot list {}: {error}", folder.display()),
+            },
+        }
+    }
+    Ok(files)
+}
+
+/// The cases, and every file that is part of one.
+fn pair_up(folder: &Path, files: &[PathBuf]) -> (Vec<Case>, HashSet<PathBuf>) {
+    let looks = files.iter().map(|file| (naming::look_of(file), file));
+    let looks = looks.sorted().collect_vec();
+    let has_plain_inputs = looks
+        .first()
+        .is_some_and(|(look, _)| *look == Look::PlainInput);
+    let (mut cases, mut used, mut names) = (Vec::new(), HashSet::new(), HashSet::new());
+    let mut listings = Listings::default();
+    for (look, input) in looks {
+        if look == Look::Other || used.contains(input) {
+            continue;
+        }
+        let answers = listings.answers_to(input);
+        let needs_no_answer =
+            look == Look::PlainInput || look == Look::NumberedInput && !has_plain_inputs;
+        if answers.is_empty() && !needs_no_answer {
+            continue;
+        }
+        let path = input.strip_prefix(folder).unwrap_or(input);
+        let name = Some(naming::case_name(path)).filter(|name| names.insert(name.clone()));
+        let name = name.unwrap_or_else(|| path.to_string_lossy().into());
+        cases.push(Case::new(name, input.clone(), answers.first().cloned()));
+        used.extend(answers.into_iter().chain([input.clone()]));
+    }
+    (cases, used)
+}
+
+/// Points out files that were surely meant to count, and do not.
+fn warn_of_unused<'a>(folder: &Path, unused: impl Iterator<Item = &'a PathBuf>) {
+    let mut warnings = unused.filter_map(|file| {
+        let is_below = file.parent() != Some(folder);
+        let why = match super::is_settings_file(file) {
+            true => is_below.then_some("it is in a subfolder"),
+            false => naming::why_left_out(file),
+        };
+        Some(format!("{} is not used: {}", file.display(), why?))
+    });
+    warnings.by_ref().take(WARNINGS_SHOWN).for_each(warn);
+    if let more @ 1.. = warnings.count() {
+        warn(format!("and {more} more files like these"));
+    }
+}
+
+/// 1, 2, 10, folder by folder.
+pub(crate) fn natural_order(a: &str, b: &str) -> Ordering {
+    let parts = a.split('/').zip(b.split('/'));
+    let mut orders = parts.map(|(a, b)| alphanumeric_sort::compare_str(a, b));
+    orders
+        .find(|order| order.is_ne())
+        .unwrap_or_else(|| a.cmp(b))
+}

@@ -1,0 +1,181 @@
+//! The cases in a package's `data` folder, and the settings that they inherit from its YAML files.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::grading::{self, Folder};
+use super::yaml::Map;
+use super::{Package, entries, last_part};
+use crate::problem::settings::{CaseTable, Settings};
+use crate::report::warn;
+
+/// These bear on no verdict.
+const HARMLESS: &str = "input_validator_flags input_validator_args input_visualizer_args \
+    output_visualizer_args full_feedback hint description";
+/// These hold tests of the validators.
+const NOT_CASES: [&str; 6] = [
+    "invalid_input",
+    "invalid_inputs",
+    "invalid_answer",
+    "invalid_output",
+    "valid_output",
+    "fuzz",
+];
+
+#[derive(Clone, Default)]
+struct Arguments {
+    for_solution: Vec<String>,
+    for_validator: Vec<String>,
+}
+
+struct Walk<'a> {
+    package: &'a Package<'a>,
+    /// `problem.yaml`'s, which come before any others.
+    flags: &'a [String],
+    cases: Vec<CaseTable>,
+    folders: Vec<Folder>,
+    /// Those of `secret`, which stand for any case from outside the package.
+    usual_flags: Vec<String>,
+    /// The folders that are being read: a link may lead back to one.
+    open: Vec<PathBuf>,
+}
+
+/// Fills in the cases and the groups, and returns the validator's usual arguments.
+pub(super) fn read(
+    package: &Package,
+    flags: &[String],
+    has_validator: bool,
+    settings: &mut Settings,
+) -> Result<Vec<String>> {
+    let mut walk = Walk {
+        package,
+        flags,
+        cases: Vec::new(),
+        folders: Vec::new(),
+        usual_flags: flags.into(),
+        open: Vec::new(),
+    };
+    walk.folder(&package.home.join("data"), "", &Arguments::default())?;
+    let has_secret = walk
+        .cases
+        .iter()
+        .any(|case| case.input.starts_with("data/secret"));
+    let unanswered = walk.cases.iter().find(|case| case.answer.is_none());
+    let unanswered = unanswered.filter(|_| !package.is_interactive);
+    if package.home.join("generators").exists() && (!has_secret || unanswered.is_some()) {
+        settings.missing_cases = Some("its cases are not generated yet: run its generators".into());
+    } else if walk.cases.is_empty() {
+        settings.missing_cases = Some("it has no cases in data/sample or data/secret".into());
+    }
+    if package.is_scored {
+        settings.group = grading::groups(package, walk.folders, has_validator)?;
+    }
+    settings.case = walk.cases;
+    Ok(walk.usual_flags)
+}
+
+impl Arguments {
+    fn changed_by(&self, yaml: &mut Map) -> Result<Self> {
+        let old_style = yaml.words("output_validator_flags")?;
+        let for_validator = yaml.words("output_validator_args")?.or(old_style);
+        Ok(Self {
+            for_solution: yaml.words("args")?.unwrap_or(self.for_solution.clone()),
+            for_validator: for_validator.unwrap_or(self.for_validator.clone()),
+        })
+    }
+}
+
+impl Walk<'_> {
+    fn folder(&mut self, folder: &Path, name: &str, inherited: &Arguments) -> Result<()> {
+        let real = folder.canonicalize().unwrap_or_default();
+        ensure!(
+            !self.open.contains(&real),
+            "data/{name} is a link to a folder above it"
+        );
+        self.open.push(real);
+        let files = ["test_group.yaml", "testdata.yaml"].map(|file| folder.join(file));
+        let file = files.iter().find(|file| file.exists());
+        let (arguments, yaml) =
+            self.settings(file.unwrap_or(&files[0]), inherited, grading::KEYS)?;
+        if name == "secret" {
+            self.usual_flags = [self.flags, &arguments.for_validator].concat();
+        }
+        let (first_case, place) = (self.cases.len(), self.folders.len());
+        for path in entries(folder) {
+            let own = last_part(&path);
+            let inner = format!("{name}/{own}").trim_start_matches('/').to_owned();
+            if name.is_empty() && own != "sample" && own != "secret" {
+                if !NOT_CASES.contains(&&own[..]) && (path.is_dir() || own.ends_with(".in")) {
+                    warn(format!(
+                        "data/{own} is not used: cases are in data/sample and data/secret"
+                    ));
+                }
+            } else if let Some(case) = inner.strip_suffix(".in") {
+                self.case(&path, case, &arguments)?;
+            } else if path.is_dir() && !own.ends_with(".files") {
+                self.folder(&path, &inner, &arguments)?;
+            } else if own.ends_with(".ans") && !path.with_extension("in").exists() {
+                warn(format!("data/{inner} is not used: it has no input"));
+            }
+        }
+        if self.cases.len() > first_case {
+            let (name, has_file) = (name.into(), file.is_some());
+            self.folders.insert(
+                place,
+                Folder {
+                    name,
+                    has_file,
+                    yaml,
+                },
+            );
+        }
+        self.open.pop();
+        Ok(())
+    }
+
+    fn case(&mut self, input: &Path, name: &str, inherited: &Arguments) -> Result<()> {
+        let (arguments, _) = self.settings(&input.with_extension("yaml"), inherited, "")?;
+        let beside = |extension| {
+            let file = PathBuf::from(format!("data/{name}.{extension}"));
+            input
+                .with_extension(extension)
+                .symlink_metadata()
+                .ok()
+                .map(|_| file)
+        };
+        self.cases.push(CaseTable {
+            name: Some(name.into()),
+            input: format!("data/{name}.in").into(),
+            answer: beside("ans"),
+            files: beside("files"),
+            args: arguments.for_solution,
+            checker_args: Some([self.flags, &arguments.for_validator].concat()),
+            ..CaseTable::default()
+        });
+        Ok(())
+    }
+
+    /// The arguments as `file` changes them, and the rest of it, which may have the keys `others`.
+    fn settings(
+        &self,
+        file: &Path,
+        inherited: &Arguments,
+        others: &str,
+    ) -> Result<(Arguments, Map)> {
+        let read = || {
+            let mut yaml = self.package.yaml(file)?;
+            let arguments = inherited.changed_by(&mut yaml)?;
+            let is_custom = yaml.text("grading")?.is_some_and(|it| it != "default");
+            ensure!(!is_custom, "custom graders are not supported");
+            yaml.clone().finish(&format!("{HARMLESS} {others}"))?;
+            Ok((arguments, yaml))
+        };
+        read().with_context(|| {
+            file.strip_prefix(self.package.home)
+                .unwrap_or(file)
+                .display()
+                .to_string()
+        })
+    }
+}

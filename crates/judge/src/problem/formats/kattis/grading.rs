@@ -1,0 +1,152 @@
+//! How a scored package's folders earn points: by the legacy default grader, or by the later aggregation.
+
+use anyhow::{Context, Result, bail};
+
+use super::yaml::{self, Map};
+use super::{Package, Version};
+use crate::problem::settings::{Combine, GroupTable, Pass};
+
+pub(super) const KEYS: &str = "on_reject grader_flags accept_score reject_score range \
+    max_score score_aggregation require_pass scoring";
+const LEGACY_KEYS: [&str; 5] = [
+    "on_reject",
+    "grader_flags",
+    "accept_score",
+    "reject_score",
+    "range",
+];
+
+/// A folder of `data` that has cases in it or below it.
+pub(super) struct Folder {
+    pub name: String,
+    pub has_file: bool,
+    pub yaml: Map,
+}
+
+/// `folders` has each folder before those in it.
+pub(super) fn groups(
+    package: &Package,
+    mut folders: Vec<Folder>,
+    has_validator: bool,
+) -> Result<Vec<GroupTable>> {
+    // Packages of the 2023-07 draft are found in both styles.
+    let has_legacy_keys = |folder: &Folder| LEGACY_KEYS.iter().any(|key| folder.yaml.has(key));
+    let is_legacy = package.version == Version::Legacy || folders.iter().any(has_legacy_keys);
+    let may_score = has_validator && package.version != Version::Legacy;
+    let mut tables: Vec<GroupTable> = Vec::new();
+    let mut ignores_sample = !is_legacy;
+    for index in 0..folders.len() {
+        let (above, [folder, ..]) = folders.split_at_mut(index) else {
+            break;
+        };
+        let name = folder.name.clone();
+        let parent = name.rsplit_once('/').map_or("", |(parent, _)| parent);
+        if let Some(parent) = above.iter().find(|it| it.name == parent) {
+            folder.yaml.inherit(&parent.yaml, &LEGACY_KEYS);
+        }
+        let is_inside_whole = |it: &GroupTable| it.name == "secret" && it.pass == Pass::All;
+        let table = if is_legacy {
+            legacy(package, folder, may_score, &mut ignores_sample)
+        } else if name.contains('/') && (!folder.has_file || tables.iter().any(is_inside_whole)) {
+            continue;
+        } else {
+            aggregated(folder)
+        };
+        let mut table = table.with_context(|| format!("the settings of data/{name}"))?;
+        table.ignored = name == "sample" && ignores_sample;
+        tables.push(GroupTable { name, ..table });
+    }
+    // Samples that only show a dialogue have no cases to pass.
+    if !tables.iter().any(|table| table.name == "sample") {
+        (tables.iter_mut()).for_each(|table| table.requires.retain(|name| name != "sample"));
+    }
+    Ok(tables)
+}
+
+fn legacy(
+    package: &Package,
+    folder: &Folder,
+    may_score: bool,
+    ignores_sample: &mut bool,
+) -> Result<GroupTable> {
+    let mut yaml = folder.yaml.clone();
+    let most = match yaml.words("range")?.as_deref() {
+        None => None,
+        Some([_, most]) => Some(yaml::number(most).context("`range` must be two numbers")?),
+        Some(_) => bail!("`range` must be two numbers"),
+    };
+    let case_points = match yaml.number("accept_score")? {
+        _ if package.validator_scores => f64::INFINITY,
+        None if may_score => f64::INFINITY,
+        stated => stated.unwrap_or(1.0),
+    };
+    let mut table = GroupTable {
+        points: most.filter(|_| !package.is_minimised),
+        case_points: Some(case_points),
+        failed_points: yaml.number("reject_score")?.unwrap_or(0.0),
+        scoring: Some(Combine::Sum),
+        pass: Pass::All,
+        stop_at_failure: match yaml.text("on_reject")?.as_deref() {
+            None | Some("break") => true,
+            Some("continue") => false,
+            Some(other) => bail!("`on_reject: {other}` is not supported"),
+        },
+        ..GroupTable::default()
+    };
+    let mut accepts_any = false;
+    for flag in yaml.words("grader_flags")?.unwrap_or_default() {
+        match flag.as_str() {
+            "sum" => table.scoring = Some(Combine::Sum),
+            "avg" => table.scoring = Some(Combine::Average),
+            "min" => table.scoring = Some(Combine::Min),
+            "max" => table.scoring = Some(Combine::Max),
+            "worst_error" | "first_error" => table.pass = Pass::All,
+            "always_accept" => table.pass = Pass::Always,
+            "accept_if_any_accepted" => accepts_any = true,
+            "ignore_sample" => *ignores_sample |= folder.name.is_empty(),
+            other => bail!("the grader flag `{other}` is not supported"),
+        }
+    }
+    if accepts_any && table.pass == Pass::All {
+        table.pass = Pass::Any;
+    }
+    match ["max_score", "score_aggregation", "require_pass", "scoring"]
+        .iter()
+        .find(|key| yaml.has(key))
+    {
+        Some(key) => bail!("`{key}` does not go with the legacy way of grading"),
+        None => Ok(table),
+    }
+}
+
+fn aggregated(folder: &Folder) -> Result<GroupTable> {
+    let mut yaml = folder.yaml.clone();
+    let mut draft = yaml.map("scoring")?;
+    let points = yaml.number("max_score")?.or(draft.number("score")?);
+    let mode = yaml
+        .text("score_aggregation")?
+        .or(draft.text("aggregation")?);
+    let requires = yaml.words("require_pass")?.or(draft.words("require_pass")?);
+    draft.finish("")?;
+    let (usual_points, usual_mode) = match folder.name.as_str() {
+        "" => (f64::INFINITY, "sum"),
+        "sample" => (0.0, "pass-fail"),
+        "secret" => (100.0, "sum"),
+        _ => (f64::INFINITY, "pass-fail"),
+    };
+    let points = points.unwrap_or(usual_points);
+    let (scoring, pass) = match mode.as_deref().unwrap_or(usual_mode) {
+        "sum" => (Combine::Sum, Pass::Always),
+        "min" => (Combine::Min, Pass::Always),
+        "pass-fail" if points.is_finite() => (Combine::Min, Pass::All),
+        "pass-fail" => bail!("a pass-fail group needs a `max_score`"),
+        other => bail!("the aggregation `{other}` is not supported"),
+    };
+    Ok(GroupTable {
+        points: Some(points),
+        scoring: Some(scoring),
+        pass,
+        requires: requires.unwrap_or_default(),
+        ..GroupTable::default()
+    })
+}

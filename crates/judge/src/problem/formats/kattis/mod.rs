@@ -1,0 +1,267 @@
+//! The Kattis, or ICPC, problem package format: its legacy, 2023-07 and 2025-09 versions.
+
+mod data;
+mod grading;
+mod submissions;
+mod yaml;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Error, Result, bail, ensure};
+use itertools::Itertools;
+
+use super::read_text;
+use crate::problem::limits::{as_megabytes, as_seconds};
+use crate::problem::settings::{CheckerKind, CheckerTable, Settings, Timing};
+use crate::source::Builder;
+use yaml::Map;
+
+pub(super) const FILE_NAME: &str = "problem.yaml";
+
+/// These bear on no verdict.
+const DESCRIPTIONS: &str = "name uuid version author credits source source_url license rights_owner \
+    embargo_until embargo-until keywords allow_file_writing";
+/// We allow more than these ask for, or they are about the package's quality.
+const LOOSE_LIMITS: &str =
+    "time_safety_margin compilation_time compilation_memory validation_output";
+/// The format's "typical system default".
+const MEMORY_MB: u64 = 2048;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Version {
+    Legacy,
+    Draft,
+    Final,
+}
+
+/// What the readers of the parts need to know of the whole.
+struct Package<'a> {
+    home: &'a Path,
+    version: Version,
+    is_scored: bool,
+    is_interactive: bool,
+    /// Whether the validator is to say each case's score.
+    validator_scores: bool,
+    /// Whether the least score is the best, so that there is no most.
+    is_minimised: bool,
+    builder: Builder,
+}
+
+pub(super) fn read(home: &Path) -> Result<Settings> {
+    let mut yaml = Map::read(&home.join(FILE_NAME), str::to_owned)?;
+    let version = match yaml.text("problem_format_version")?.as_deref() {
+        None | Some("legacy" | "legacy-icpc") => Version::Legacy,
+        Some("2023-07" | "2023-07-draft") => Version::Draft,
+        Some("2025-09" | "2025-09-draft") => Version::Final,
+        Some(other) => bail!("problem_format_version {other} is not supported"),
+    };
+    let mut kinds = yaml.words("type")?.unwrap_or_default();
+    kinds.extend(yaml.words("validation")?.unwrap_or_default());
+    let known = [
+        "pass-fail",
+        "scoring",
+        "interactive",
+        "default",
+        "custom",
+        "score",
+    ];
+    if let Some(kind) = kinds.iter().find(|kind| !known.contains(&kind.as_str())) {
+        bail!("{kind} problems are not supported");
+    }
+    let has_static = ["static_validator", "static_validators"]
+        .iter()
+        .any(|it| home.join(it).exists());
+    ensure!(!has_static, "static validators are not supported");
+    let is = |kind: &str| kinds.iter().any(|own| own == kind);
+
+    let mut grading = yaml.map(if yaml.has("scoring") {
+        "scoring"
+    } else {
+        "grading"
+    })?;
+    let mut limits = yaml.map("limits")?;
+    let package = Package {
+        home,
+        version,
+        is_scored: is("scoring"),
+        is_interactive: is("interactive"),
+        validator_scores: is("score"),
+        is_minimised: grading.text("objective")?.is_some_and(|it| it == "min"),
+        builder: builder(home, &mut yaml, limits.number("code")?)?,
+    };
+    grading
+        .finish("show_test_data_groups")
+        .context("`grading`")?;
+    let flags = yaml.words("validator_flags")?.unwrap_or_default();
+    yaml.finish(DESCRIPTIONS)?;
+
+    let mut validator = package.validator(is("custom"))?;
+    let mut settings = package.limits(limits, &mut validator).context("`limits`")?;
+    validator.args = data::read(&package, &flags, validator.source.is_some(), &mut settings)?;
+    *match package.is_interactive {
+        true => &mut settings.interactor,
+        false => &mut settings.checker,
+    } = Some(validator);
+    settings.solution = submissions::read(&package).context("submissions/submissions.yaml")?;
+    settings.build = Some(package.builder);
+    Ok(settings)
+}
+
+fn builder(home: &Path, yaml: &mut Map, code_limit: Option<f64>) -> Result<Builder> {
+    let mut constants = BTreeMap::new();
+    for (name, value) in yaml.map("constants")?.into_pairs() {
+        let variants = match yaml::scalar(&value) {
+            Some(_) => vec![("value".into(), value)],
+            None => Map::from(value).with_context(|| name.clone())?.into_pairs(),
+        };
+        for (variant, value) in variants {
+            let text =
+                yaml::scalar(&value).with_context(|| format!("{name} must be text or a number"))?;
+            if variant == "value" {
+                constants.insert(name.clone(), text.clone());
+            }
+            constants.insert(format!("{name}.{variant}"), text);
+        }
+    }
+    let mut allowed = yaml.words("languages")?.unwrap_or_default();
+    allowed.retain(|language| language != "all");
+    let supplied = entries(&home.join("include"))
+        .into_iter()
+        .filter(|it| it.is_dir());
+    Ok(Builder {
+        constants,
+        allowed,
+        supplied: supplied
+            .map(|folder| (last_part(&folder), folder))
+            .collect(),
+        code_limit: code_limit.map(|kb| kb as u64),
+        ..Builder::default()
+    })
+}
+
+impl Package<'_> {
+    fn validator(&self, is_custom: bool) -> Result<CheckerTable> {
+        let folders = ["output_validator", "output_validators"].map(|name| self.home.join(name));
+        let folder = folders.iter().find(|folder| !entries(folder).is_empty());
+        let Some(folder) = folder else {
+            let is_needed = is_custom || self.is_interactive;
+            ensure!(
+                !is_needed,
+                "it needs an output validator, and the package has none"
+            );
+            return Ok(CheckerTable::new(CheckerKind::KattisDefault, None));
+        };
+        ensure!(
+            is_custom || self.is_interactive || self.version != Version::Legacy,
+            "the package has {}, but no `validation: custom`",
+            last_part(folder)
+        );
+        let program = match &entries(folder)[..] {
+            [only] => only.clone(),
+            _ if *folder == folders[0] => folder.clone(),
+            several => {
+                let names = several.iter().map(|it| last_part(it)).join(", ");
+                bail!("several output validators ({names}) are not supported")
+            }
+        };
+        // A lone script is a program only together with its folder.
+        let is_script =
+            program.is_file() && (program.ends_with("run") || program.ends_with("build"));
+        let program = if is_script { folder.clone() } else { program };
+        Ok(CheckerTable::new(CheckerKind::Kattis, Some(program)))
+    }
+
+    fn limits(&self, mut limits: Map, validator: &mut CheckerTable) -> Result<Settings> {
+        let mut size = |key| in_range(key, limits.number(key)?, as_megabytes);
+        let (memory, output) = (size("memory")?, size("output")?);
+        let validation_memory = size("validation_memory")?;
+        let mut time = |key| in_range(key, limits.number(key)?, as_seconds);
+        let (stated, validation_time) = (time("time_limit")?, time("validation_time")?);
+        if validator.source.is_some() {
+            (validator.time_limit, validator.memory_limit) = (validation_time, validation_memory);
+        }
+        let mut multipliers = limits.map("time_multipliers")?;
+        let factor = multipliers.number("ac_to_time_limit")?;
+        multipliers.finish("time_limit_to_tle")?;
+        let usual = if self.version == Version::Legacy {
+            5.0
+        } else {
+            2.0
+        };
+        let timing = Timing {
+            factor: factor
+                .or(limits.number("time_multiplier")?)
+                .unwrap_or(usual),
+            step: limits.number("time_resolution")?.unwrap_or(1.0),
+        };
+        limits.finish(LOOSE_LIMITS)?;
+        Ok(Settings {
+            time_limit: stated.map_or_else(|| self.time_limit_beside(), |it| Ok(Some(it)))?,
+            timing: Some(timing),
+            memory_limit: memory.or(Some(MEMORY_MB)),
+            output_limit: output,
+            ..Settings::default()
+        })
+    }
+
+    /// The legacy format has no key for it, so problemtools and DOMjudge each have a file.
+    fn time_limit_beside(&self) -> Result<Option<Duration>> {
+        let text = |name| read_text(&self.home.join(name)).unwrap_or_default();
+        let in_ini = text("domjudge-problem.ini").lines().find_map(|line| {
+            let (key, value) = line.split_once('=')?;
+            (key.trim() == "timelimit").then(|| value.replace(['\'', '"'], ""))
+        });
+        let word = Some(text(".timelimit"))
+            .filter(|it| !it.trim().is_empty())
+            .or(in_ini);
+        let number = word.map(|word| yaml::number(word.trim()).unwrap_or(0.0));
+        in_range(
+            "the time limit in .timelimit or domjudge-problem.ini",
+            number,
+            as_seconds,
+        )
+    }
+
+    /// A YAML file of the package other than the main one, with the constants filled in.
+    fn yaml(&self, file: &Path) -> Result<Map> {
+        Map::read(file, |text| self.builder.with_constants(text))
+    }
+}
+
+fn in_range<T>(
+    name: &str,
+    number: Option<f64>,
+    read: fn(Option<f64>) -> Result<T, &'static str>,
+) -> Result<Option<T>> {
+    let value = number.map(|number| read(Some(number)).map_err(Error::msg));
+    value.transpose().with_context(|| name.to_owned())
+}
+
+/// What is in a folder, in the format's order. It ignores names that start with a dot or a dash.
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    let all = folder.read_dir().into_iter().flatten().flatten();
+    let paths = all.map(|entry| entry.path());
+    let is_ignored =
+        |path: &PathBuf| last_part(path).starts_with(['.', '-']) || path.ends_with("__pycache__");
+    let order = |path: &PathBuf| {
+        if path.is_dir() {
+            path.clone()
+        } else {
+            path.with_extension("")
+        }
+    };
+    paths
+        .filter(|path| !is_ignored(path))
+        .sorted()
+        .sorted_by_cached_key(order)
+        .collect()
+}
+
+fn last_part(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into()
+}

@@ -1,0 +1,179 @@
+//! A package's example submissions, and what their folders and `submissions.yaml` expect of them.
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::yaml::{self, Map};
+use super::{Package, Version, entries, last_part};
+use crate::Verdict::{self, *};
+use crate::problem::case::is_within;
+use crate::problem::{Expectation, Solution};
+
+/// The format knows four verdicts. Too much output is a wrong answer to some judges and a crash to others.
+const AC: &[Verdict] = &[Accepted, Partial];
+const WA: &[Verdict] = &[WrongAnswer, OutputLimit];
+const TLE: &[Verdict] = &[TimeLimit];
+const RTE: &[Verdict] = &[RuntimeError, MemoryLimit, OutputLimit];
+
+const MOST_PATTERNS: usize = 10_000;
+
+pub(super) fn read(package: &Package) -> Result<Vec<Solution>> {
+    let root = package.home.join("submissions");
+    let rules = package.yaml(&root.join("submissions.yaml"))?.into_pairs();
+    let mut solutions = Vec::new();
+    for folder in entries(&root) {
+        let filed_under = last_part(&folder);
+        for source in entries(&folder) {
+            let mut solution = Solution {
+                name: format!("{filed_under}/{}", last_part(&source)),
+                language: is_prolog(&source).then(|| "prolog".into()),
+                source,
+                ..Solution::default()
+            };
+            let mut usual = by_folder(&filed_under, package.version);
+            for (pattern, rule) in &rules {
+                if expand(pattern)?
+                    .iter()
+                    .any(|it| is_within(&solution.name, it))
+                {
+                    // A rule for the folder itself changes the usual one; any other adds to it.
+                    let base = usual.take_if(|_| *pattern == filed_under);
+                    let rule = Map::from(rule.clone());
+                    (rule.and_then(|rule| apply(&mut solution, rule, base)))
+                        .with_context(|| pattern.clone())?;
+                }
+            }
+            solution.expect.extend(usual);
+            solutions.push(solution);
+        }
+    }
+    Ok(solutions)
+}
+
+/// In this format `.pl` is not Perl.
+fn is_prolog(source: &std::path::Path) -> bool {
+    let files = [vec![source.into()], entries(source)].concat();
+    files.iter().any(|file| {
+        let is_script = || std::fs::read(file).is_ok_and(|text| text.starts_with(b"#!"));
+        file.extension().is_some_and(|it| it == "pl") && !is_script()
+    })
+}
+
+fn by_folder(name: &str, version: Version) -> Option<Expectation> {
+    // Before 2025-09, a submission is filed under its first failure, and later cases are not run.
+    let is_final = version == Version::Final;
+    let (permitted, required): (&[_], &[_]) = match name {
+        "accepted" => (&[AC], &[]),
+        "partially_accepted" => (&[], &[]),
+        "rejected" => (&[], &[WA, TLE, RTE]),
+        "brute_force" => (&[AC, TLE, RTE], &[TLE, RTE]),
+        "wrong_answer" => (&[AC, WA], &[WA]),
+        "time_limit_exceeded" if version == Version::Legacy => (&[AC, WA, TLE], &[TLE]),
+        "time_limit_exceeded" => (&[AC, TLE], &[TLE]),
+        "run_time_error" if version == Version::Legacy => (&[], &[RTE]),
+        "run_time_error" => (&[AC, RTE], &[RTE]),
+        _ => return None,
+    };
+    let mut expectation = Expectation {
+        permitted: permitted.concat(),
+        required: required.concat(),
+        stop_when_met: !is_final,
+        partial: name == "partially_accepted",
+        ..Expectation::default()
+    };
+    expectation.timed = name == "accepted" || is_final && !expectation.permits(TimeLimit);
+    Some(expectation)
+}
+
+fn apply(solution: &mut Solution, mut rule: Map, base: Option<Expectation>) -> Result<()> {
+    solution.language = rule.text("language")?.or(solution.language.take());
+    solution.entry = rule.text("entrypoint")?.or(solution.entry.take());
+    rule.take("authors");
+    rule.take("model_solution");
+    solution.expect.extend(expectation(&mut rule, base)?);
+    for (cases, inner) in rule.into_pairs() {
+        let mut inner = Map::from(inner)
+            .ok()
+            .with_context(|| format!("the key `{cases}` is not supported"))?;
+        if let Some(expectation) = expectation(&mut inner, None)? {
+            let cases = expand(&cases)?;
+            solution.expect.push(Expectation {
+                cases,
+                ..expectation
+            });
+        }
+        inner.finish("")?;
+    }
+    Ok(())
+}
+
+/// `base`, changed by the keys of `rule`; `None` if neither expects anything.
+fn expectation(rule: &mut Map, base: Option<Expectation>) -> Result<Option<Expectation>> {
+    let keys = [
+        "permitted",
+        "required",
+        "score",
+        "message",
+        "use_for_time_limit",
+    ];
+    if !keys.iter().any(|key| rule.has(key)) {
+        return Ok(base);
+    }
+    let mut it = base.unwrap_or_default();
+    it.permitted = verdicts(rule, "permitted")?.unwrap_or(it.permitted);
+    it.required = verdicts(rule, "required")?.unwrap_or(it.required);
+    it.message = rule.text("message")?;
+    if let Some(words) = rule.words("score")? {
+        let numbers: Option<Vec<_>> = words.iter().map(|word| yaml::number(word)).collect();
+        it.points = Some(match numbers.as_deref() {
+            Some(&[only]) => [only, only],
+            Some(&[least, most]) => [least, most],
+            _ => bail!("`score` must be a number or a list of two"),
+        });
+    }
+    let mut is_timed = true;
+    match rule.text("use_for_time_limit")?.as_deref() {
+        None | Some("true") => {}
+        Some("false") => is_timed = false,
+        Some("lower") if it.permitted.is_empty() => it.permitted = [AC, WA, RTE].concat(),
+        Some("lower") => it.permitted.retain(|verdict| *verdict != TimeLimit),
+        Some("upper") => it.required = TLE.into(),
+        Some(other) => bail!("`use_for_time_limit: {other}` is not supported"),
+    }
+    it.timed = is_timed && !it.permits(TimeLimit);
+    Ok(Some(it))
+}
+
+fn verdicts(rule: &mut Map, key: &str) -> Result<Option<Vec<Verdict>>> {
+    let read = |word: &String| match word.as_str() {
+        "AC" => Ok(AC),
+        "WA" => Ok(WA),
+        "TLE" => Ok(TLE),
+        "RTE" => Ok(RTE),
+        _ => bail!("`{key}` takes AC, WA, TLE and RTE, not {word}"),
+    };
+    let read_all =
+        |words: Vec<String>| Ok(words.iter().map(read).collect::<Result<Vec<_>>>()?.concat());
+    rule.words(key)?.map(read_all).transpose()
+}
+
+/// `a.{py,cpp}` stands for `a.py` and `a.cpp`.
+fn expand(pattern: &str) -> Result<Vec<String>> {
+    let (mut due, mut done) = (vec![pattern.to_owned()], Vec::new());
+    while let Some(pattern) = due.pop() {
+        let innermost = pattern
+            .split_once('}')
+            .and_then(|(start, after)| Some((start.rsplit_once('{')?, after)));
+        match innermost {
+            Some(((before, choices), after)) => {
+                due.extend(
+                    choices
+                        .split(',')
+                        .map(|it| format!("{before}{}{after}", it.trim())),
+                );
+            }
+            None => done.push(pattern),
+        }
+        ensure!(done.len() <= MOST_PATTERNS, "a pattern has too many braces");
+    }
+    Ok(done)
+}

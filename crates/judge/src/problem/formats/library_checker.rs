@@ -1,0 +1,128 @@
+//! A problem of Library Checker, in that project's repository or copied out of it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, Result, bail};
+use serde::{Deserialize, de};
+
+use super::{not_generated, read_text};
+use crate::Verdict::{MemoryLimit, OutputLimit, RuntimeError, TimeLimit, WrongAnswer};
+use crate::problem::settings::{CaseTable, CheckerKind, CheckerTable, Settings};
+use crate::problem::{Expectation, Solution, limits};
+use crate::source::Builder;
+
+pub(super) const FILE_NAME: &str = "info.toml";
+/// The file states no such limit; this is the site's.
+const MEMORY_MB: u64 = 1024;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Info {
+    timelimit: f64,
+    checker: Option<PathBuf>,
+    #[serde(default)]
+    tests: Vec<Test>,
+    #[serde(default)]
+    solutions: Vec<Listed>,
+    #[serde(default, rename = "title")]
+    _title: de::IgnoredAny,
+    #[serde(default, rename = "forum")]
+    _forum: de::IgnoredAny,
+    #[serde(default, rename = "verifier")]
+    _verifier: de::IgnoredAny,
+    /// The generator writes these into `params.h`.
+    #[serde(default, rename = "params")]
+    _params: de::IgnoredAny,
+}
+
+#[derive(Deserialize)]
+struct Test {
+    name: PathBuf,
+    number: u16,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Listed {
+    name: String,
+    expect: Option<String>,
+    allow_wa: bool,
+    allow_re: bool,
+    allow_tle: bool,
+    /// Whether it is only a function, which the grader calls.
+    function: bool,
+}
+
+/// Other programs have an `info.toml` too.
+pub(super) fn is_its_own(file: &Path) -> bool {
+    read_text(file).is_ok_and(|text| text.contains("timelimit") || text.contains("[[tests]]"))
+}
+
+pub(super) fn read(home: &Path) -> Result<Settings> {
+    let info: Info = toml::from_str(&read_text(&home.join(FILE_NAME))?)?;
+    let names = info.tests.iter().flat_map(|test| {
+        let stem = test
+            .name
+            .file_stem()
+            .unwrap_or_default()
+            .display()
+            .to_string();
+        (0..test.number).map(move |number| format!("{stem}_{number:02}"))
+    });
+    let case = |name: String| CaseTable {
+        input: format!("in/{name}.in").into(),
+        answer: Some(format!("out/{name}.out").into()),
+        name: Some(name),
+        ..CaseTable::default()
+    };
+    let correct = Listed {
+        name: "correct.cpp".into(),
+        ..Listed::default()
+    };
+    let solutions = [&correct].into_iter().chain(&info.solutions);
+    let mut commons = home.ancestors().map(|folder| folder.join("common"));
+    let checker = info.checker.unwrap_or("checker.cpp".into());
+    let mut settings = Settings {
+        time_limit: Some(limits::as_seconds(Some(info.timelimit)).map_err(Error::msg)?),
+        memory_limit: Some(MEMORY_MB),
+        checker: Some(CheckerTable::new(CheckerKind::Testlib, Some(checker))),
+        build: Some(Builder {
+            include: Vec::from_iter(commons.find(|folder| folder.is_dir())),
+            ..Builder::default()
+        }),
+        case: names.map(case).collect(),
+        solution: solutions.map(solution).collect::<Result<_>>()?,
+        ..Settings::default()
+    };
+    settings.missing_cases = not_generated(&settings, home, "run Library Checker's generate.py");
+    Ok(settings)
+}
+
+fn solution(listed: &Listed) -> Result<Solution> {
+    // To Library Checker, a program that runs out of memory or stack has crashed.
+    let crashes = [RuntimeError, MemoryLimit];
+    let wrong = [WrongAnswer, OutputLimit];
+    let required: &[_] = match listed.expect.as_deref() {
+        None | Some("AC") => &[],
+        Some("WA") => &wrong,
+        Some("RE") => &crashes,
+        Some("TLE") => &[TimeLimit],
+        Some(other) => bail!("{}: `expect = \"{other}\"` is not supported", listed.name),
+    };
+    let mut expectation = Expectation::of(required, required);
+    let allowed: [(_, &[_]); 3] = [
+        (listed.allow_wa, &wrong),
+        (listed.allow_re, &crashes),
+        (listed.allow_tle, &[TimeLimit]),
+    ];
+    let allowed = allowed.into_iter().filter(|(is_allowed, _)| *is_allowed);
+    expectation
+        .permitted
+        .extend(allowed.flat_map(|(_, verdicts)| verdicts));
+    Ok(Solution {
+        source: Path::new("sol").join(&listed.name),
+        with: Vec::from_iter(listed.function.then(|| "grader/grader.cpp".into())),
+        expect: vec![expectation],
+        ..Solution::default()
+    })
+}

@@ -1,0 +1,271 @@
+//! A package of Polygon, the system in which Codeforces's problems are made.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Error, Result, bail, ensure};
+use itertools::Itertools;
+use roxmltree::{Document, Node};
+
+use super::{not_generated, read_text};
+use crate::Verdict::{self, *};
+use crate::problem::settings::{
+    CaseTable, CheckerKind, CheckerTable, Combine, GroupTable, Settings,
+};
+use crate::problem::{Expectation, Solution, limits};
+use crate::report::warn;
+use crate::source::Builder;
+
+pub(super) const FILE_NAME: &str = "problem.xml";
+
+pub(super) fn read(home: &Path) -> Result<Settings> {
+    let text = read_text(&home.join(FILE_NAME))?;
+    let document = Document::parse(text.trim_start())?;
+    let root = document.root_element();
+    refuse_unsupported(root)?;
+    let judging = one(root, "judging")?;
+    let testset = main_testset(judging)?;
+    let file_name = |key| {
+        let name = judging.attribute(key).map(String::from);
+        name.filter(|name| !["", "stdin", "stdout"].contains(&name.as_str()))
+    };
+    let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
+    let tool = |path| (all(root, path).first()).map(|node| tool(*node, is_percent));
+    let milliseconds = number(one(testset, "time-limit")?, None)?;
+    let megabytes = (number(one(testset, "memory-limit")?, None)? / f64::from(1 << 20)).ceil();
+    let interactor = tool("assets/interactor").transpose()?;
+
+    let solutions = all(root, "assets/solutions/solution");
+    let mut settings = Settings {
+        time_limit: Some(limits::as_seconds(Some(milliseconds / 1e3)).map_err(Error::msg)?),
+        memory_limit: Some(limits::as_megabytes(Some(megabytes)).map_err(Error::msg)?),
+        input_file: file_name("input-file"),
+        output_file: file_name("output-file"),
+        checker: Some(tool("assets/checker").context("it has no <checker>")??),
+        interactor,
+        build: Some(Builder {
+            include: vec!["files".into()],
+            ..Builder::default()
+        }),
+        case: cases(testset)?,
+        solution: solutions.into_iter().map(solution).try_collect()?,
+        ..Settings::default()
+    };
+    settings.group = groups(testset, &mut settings.case)?;
+    let advice = "download the full package, or run its doall.sh";
+    settings.missing_cases = not_generated(&settings, home, advice);
+    Ok(settings)
+}
+
+fn refuse_unsupported(root: Node) -> Result<()> {
+    let run_counts = all(root, "judging").into_iter();
+    let runs = run_counts.filter_map(|node| node.attribute("run-count"));
+    let is_multi_pass = runs.into_iter().any(|count| count != "1")
+        || all(root, "assets/interactor/runs/run").len() > 1;
+    ensure!(
+        !is_multi_pass,
+        "multi-pass problems (run-count) are not supported"
+    );
+    for file in all(root, "files/resources/file") {
+        let mut assets = all(file, "assets/asset").into_iter();
+        if assets.any(|asset| asset.attribute("name") == Some("solution")) {
+            let path = file.attribute("path").unwrap_or_default();
+            bail!("graders are not supported: {path} is to be compiled with each solution");
+        }
+    }
+    for name in ["scorer", "valuer", "strategy", "arbiter"] {
+        let is_absent = all(root, &format!("assets/{name}")).is_empty();
+        ensure!(is_absent, "custom graders (<{name}>) are not supported");
+    }
+    Ok(())
+}
+
+fn main_testset<'a>(judging: Node<'a, 'a>) -> Result<Node<'a, 'a>> {
+    let testsets = all(judging, "testset");
+    let named = testsets
+        .iter()
+        .find(|it| it.attribute("name") == Some("tests"));
+    let main = named.or(testsets.iter().exactly_one().ok());
+    let main = *main.context("it has no <testset> named tests")?;
+    for other in testsets.iter().filter(|it| **it != main) {
+        let name = other.attribute("name").unwrap_or_default();
+        warn(format!(
+            "the testset `{name}` is not used: only `tests` is judged"
+        ));
+    }
+    Ok(main)
+}
+
+fn tool(node: Node, is_percent: bool) -> Result<CheckerTable> {
+    let kind = node.attribute("type").unwrap_or("testlib");
+    ensure!(
+        kind == "testlib",
+        "checkers of type `{kind}` are not supported"
+    );
+    let (path, language) = source(node)?;
+    Ok(CheckerTable {
+        language,
+        out_of: is_percent.then_some(100.0),
+        ..CheckerTable::new(CheckerKind::Testlib, Some(path))
+    })
+}
+
+/// The file, and its language where the extension would not tell it.
+fn source(node: Node) -> Result<(PathBuf, Option<String>)> {
+    let source = one(node, "source")?;
+    let kind = source.attribute("type").unwrap_or_default();
+    let is_python_2 = ["python.2", "python.pypy2"].contains(&kind);
+    Ok((
+        required(source, "path")?.into(),
+        is_python_2.then(|| "python2".into()),
+    ))
+}
+
+fn cases(testset: Node) -> Result<Vec<CaseTable>> {
+    let tests = all(testset, "tests/test");
+    if let Some(count) = all(testset, "test-count").first() {
+        let (count, listed) = (number(*count, None)?, tests.len());
+        ensure!(
+            count == listed as f64,
+            "<test-count> is {count}, but {listed} are listed"
+        );
+    }
+    ensure!(!tests.is_empty(), "it lists no tests");
+    let path = |name, number| numbered(one(testset, name)?.text().unwrap_or_default(), number);
+    let case = |(test, index): (Node, usize)| {
+        let input = path("input-path-pattern", index)?;
+        let points = test
+            .has_attribute("points")
+            .then(|| number(test, Some("points")));
+        Ok(CaseTable {
+            name: input.file_name().map(|name| name.display().to_string()),
+            input,
+            answer: Some(path("answer-path-pattern", index)?),
+            group: test.attribute("group").map(String::from),
+            points: points.transpose()?,
+            ..CaseTable::default()
+        })
+    };
+    tests.into_iter().zip(1..).map(case).collect()
+}
+
+/// Fills in a pattern such as `tests/%02d`.
+fn numbered(pattern: &str, number: usize) -> Result<PathBuf> {
+    let fill = || {
+        let (before, rest) = pattern.trim().split_once('%')?;
+        let (width, after) = rest.split_once('d')?;
+        let width: u8 = format!("0{width}").parse().ok()?;
+        Some(format!(
+            "{before}{number:0width$}{after}",
+            width = width.into()
+        ))
+    };
+    (fill().map(PathBuf::from)).with_context(|| format!("the pattern `{pattern}` has no %d"))
+}
+
+/// Without points, groups are only labels.
+fn groups(testset: Node, cases: &mut [CaseTable]) -> Result<Vec<GroupTable>> {
+    let declared = all(testset, "groups/group");
+    let has_points = cases.iter().any(|case| case.points.is_some())
+        || declared.iter().any(|group| group.has_attribute("points"));
+    let names = cases.iter().filter_map(|case| case.group.clone());
+    let names = names.filter(|_| has_points).unique().collect_vec();
+    let group = |name: &String| {
+        let mut table = GroupTable {
+            name: name.clone(),
+            scoring: Some(Combine::Sum),
+            ..GroupTable::default()
+        };
+        let Some(&node) = declared
+            .iter()
+            .find(|it| it.attribute("name") == Some(name))
+        else {
+            return Ok(table);
+        };
+        let required = all(node, "dependencies/dependency").into_iter();
+        table.requires = required
+            .filter_map(|it| Some(it.attribute("group")?.into()))
+            .collect();
+        table.requires.retain(|name| names.contains(name));
+        let own = cases
+            .iter_mut()
+            .filter(|it| it.group.as_ref() == Some(name));
+        match node.attribute("points-policy").unwrap_or("each-test") {
+            "each-test" => {}
+            "complete-group" => {
+                let of_cases = own
+                    .filter_map(|case| case.points.take())
+                    .fold(0.0, |a, b| a + b);
+                let stated = node
+                    .has_attribute("points")
+                    .then(|| number(node, Some("points")));
+                table.points = Some(stated.transpose()?.unwrap_or(of_cases));
+                table.scoring = Some(Combine::Min);
+            }
+            other => bail!("the points policy `{other}` is not supported"),
+        }
+        Ok(table)
+    };
+    names.iter().map(group).collect()
+}
+
+fn solution(node: Node) -> Result<Solution> {
+    let only = |verdicts: &[Verdict]| vec![Expectation::of(verdicts, verdicts)];
+    let any_of = |verdicts: &[Verdict]| {
+        vec![Expectation {
+            required: verdicts.into(),
+            ..Expectation::default()
+        }]
+    };
+    let expect = match required(node, "tag")? {
+        "main" | "accepted" => only(&[]),
+        "wrong-answer" | "presentation-error" => only(&[WrongAnswer, Partial, OutputLimit]),
+        "time-limit-exceeded" => only(&[TimeLimit]),
+        "memory-limit-exceeded" => only(&[MemoryLimit]),
+        "time-limit-exceeded-or-memory-limit-exceeded" => only(&[TimeLimit, MemoryLimit]),
+        "time-limit-exceeded-or-accepted" => vec![Expectation::of(&[TimeLimit], &[])],
+        "runtime-error" | "failed" => any_of(&[RuntimeError]),
+        "rejected" => any_of(&[&Expectation::FAILURES[..], &[Partial]].concat()),
+        _ => Vec::new(),
+    };
+    let (source, language) = source(node)?;
+    Ok(Solution {
+        source,
+        language,
+        // A tag for one testset or group changes what the main tag means.
+        expect: if all(node, "extra-tags/extra-tag").is_empty() {
+            expect
+        } else {
+            Vec::new()
+        },
+        ..Solution::default()
+    })
+}
+
+/// The elements at a path such as `tests/test` below `node`.
+fn all<'a>(node: Node<'a, 'a>, path: &str) -> Vec<Node<'a, 'a>> {
+    path.split('/').fold(vec![node], |nodes, name| {
+        let children = nodes.iter().flat_map(Node::children);
+        children.filter(|child| child.has_tag_name(name)).collect()
+    })
+}
+
+fn one<'a>(node: Node<'a, 'a>, name: &str) -> Result<Node<'a, 'a>> {
+    (all(node, name).first().copied()).with_context(|| format!("{} has no <{name}>", place(node)))
+}
+
+fn required<'a>(node: Node<'a, 'a>, attribute: &str) -> Result<&'a str> {
+    (node.attribute(attribute)).with_context(|| format!("{} has no {attribute}", place(node)))
+}
+
+/// The number in an attribute, or else in the element's text.
+fn number(node: Node, attribute: Option<&str>) -> Result<f64> {
+    let text = attribute.map_or(node.text(), |name| node.attribute(name));
+    let text = text.unwrap_or_default().trim();
+    let number = text.parse().ok().filter(|it: &f64| it.is_finite());
+    number.with_context(|| format!("{}: `{text}` is not a number", place(node)))
+}
+
+fn place(node: Node) -> String {
+    let line = node.document().text_pos_at(node.range().start).row;
+    format!("line {line}: <{}>", node.tag_name().name())
+}

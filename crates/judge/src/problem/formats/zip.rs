@@ -1,0 +1,145 @@
+//! A zip of any folder, unpacked into a temporary one.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use flate2::read::DeflateDecoder;
+use itertools::Itertools;
+use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
+
+use crate::source::lasting_folder;
+
+const MOST_GB: u64 = 2;
+const MOST_FILES: usize = 100_000;
+
+struct Entry {
+    path: PathBuf,
+    place: ZipArchiveEntryWayfinder,
+    method: CompressionMethod,
+    is_folder: bool,
+    is_link: bool,
+    is_program: bool,
+}
+
+/// The folder that a zip holds. Any other path stands for itself.
+pub(crate) fn open(path: &Path) -> Result<PathBuf> {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    if !(path.is_file() && (extension == "zip" || extension == "kpp")) {
+        return Ok(path.into());
+    }
+    let name = path
+        .file_stem()
+        .filter(|name| !name.as_encoded_bytes().starts_with(b"."));
+    let root = lasting_folder()?.join(name.unwrap_or("zip".as_ref()));
+    unpack(path, &root).with_context(|| format!("cannot unpack {}", path.display()))?;
+    let inside = root.read_dir()?.flatten().map(|entry| entry.path());
+    let only = inside.exactly_one().ok().filter(|only| only.is_dir());
+    Ok(only.unwrap_or(root))
+}
+
+fn unpack(zip: &Path, root: &Path) -> Result<()> {
+    let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
+    let archive = ZipArchive::from_file(File::open(zip)?, &mut buffer)?;
+    let entries = list(&archive, &mut buffer)?;
+    fs::create_dir(root)?;
+    let mut links = Vec::new();
+    for entry in &entries {
+        let file = root.join(&entry.path);
+        let mut write = || {
+            if entry.is_folder {
+                return Ok(fs::create_dir_all(&file)?);
+            }
+            fs::create_dir_all(file.parent().unwrap_or(root))?;
+            if entry.is_link {
+                let target = io::read_to_string(contents(&archive, entry)?.take(4096))?;
+                links.push((&entry.path, target));
+                return Ok(());
+            }
+            io::copy(
+                &mut contents(&archive, entry)?,
+                &mut create(&file, entry.is_program)?,
+            )?;
+            anyhow::Ok(())
+        };
+        write().with_context(|| entry.path.display().to_string())?;
+    }
+    // Links come after every file and folder, so nothing is ever written through one.
+    for (path, target) in &links {
+        link(target, &root.join(path)).with_context(|| path.display().to_string())?;
+    }
+    let root = root.canonicalize()?;
+    for (path, _) in &links {
+        let is_inside = (root.join(path).canonicalize()).is_ok_and(|end| end.starts_with(&root));
+        ensure!(
+            is_inside,
+            "{} is a link to nothing in the zip",
+            path.display()
+        );
+    }
+    Ok(())
+}
+
+/// Reads the table of contents, and refuses what it must before anything is written.
+fn list(archive: &ZipArchive<FileReader>, buffer: &mut [u8]) -> Result<Vec<Entry>> {
+    let (mut entries, mut size) = (Vec::new(), 0_u64);
+    let mut records = archive.entries(buffer);
+    while let Some(record) = records.next_entry()? {
+        let name = String::from_utf8_lossy(record.file_path().as_bytes()).replace('\\', "/");
+        let parts = Path::new(&name).components();
+        let path: PathBuf = parts.filter(|part| *part != Component::CurDir).collect();
+        let is_inside = path
+            .components()
+            .all(|it| matches!(it, Component::Normal(_)));
+        ensure!(is_inside, "{name} would be outside its folder");
+        ensure!(!record.flags().is_encrypted(), "{name} needs a password");
+        size = size.saturating_add(record.uncompressed_size_hint());
+        ensure!(
+            size <= MOST_GB << 30,
+            "it holds more than {MOST_GB} GB: unpack it yourself"
+        );
+        ensure!(
+            entries.len() < MOST_FILES,
+            "it holds more than {MOST_FILES} files: unpack it yourself"
+        );
+        if !path.starts_with("__MACOSX") && !path.ends_with(".DS_Store") {
+            entries.push(Entry {
+                path,
+                place: record.wayfinder(),
+                method: record.compression_method(),
+                is_folder: name.ends_with('/'),
+                is_link: record.mode().is_symlink(),
+                is_program: record.mode().permissions() & 0o100 != 0,
+            });
+        }
+    }
+    Ok(entries)
+}
+
+/// Fails as soon as an entry is longer than the table of contents says, and if its checksum is wrong.
+fn contents<'a>(archive: &'a ZipArchive<FileReader>, entry: &Entry) -> Result<impl Read + use<'a>> {
+    let packed = archive.get_entry(entry.place)?;
+    let plain: Box<dyn Read> = match entry.method {
+        CompressionMethod::STORE => Box::new(packed.reader()),
+        CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(packed.reader())),
+        other => bail!("the compression method {other} is not supported: unpack it yourself"),
+    };
+    Ok(packed.verifying_reader(plain))
+}
+
+#[cfg_attr(not(unix), allow(unused_variables))]
+fn create(file: &Path, is_program: bool) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_program { 0o700 } else { 0o600 });
+    options.write(true).create_new(true).open(file)
+}
+
+#[cfg_attr(not(unix), allow(unused_variables))]
+fn link(target: &str, file: &Path) -> io::Result<()> {
+    cfg_select! {
+        unix => std::os::unix::fs::symlink(target, file),
+        _ => Err(io::ErrorKind::Unsupported.into()),
+    }
+}

@@ -1,0 +1,185 @@
+//! A problem as it is written down. These are the keys of `problem.toml`, and every other format is read
+//! into them, so that file can say all that a package can.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, de};
+
+use super::limits::{size_limit, time_limit};
+use super::solution::Solution;
+use crate::CheckOptions;
+use crate::source::{Builder, Languages};
+
+/// Paths are relative to the problem's folder.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Settings {
+    pub version: de::IgnoredAny,
+    pub problem: Option<String>,
+    /// Whether to start from the package in the same folder.
+    pub package: bool,
+    #[serde(deserialize_with = "time_limit")]
+    pub time_limit: Option<Duration>,
+    pub timing: Option<Timing>,
+    #[serde(deserialize_with = "size_limit")]
+    pub memory_limit: Option<u64>,
+    #[serde(deserialize_with = "size_limit")]
+    pub output_limit: Option<u64>,
+    pub command: Option<String>,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    pub checker: Option<CheckerTable>,
+    pub interactor: Option<CheckerTable>,
+    pub build: Option<Builder>,
+    pub language: Languages,
+    pub group: Vec<GroupTable>,
+    /// Without these, the cases are found by their names.
+    pub case: Vec<CaseTable>,
+    pub solution: Vec<Solution>,
+    /// The keys that built-in puzzles declare.
+    #[serde(skip)]
+    pub options: CheckOptions,
+    /// Why a package's cases cannot be used yet. The rest of it can.
+    #[serde(skip)]
+    pub missing_cases: Option<String>,
+}
+
+/// How a time limit follows from the time of the problem's own solutions.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Timing {
+    pub factor: f64,
+    /// The limit is rounded up to a multiple of this many seconds.
+    pub step: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+#[serde(expecting = r#"a [checker] table, with type = "tokens", "testlib" or "kattis""#)]
+pub(super) struct CheckerTable {
+    #[serde(rename = "type")]
+    pub kind: CheckerKind,
+    pub name: Option<String>,
+    pub tolerance: Option<f64>,
+    pub ignore_case: Option<bool>,
+    pub command: Option<String>,
+    pub source: Option<PathBuf>,
+    pub language: Option<String>,
+    #[serde(default)]
+    pub args: Vec<String>,
+    pub out_of: Option<f64>,
+    #[serde(default, deserialize_with = "time_limit")]
+    pub time_limit: Option<Duration>,
+    #[serde(default, deserialize_with = "size_limit")]
+    pub memory_limit: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum CheckerKind {
+    Tokens,
+    Testlib,
+    Kattis,
+    KattisDefault,
+    BuiltIn,
+}
+
+/// Cases that earn points together. `a/b` is part of `a`, and the group without a name is the whole.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct GroupTable {
+    pub name: String,
+    /// Patterns of its cases, besides those in the folder of its name.
+    pub cases: Vec<String>,
+    pub points: Option<f64>,
+    pub case_points: Option<f64>,
+    /// What a case earns when it fails.
+    pub failed_points: f64,
+    pub scoring: Option<Combine>,
+    pub pass: Pass,
+    /// Whether what follows its first failure is left out.
+    pub stop_at_failure: bool,
+    /// Whether it is left out of the group above it.
+    pub ignored: bool,
+    /// Groups whose cases must all be right, for this one to earn anything.
+    pub requires: Vec<String>,
+}
+
+/// How a group's points follow from its members'.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Combine {
+    Sum,
+    Min,
+    Max,
+    Average,
+}
+
+/// Which members must pass for a group to pass. One that does not pass earns nothing.
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Pass {
+    #[default]
+    Always,
+    Any,
+    All,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CaseTable {
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    pub name: Option<String>,
+    pub group: Option<String>,
+    pub points: Option<f64>,
+    #[serde(default)]
+    pub args: Vec<String>,
+    pub checker_args: Option<Vec<String>>,
+    pub files: Option<PathBuf>,
+}
+
+impl CheckerTable {
+    pub fn new(kind: CheckerKind, source: Option<PathBuf>) -> Self {
+        Self {
+            kind,
+            source,
+            name: None,
+            tolerance: None,
+            ignore_case: None,
+            command: None,
+            language: None,
+            args: Vec::new(),
+            out_of: None,
+            time_limit: None,
+            memory_limit: None,
+        }
+    }
+}
+
+impl Settings {
+    /// These settings, and the package's where these say nothing.
+    pub fn over(self, package: Self) -> Self {
+        fn either<T>(own: Vec<T>, other: Vec<T>) -> Vec<T> {
+            if own.is_empty() { other } else { own }
+        }
+        Self {
+            problem: self.problem.or(package.problem),
+            time_limit: (self.time_limit).or(package.time_limit.filter(|_| self.timing.is_none())),
+            timing: self.timing.or(package.timing),
+            memory_limit: self.memory_limit.or(package.memory_limit),
+            output_limit: self.output_limit.or(package.output_limit),
+            input_file: self.input_file.or(package.input_file),
+            output_file: self.output_file.or(package.output_file),
+            checker: self.checker.or(package.checker),
+            interactor: self.interactor.or(package.interactor),
+            build: self.build.or(package.build),
+            missing_cases: package.missing_cases.filter(|_| self.case.is_empty()),
+            group: either(self.group, package.group),
+            case: either(self.case, package.case),
+            solution: either(self.solution, package.solution),
+            ..self
+        }
+    }
+}

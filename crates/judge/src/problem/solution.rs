@@ -1,0 +1,133 @@
+//! A problem's own solutions, and what each is meant to get.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Deserializer, de};
+
+use super::Case;
+use super::case::is_within;
+use crate::Verdict::{self, *};
+use crate::source::Source;
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Solution {
+    #[serde(default)]
+    pub name: String,
+    pub(super) source: PathBuf,
+    #[serde(default)]
+    pub(super) with: Vec<PathBuf>,
+    pub(super) language: Option<String>,
+    pub(super) entry: Option<String>,
+    /// Short for an expectation of this verdict on some case, and of none other but `AC`.
+    #[serde(default, deserialize_with = "verdict")]
+    pub(super) verdict: Option<Verdict>,
+    /// All must hold. A solution without any is not run.
+    #[serde(default)]
+    pub expect: Vec<Expectation>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Expectation {
+    /// Patterns of the cases or groups that it is about; all, if this is empty.
+    pub cases: Vec<String>,
+    /// Every case gets one of these; any but `JE`, if this is empty.
+    #[serde(deserialize_with = "verdicts")]
+    pub permitted: Vec<Verdict>,
+    /// Some case gets one of these, unless this is empty.
+    #[serde(deserialize_with = "verdicts")]
+    pub required: Vec<Verdict>,
+    /// Whether judging ends at the first required verdict, as it does in a contest.
+    pub stop_when_met: bool,
+    /// The least and the most points.
+    pub points: Option<[f64; 2]>,
+    /// Whether it passes as a whole, with less than full points.
+    pub partial: bool,
+    /// Words that the checker says of some case.
+    pub message: Option<String>,
+    /// Whether these cases' times go into a time limit that is worked out.
+    pub timed: bool,
+}
+
+impl Solution {
+    pub fn source(&self) -> Source {
+        Source {
+            path: self.source.clone(),
+            with: self.with.clone(),
+            language: self.language.clone(),
+            entry: self.entry.clone(),
+        }
+    }
+
+    /// Spells out what was left short, and finds the files in `home`.
+    pub(super) fn settle(&mut self, home: &Path) -> Result<()> {
+        if self.name.is_empty() {
+            self.name = self.source.to_string_lossy().into();
+        }
+        for file in self.with.iter_mut().chain([&mut self.source]) {
+            *file = home.join(&file);
+        }
+        self.expect.extend(self.verdict.take().map(|verdict| {
+            let mut expectation = Expectation::of(&[verdict], &[verdict]);
+            expectation.timed = verdict == Accepted;
+            expectation
+        }));
+        let mut ranges = self.expect.iter().filter_map(|it| it.points);
+        let is_sound = ranges.all(|[least, most]| least <= most);
+        ensure!(is_sound, "{}: points are [least, most]", self.name);
+        Ok(())
+    }
+}
+
+impl Expectation {
+    pub const FAILURES: [Verdict; 5] = [
+        WrongAnswer,
+        TimeLimit,
+        MemoryLimit,
+        OutputLimit,
+        RuntimeError,
+    ];
+
+    /// `AC` is permitted too.
+    pub(super) fn of(permitted: &[Verdict], required: &[Verdict]) -> Self {
+        Self {
+            permitted: [&[Accepted], permitted].concat(),
+            required: required.into(),
+            ..Self::default()
+        }
+    }
+
+    pub fn is_about(&self, case: &Case) -> bool {
+        let matches = |name| self.cases.iter().any(|pattern| is_within(name, pattern));
+        self.cases.is_empty() || case.group.iter().chain([&case.name]).any(|it| matches(it))
+    }
+
+    /// Whether one of its patterns matches the group itself, and not just one above it.
+    pub fn is_group(&self, name: &str) -> bool {
+        let is_level = |pattern: &str| pattern.split('/').count() == name.split('/').count();
+        !name.is_empty() && (self.cases.iter()).any(|it| is_level(it) && is_within(name, it))
+    }
+
+    pub fn permits(&self, verdict: Verdict) -> bool {
+        self.permitted.contains(&verdict) || self.permitted.is_empty() && verdict != JudgeError
+    }
+}
+
+fn parse<E: de::Error>(code: &str) -> Result<Verdict, E> {
+    let mut all = [Accepted, Partial, JudgeError]
+        .into_iter()
+        .chain(Expectation::FAILURES);
+    (all.find(|verdict| verdict.code() == code))
+        .ok_or_else(|| E::custom("expected AC, PC, WA, TLE, MLE, OLE, RE or JE"))
+}
+
+fn verdict<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Verdict>, D::Error> {
+    parse(&String::deserialize(from)?).map(Some)
+}
+
+fn verdicts<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Verdict>, D::Error> {
+    let codes = Vec::<String>::deserialize(from)?;
+    codes.iter().map(|code| parse(code)).collect()
+}
