@@ -117,6 +117,7 @@ impl Puzzle {
     }
 
     /// The generators of these kinds, or else the kinds that there are.
+    #[doc(hidden)]
     pub fn generators_named(self, kinds: &[String]) -> Result<Vec<Generator>, String> {
         let known = self.generators().iter().map(|it| it.name).join(", ");
         let generator = |kind: &String| {

@@ -106,6 +106,7 @@ impl Program {
     }
 
     /// This program as the last arguments of a tool, such as a profiler, that will start it.
+    #[doc(hidden)]
     pub fn under(&self, tool: &str, options: &[OsString]) -> Self {
         let wrapped = Self {
             start: Start::Executable(tool.into()),
@@ -122,6 +123,7 @@ impl Program {
     }
 
     /// Fails if a command line is empty or plainly names no program, to spare a verdict on every case.
+    #[doc(hidden)]
     pub fn require_found(&self) -> io::Result<()> {
         let Start::Shell(line) = &self.start else {
             return Ok(());

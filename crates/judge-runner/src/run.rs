@@ -100,6 +100,7 @@ impl Run {
     }
 
     /// Says so if this run is the second, after one that was just over the time limit.
+    #[doc(hidden)]
     pub fn repeat_note(&self) -> Option<String> {
         let first = self.first_cpu?.as_secs_f64() * 1e3;
         Some(format!(
@@ -148,6 +149,7 @@ impl Run {
 }
 
 /// The last lines of `text`: enough for a panic message or the foot of a traceback.
+#[doc(hidden)]
 pub fn last_words(text: &str) -> &str {
     const LINES: usize = 5;
     const BYTES: usize = 500;

@@ -25,6 +25,7 @@ pub enum Verdict {
 
 impl Verdict {
     /// The abbreviation that reports show.
+    #[doc(hidden)]
     pub fn code(self) -> &'static str {
         ["AC", "PC", "WA", "TLE", "MLE", "OLE", "RE", "JE"][self as usize]
     }

@@ -17,6 +17,7 @@ pub enum Language {
 
 impl Language {
     /// The user's command, or else a guess from the code.
+    #[doc(hidden)]
     pub fn choose(command: Option<&str>, blocks: &Blocks) -> Self {
         match command {
             Some(command) => Self::Command(command.into()),

@@ -4,6 +4,7 @@ mod read;
 
 use crate::direction::Direction;
 
+#[doc(hidden)]
 pub use crate::tiles::{fields, is_title};
 
 /// A 4×4 board. The tile on cell `i`, in reading order, is bits `4i..4i + 4`; the blank is 0.

@@ -41,6 +41,7 @@ impl Board {
     }
 
     /// The board whose 16 tiles are the fields `row` of `line`. The blank is `0`, `16`, `x` or `_`.
+    #[doc(hidden)]
     pub fn from_fields(line: &Line, row: &[&str]) -> Result<Board, InputError> {
         let mut tiles = Tiles::new(16);
         tiles.extend(line.number, row)?;

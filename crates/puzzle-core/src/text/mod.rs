@@ -34,6 +34,7 @@ impl fmt::Display for InputError {
 impl Error for InputError {}
 
 /// A user's text as an error message shows it: in quotes, and cut short if it is long.
+#[doc(hidden)]
 pub fn quote(text: &str) -> String {
     match text.char_indices().nth(40) {
         Some((end, _)) => format!("\"{}...\"", &text[..end]),
