@@ -34,13 +34,13 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
 }
 
 /// Writes a case, and never over a file that holds something else.
-pub(crate) fn write_new(path: &Path, case: &str) -> Result<()> {
+pub(crate) fn write_new(path: &Path, case: &[u8]) -> Result<()> {
     let write = || {
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        File::create_new(path)?.write_all(case.as_bytes())
+        File::create_new(path)?.write_all(case)
     };
     match fs::read(path) {
-        Ok(held) if held == case.as_bytes() => Ok(()),
+        Ok(held) if held == case => Ok(()),
         Ok(_) => bail!("{} exists, and holds another case", path.display()),
         Err(_) => write().with_context(|| format!("cannot write {}", path.display())),
     }

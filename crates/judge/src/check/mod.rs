@@ -92,6 +92,10 @@ impl Test<'_> {
             .map_or(Input::File(&self.case.input), Input::Bytes)
     }
 
+    pub fn has_checker(&self) -> bool {
+        !matches!(self.checker, Checker::None)
+    }
+
     /// Grades a run of `solution`: how it ended, and then its output.
     pub fn rule(&self, run: &Run, solution: &Program) -> Result<Ruling> {
         match run.failure() {

@@ -73,6 +73,11 @@ impl Outside {
         Ok(program.args(arguments.unwrap_or(&self.arguments)))
     }
 
+    /// What the output file of a [call](Self::call) now holds.
+    pub fn output_in(scratch: &Path) -> Result<Vec<u8>> {
+        crate::saved::read(&scratch.join(OUTPUT))
+    }
+
     /// What the end of a [call](Self::call) about `output` means. An error means that the program is at fault.
     pub fn ruling(&self, run: &Run, scratch: &Path, output: &[u8]) -> Result<Ruling> {
         let mut ruling = match (run.broken_limit(), self.convention) {

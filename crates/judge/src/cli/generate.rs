@@ -59,7 +59,7 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
             for seed in (0..args.count).map(|index| args.seed.wrapping_add(index)) {
                 saved::write_new(
                     &folder.join(format!("{}-{seed}.in", generator.name)),
-                    &generator.make(seed),
+                    generator.make(seed).as_bytes(),
                 )?;
             }
         }

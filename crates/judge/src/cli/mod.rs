@@ -1,5 +1,6 @@
 //! The command line. Each subcommand is a module with an `Args` and a `run`.
 
+mod answers;
 mod check;
 mod compare;
 mod entry;
@@ -39,6 +40,7 @@ enum Command {
     Check(check::Args),
     Gen(generate::Args),
     Stress(stress::Args),
+    Answers(answers::Args),
     Show(show::Args),
     Entry(entry::Args),
     Compare(compare::Args),
@@ -55,6 +57,7 @@ impl Command {
             Self::Check(args) => check::run(args),
             Self::Gen(args) => generate::run(args),
             Self::Stress(args) => stress::run(args),
+            Self::Answers(args) => answers::run(args),
             Self::Show(args) => show::run(args),
             Self::Entry(args) => entry::run(args),
             Self::Compare(args) => compare::run(args),

@@ -26,10 +26,12 @@ pub(crate) fn explain(test: &Test, run: &Run, is_interactive: bool) -> String {
         }
         Input::Bytes(bytes) | Input::Typed(bytes) => input.extend(bytes),
     }
-    let mut parts = vec![section(
-        &format!("input ({})", test.case.input.display()),
-        start(&input),
-    )];
+    // A generated case has no name, and its file will not last.
+    let title = match test.case.name.is_empty() {
+        true => "input".into(),
+        false => format!("input ({})", test.case.input.display()),
+    };
+    let mut parts = vec![section(&title, start(&input))];
 
     let (tokens, answer) = (test.tokens(), &test.answer[..]);
     let output = tokens.prepare(&run.stdout);

@@ -1,5 +1,8 @@
 //! Runs a solution on a problem's cases, and has each output checked.
 
+pub(crate) mod answers;
+mod files;
+mod interact;
 pub(crate) mod solution;
 pub(crate) mod timing;
 pub(crate) mod verify;
@@ -7,15 +10,16 @@ pub(crate) mod workspace;
 
 use std::time::Duration;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, bail};
 use itertools::Itertools;
 use serde::Serialize;
 
-use crate::Verdict;
+use self::files::Files;
 use crate::check::{Mark, Ruling, Test};
 use crate::problem::{Case, Problem};
 use crate::process::{Input, Limits, Program, Run};
 use crate::report::explain;
+use crate::{Grade, Verdict};
 
 /// How a solution did on one case. This is also a case of the JSON report.
 #[derive(Clone, Debug, Serialize)]
@@ -98,17 +102,30 @@ impl Problem {
     }
 
     /// Runs the solution in the way that the problem asks for, and has the result checked.
-    fn attempt(&self, test: &Test, solution: &Program, limits: Limits) -> Result<(Run, Ruling)> {
-        let uses_files =
-            self.input_file.is_some() || self.output_file.is_some() || test.case.files.is_some();
-        ensure!(
-            self.interactor.is_none(),
-            "interactive problems are not supported"
-        );
-        ensure!(!uses_files, "named files are not supported");
-        let run = solution.run(test.input(), limits)?;
-        let ruling = test.rule(&run, solution)?;
+    pub fn attempt(
+        &self,
+        test: &Test,
+        solution: &Program,
+        limits: Limits,
+    ) -> Result<(Run, Ruling)> {
+        let files = self.files(test.case);
+        if let Some(interactor) = &self.interactor {
+            return interact::interact(interactor, test, (solution, files), limits);
+        }
+        let (run, unwritten) = Run::settled(|| files.run(solution, test.input(), limits))?;
+        let ruling = match unwritten.filter(|_| run.failure().is_none()) {
+            Some(why) => Grade::new(Verdict::WrongAnswer, why).into(),
+            None => test.rule(&run, solution)?,
+        };
         Ok((run, ruling))
+    }
+
+    fn files<'a>(&'a self, case: &'a Case) -> Files<'a> {
+        Files {
+            input: self.input_file.as_deref(),
+            output: self.output_file.as_deref(),
+            others: case.files.as_deref(),
+        }
     }
 
     fn fill_in(

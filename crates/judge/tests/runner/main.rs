@@ -8,10 +8,12 @@ mod checkers;
 mod checkout;
 mod compare;
 mod folders;
+mod interaction;
 mod misbehaviour;
 mod perf;
 mod reports;
 mod settings;
+mod stress;
 
 use std::fs;
 use std::path::PathBuf;

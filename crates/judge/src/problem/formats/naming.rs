@@ -222,7 +222,6 @@ pub(crate) fn answer_beside(input: &Path) -> Option<PathBuf> {
 
 impl crate::problem::Case {
     /// Where its answer is, or else where its input's naming wants it.
-    #[allow(dead_code)]
     pub fn answer_place(&self) -> PathBuf {
         let (input, name) = (&self.input, Name::of(&self.input));
         let counterpart = |word: &str| match word.to_ascii_lowercase().as_str() {

@@ -1,0 +1,226 @@
+//! Hunts for a case that a solution fails, and shrinks it where the rules are built in.
+
+mod maker;
+
+use std::collections::HashSet;
+use std::fs;
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail, ensure};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use itertools::Itertools;
+
+use self::maker::puzzle_of;
+use crate::check::Checker;
+use crate::problem::{Case, Problem};
+use crate::process::{self, Program};
+use crate::run::{CaseReport, answers};
+use crate::{Puzzle, Verdict, report, saved, text};
+
+pub(crate) use maker::Maker;
+
+const DEFAULT_CASES: usize = 1000;
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+const SHRINKING_TIME: Duration = Duration::from_secs(60);
+/// A larger shrunk case is saved, but not printed.
+const PRINTED_BYTES: usize = 2000;
+
+/// A solution, set up to be judged on one generated case after another.
+pub(crate) struct Hunt {
+    pub problem: Problem,
+    pub solution: Program,
+    /// Gives the answers.
+    pub reference: Option<Program>,
+    pub first_seed: u64,
+    pub cases: Option<usize>,
+    pub time: Option<Duration>,
+}
+
+/// A case, and how the solution failed it.
+pub(crate) struct Failure {
+    name: String,
+    input: Vec<u8>,
+    answer: Option<Vec<u8>>,
+    report: CaseReport,
+}
+
+impl Hunt {
+    /// Shows and returns the first failure.
+    pub fn run(&self, makers: &[Maker]) -> Result<Option<Failure>> {
+        self.require_fitting_reference()?;
+        let progress = ProgressBar::new_spinner()
+            .with_style(ProgressStyle::with_template("{spinner} {elapsed} {msg}")?)
+            .with_finish(ProgressFinish::AndClear);
+        let say = |line: &str| progress.suspend(|| writeln!(io::stdout(), "{line}"));
+        let (mut tried, mut different, hasher) = (0, HashSet::new(), RandomState::new());
+        for (maker, seed) in self.schedule(makers) {
+            tried += 1;
+            let case = format!("case {tried} ({})", maker.options(seed));
+            progress.set_message(case.clone());
+            let input = maker.make(seed, answers::roomy(self.problem.limits))?;
+            different.insert(hasher.hash_one(&input));
+            let Some(mut failure) = self.try_case(input).context(case.clone())? else {
+                continue;
+            };
+            say(&format!("{case} fails: {}", failure.summary()))?;
+            if maker.may_have_no_answer() {
+                say("(a case of this kind may have no answer)")?;
+            }
+            if let Some(puzzle) = puzzle_of(&self.problem) {
+                failure = self.shrink(puzzle, failure, &progress)?;
+                say(&format!("shrunk, it fails with: {}\n", failure.summary()))?;
+                if failure.input.len() <= PRINTED_BYTES {
+                    say(&text::printable(&text::decode(&failure.input)))?;
+                }
+            } else {
+                say(&failure.report.explanation)?;
+            }
+            failure.name = maker.file_stem(&self.problem, seed);
+            return Ok(Some(failure));
+        }
+        say(&format!("no failure in {}", text::count(tried, "case")))?;
+        if different.len() <= tried / 2 {
+            let count = text::count(different.len(), "different case");
+            report::warn(format_args!(
+                "that was only {count}: does the generator use its seed?"
+            ));
+        }
+        Ok(None)
+    }
+
+    fn require_fitting_reference(&self) -> Result<()> {
+        match (
+            &self.problem.checker,
+            self.reference.is_some(),
+            self.problem.interactor.is_some(),
+        ) {
+            (_, true, true) => bail!("an interactive problem has no use for --ref"),
+            (Checker::Tokens(_), false, _) => {
+                bail!("give --ref COMMAND, for answers to compare with")
+            }
+            (Checker::Outside(_), false, false) => {
+                report::warn("without --ref, the checker sees an empty answer")
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Each maker in turn with each seed in turn, until the cases or the time are used up.
+    fn schedule<'a>(&self, makers: &'a [Maker]) -> impl Iterator<Item = (&'a Maker, u64)> {
+        let (cases, time) = match (self.cases, self.time) {
+            (None, None) => (DEFAULT_CASES, DEFAULT_TIME),
+            (cases, time) => (cases.unwrap_or(usize::MAX), time.unwrap_or(Duration::MAX)),
+        };
+        let start = Instant::now();
+        let seeds = (0..).map(|round| self.first_seed.wrapping_add(round));
+        let rounds = seeds.flat_map(move |seed| makers.iter().map(move |maker| (maker, seed)));
+        rounds
+            .take(cases)
+            .take_while(move |_| start.elapsed() < time)
+    }
+
+    /// `None` if the solution passes, or if the case proves to have no answer.
+    fn try_case(&self, input: Vec<u8>) -> Result<Option<Failure>> {
+        let outcome = self.judge(&input);
+        let refute = |puzzle: Puzzle| puzzle.refute(&input);
+        if outcome.is_err() && puzzle_of(&self.problem).and_then(refute).is_some() {
+            return Ok(None);
+        }
+        let (answer, report) = outcome?;
+        let name = String::new();
+        Ok((!report.is_accepted()).then_some(Failure {
+            name,
+            input,
+            answer,
+            report,
+        }))
+    }
+
+    /// The reference's answer, and the solution's report. `JE` is an error.
+    fn judge(&self, input: &[u8]) -> Result<(Option<Vec<u8>>, CaseReport)> {
+        let (problem, scratch) = (&self.problem, process::scratch_folder()?);
+        let mut case = Case::new("", scratch.path().join("case.in"), None);
+        fs::write(&case.input, input)?;
+        let ask = |model| problem.model_answer(&case, model, answers::roomy(problem.limits));
+        let answer = self
+            .reference
+            .as_ref()
+            .map(ask)
+            .transpose()
+            .context("the reference fails")?;
+        if let Some(answer) = &answer {
+            fs::write(case.answer.insert(scratch.path().join("case.ans")), answer)?;
+        }
+        let report = problem.judge_and_explain(&case, &self.solution, true);
+        ensure!(report.verdict != Verdict::JudgeError, report.message);
+        Ok((answer, report))
+    }
+
+    /// Takes the first simpler case that gets the same verdict, until there is none or time is up.
+    fn shrink(
+        &self,
+        puzzle: Puzzle,
+        mut failure: Failure,
+        progress: &ProgressBar,
+    ) -> Result<Failure> {
+        let start = Instant::now();
+        loop {
+            progress.set_message(format!("shrinking: {} bytes", failure.input.len()));
+            let same = (puzzle.smaller(&text::decode(&failure.input)))
+                .take_while(|_| start.elapsed() < SHRINKING_TIME)
+                .filter_map(|input| self.try_case(input.into()).transpose())
+                .filter_ok(|next| next.report.verdict == failure.report.verdict)
+                .next();
+            match same {
+                Some(simpler) => failure = simpler?,
+                None => return Ok(failure),
+            }
+        }
+    }
+}
+
+impl Failure {
+    fn summary(&self) -> String {
+        format!(
+            "{} {}",
+            self.report.verdict,
+            text::one_line(&self.report.message)
+        )
+    }
+
+    /// Saves the case in `folder`, never over another, and says how to `repeat` it.
+    pub fn save(&self, folder: &Path, repeat: impl Fn(&Path) -> Program) -> Result<()> {
+        let files = |stem: &String| {
+            let file = |extension| folder.join(format!("{stem}.{extension}"));
+            [
+                (file("in"), Some(&self.input)),
+                (file("ans"), self.answer.as_ref()),
+            ]
+        };
+        let stems = (2..).map(|number| format!("{}-{number}", self.name));
+        let stems = [self.name.clone()].into_iter().chain(stems);
+        let mut free = stems.map(|stem| files(&stem)).filter(|files| {
+            let mut fits = files
+                .iter()
+                .map(|(file, ours)| fs::read(file).ok().zip(*ours));
+            fits.all(|both| both.is_none_or(|(held, ours)| held == *ours))
+        });
+        let files = free.next().expect("the names are endless");
+        for (file, bytes) in &files {
+            bytes
+                .map(|bytes| saved::write_new(file, bytes))
+                .transpose()?;
+        }
+        let case = &files[0].0;
+        let advice = format!(
+            "Saved as {}. To repeat it:\n{}",
+            case.display(),
+            repeat(case)
+        );
+        Ok(writeln!(io::stdout(), "{}", text::printable(&advice))?)
+    }
+}

@@ -1,0 +1,120 @@
+//! `judge stress` with the user's generator, and `judge answers`.
+
+use std::process::Command;
+
+use crate::{Desk, stderr};
+
+const GEN: [&str; 2] = ["--gen", "echo {seed}"];
+const WRONG_ON_3: &str = "sed s/^3$/4/";
+
+impl Desk {
+    /// Requires this exit code, and returns all that was printed.
+    #[track_caller]
+    fn said(&self, args: &[&[&str]], code: i32) -> String {
+        let output = self.judge(&args.concat());
+        let said = String::from_utf8_lossy(&output.stdout).into_owned() + &stderr(&output);
+        assert_eq!(output.status.code(), Some(code), "{said}");
+        said
+    }
+}
+
+#[test]
+fn a_failing_case_is_shown_saved_and_can_be_repeated() {
+    let desk = Desk::with(&[("failing-cases/seed-3.ans", "mine")]);
+    let said = desk.said(&[&["stress", "--ref", "cat", "--cmd", WRONG_ON_3], &GEN], 1);
+    assert!(
+        said.starts_with(r#"case 3 (--seed 3) fails: WA line 1: expected "3""#),
+        "{said}"
+    );
+    let saved = ["seed-3.ans", "seed-3-2.in", "seed-3-2.ans"];
+    assert_eq!(
+        saved.map(|name| desk.read(&format!("failing-cases/{name}"))),
+        ["mine", "3\n", "3\n"]
+    );
+    let repeat = said.split_once("To repeat it:\n").unwrap().1;
+    let repeated = Command::new("sh")
+        .args(["-c", repeat])
+        .current_dir(&desk.0)
+        .output()
+        .unwrap();
+    assert!(
+        String::from_utf8_lossy(&repeated.stdout).contains(r#"expected "3""#),
+        "{repeat}"
+    );
+}
+
+#[test]
+fn stress_uses_the_problems_checker() {
+    let desk = Desk::with(&[(
+        "p/problem.toml",
+        "[checker]\ntype = 'tokens'\ntolerance = 0.5",
+    )]);
+    let args = [
+        "stress",
+        "p",
+        "--cases=4",
+        "--ref",
+        "cat",
+        "--cmd",
+        WRONG_ON_3,
+    ];
+    assert_eq!(desk.said(&[&args, &GEN], 0), "no failure in 4 cases\n");
+}
+
+#[test]
+fn what_is_not_the_solutions_fault_is_named() {
+    let desk = Desk::with(&[]);
+    for (args, code, words) in [
+        (&["--ref", "cat"][..], 2, "give --gen"),
+        (&GEN, 2, "give --ref"),
+        (
+            &["--gen", "exit {seed}", "--ref", "cat"],
+            2,
+            "the generator: `exit 1` is RE",
+        ),
+        (
+            &["--gen", "echo {seed}", "--ref", "grep 1"],
+            2,
+            "(--seed 2): the reference fails: RE",
+        ),
+        (
+            &["--gen", "echo 5", "--ref", "cat"],
+            0,
+            "only 1 different case",
+        ),
+    ] {
+        let said = desk.said(&[&["stress", "--cases=3", "--cmd", "cat"], args], code);
+        assert!(said.contains(words), "{said}");
+    }
+}
+
+#[test]
+fn answers_are_written_where_they_lack_and_the_model_succeeds() {
+    let desk = Desk::with(&[
+        ("t/1.in", "1\r\n"),
+        ("t/2.in", "2\n"),
+        ("t/2.out", "mine"),
+        ("t/3.in", "3\n"),
+    ]);
+    let said = desk.said(&[&["answers", "t", "--cmd", "grep -v 3"]], 1);
+    assert!(
+        said.contains("wrote 1 answer; kept 1") && said.contains("no answer for 3: RE"),
+        "{said}"
+    );
+    assert_eq!(verdicts(&desk), ["AC", "WA", "JE"]);
+    assert_eq!(desk.read("t/2.out"), "mine");
+    desk.said(&[&["answers", "t", "--cmd", "cat", "--overwrite"]], 0);
+    assert_eq!(verdicts(&desk), ["AC"; 3]);
+    assert_eq!(desk.read("t/2.out"), "2\n");
+    assert_eq!(desk.path("t").read_dir().unwrap().count(), 6);
+
+    desk.write("f/1.in", crate::BOARD);
+    desk.said(&[&["answers", "fifteen", "f", "--cmd", "echo W"]], 1);
+    assert_eq!(desk.path("f").read_dir().unwrap().count(), 1);
+}
+
+/// The verdicts of `cat` on the folder `t`.
+fn verdicts(desk: &Desk) -> Vec<serde_json::Value> {
+    let cases = desk.run(&["t", "--cmd", "cat"]);
+    cases.iter().map(|case| case["verdict"].clone()).collect()
+}
