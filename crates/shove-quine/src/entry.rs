@@ -9,6 +9,8 @@ pub struct Entry {
     name: &'static str,
     language: &'static str,
     usage: &'static str,
+    /// Where it stops short of the statement's largest grid, and how that is known.
+    limits: &'static str,
     /// The tile's line, then the empty cell's.
     blocks: &'static str,
 }
@@ -19,7 +21,20 @@ impl Entry {
         name: "rust",
         language: "Rust 1.95",
         usage: "Compile it in its own folder with `rustc -O FILE`. It writes the file `o.`.",
+        limits: "Measured: it runs at 65,536x1, at 1x65,536, and at 1,024x1,024, where rustc takes \
+                 5.7 GB. Derived: rustc reads no file of 4 GiB, so no square past 3,669x3,669 compiles.",
         blocks: include_str!("../entries/rust.txt"),
+    };
+
+    /// The smallest that takes linear time. Its executable reads the source file.
+    pub const RUST_SHORT: Entry = Entry {
+        name: "rust-short",
+        language: "Rust 1.95",
+        usage: "Compile it with `rustc -O FILE`, and run it from the same folder. \
+                It reads that file, and writes the file `o.`.",
+        limits: "Measured: it runs at 65,536x1, at 1x65,536, and at 3,783x3,783, in 4.4 GB. \
+                 Derived: rustc reads no file of 4 GiB, so no larger square compiles.",
+        blocks: include_str!("../entries/rust-short.txt"),
     };
 
     /// The smallest in Rust 1.95, for small grids.
@@ -27,6 +42,9 @@ impl Entry {
         name: "rust-golf",
         language: "Rust 1.95",
         usage: "Compile it in its own folder with `rustc -O FILE`. It writes `m.` or `7.`.",
+        limits:
+            "Measured: a random 64x64 takes 24 s, and 124x124 overflows the usual stack of 8 MiB. \
+                 Derived: that stack holds about 15,000 cells, so not 65,536x1 either.",
         blocks: include_str!("../entries/rust-golf.txt"),
     };
 
@@ -35,6 +53,8 @@ impl Entry {
         name: "rust-legacy",
         language: "Rust 1.63",
         usage: Entry::RUST.usage,
+        limits: "Measured: it runs at 1x8,192. \
+                 Derived: rustc reads no file of 4 GiB, so no square past 3,370x3,370 compiles.",
         blocks: include_str!("../entries/rust-legacy.txt"),
     };
 
@@ -43,11 +63,19 @@ impl Entry {
         name: "perl",
         language: "Perl 5",
         usage: "Run it with `perl FILE`. It rewrites that file.",
+        limits: "Measured: 48x48 takes 12 s and 3 GB. Derived: both grow with the square of the \
+                 number of cells, so 64x64 needs 9 GB, and 65,536x1 is out of reach.",
         blocks: include_str!("../entries/perl.txt"),
     };
 
     /// Every entry.
-    pub const ALL: &'static [Entry] = &[Self::RUST, Self::RUST_GOLF, Self::RUST_LEGACY, Self::PERL];
+    pub const ALL: &'static [Entry] = &[
+        Self::RUST,
+        Self::RUST_GOLF,
+        Self::RUST_LEGACY,
+        Self::PERL,
+        Self::RUST_SHORT,
+    ];
 
     /// The name that `--entry` takes.
     pub fn name(self) -> &'static str {
@@ -69,14 +97,18 @@ impl Entry {
         self.tile().len()
     }
 
-    /// The blocks, their area and how to run them, in Markdown.
+    /// The blocks, their area, how to run them and their limits, in Markdown.
     pub fn to_post(self) -> String {
         let (language, area) = (self.language, self.area());
         let heading = format!("# {}, {}x1, area {}\n", language, area, area);
         let fenced = |title, block| format!("\n{}:\n\n```\n{}\n```\n", title, block);
         let blocks = fenced("Tile", self.tile()) + &fenced("Empty", self.empty());
         let usage = format!("\nEnd the program with a newline. {}\n", self.usage);
-        heading + &blocks + &usage
+        let shortfall = "\n**Limits.** It does not reach the 65,536x65,536 that the rules ask for.";
+        format!(
+            "{}{}{}{} {}\n",
+            heading, blocks, usage, shortfall, self.limits
+        )
     }
 
     /// The entry whose block starts this line of a program.

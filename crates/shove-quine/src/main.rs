@@ -17,7 +17,7 @@ Prints programs that shove their own source, and shoves grids natively.
 
 Usage:
   shove-quine [--entry NAME] < grid                the program for a grid
-  shove-quine blocks [--entry NAME]                the two blocks and their area
+  shove-quine blocks [--entry NAME]                the two blocks, their area and their limits
   shove-quine grid < program                       the grid that a program stands for
   shove-quine shove DIRECTION [--progress] < grid  the grid, shoved
 
@@ -26,6 +26,7 @@ DIRECTION is 1, 2, 3, 4, or up, down, left, right.
 
 Options:
   --entry NAME  rust         linear time, for rustc 1.95 (the default)
+                rust-short   the smallest in linear time; needs its source to run
                 rust-golf    the smallest in Rust, for small grids
                 rust-legacy  linear time, for older compilers
                 perl         the smallest of all, for small grids

@@ -58,6 +58,27 @@ fn blocks_prints_both_blocks_and_their_area() {
 }
 
 #[test]
+fn blocks_states_the_limits() {
+    for entry in Entry::ALL {
+        let post = answer(&["blocks", "--entry", entry.name()], "");
+        for words in ["does not reach the 65,536x65,536", "Measured:", "Derived:"] {
+            assert!(post.contains(words), "{post}");
+        }
+    }
+}
+
+#[test]
+fn the_largest_squares_stated_are_the_last_under_4_gib() {
+    for entry in [Entry::RUST, Entry::RUST_SHORT, Entry::RUST_LEGACY] {
+        let fits = |side: &u64| side * (side * entry.area() as u64 + 1) < 4 << 30;
+        let side = (1..).take_while(fits).last().unwrap();
+        let side = format!("{},{:03}", side / 1000, side % 1000);
+        let post = entry.to_post();
+        assert!(post.contains(&format!("{side}x{side}")), "{side}: {post}");
+    }
+}
+
+#[test]
 fn grid_names_the_place_where_a_program_is_damaged() {
     let (tile, empty) = (Entry::RUST.tile(), Entry::RUST.empty());
     let second_cell = format!("line 2, column {}: cell 2 is neither", tile.len() + 1);

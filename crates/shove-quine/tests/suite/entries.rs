@@ -26,6 +26,7 @@ fn twin(entry: Entry) -> Judged {
     let (tile, marker, other) = match entry {
         Entry::PERL => (twin_text(entry, "pl"), "'tile'", "'TILE'"),
         Entry::RUST_GOLF => (one_line(&twin_text(entry, "rs")), "\"m.", "\"7."),
+        Entry::RUST_SHORT => (one_line(&twin_text(entry, "rs")), "$N", "$u"),
         _ => (one_line(&twin_text(entry, "rs")), "$T", "$U"),
     };
     let blocks = Blocks::new(&tile, &tile.replacen(marker, other, 1)).unwrap();
@@ -91,19 +92,30 @@ macro_rules! suite {
 }
 
 suite! { rust, golfed(Entry::RUST) }
+suite! { #[ignore = "slow: runs rustc"] rust_short, golfed(Entry::RUST_SHORT) }
 suite! { rust_golf, golfed(Entry::RUST_GOLF) }
 suite! { perl, golfed(Entry::PERL) }
 suite! { perl_twin, twin(Entry::PERL) }
 suite! { #[ignore = "slow: runs rustc"] rust_legacy, golfed(Entry::RUST_LEGACY) }
 suite! { #[ignore = "slow: runs rustc"] rust_twin, twin(Entry::RUST) }
+suite! { #[ignore = "slow: runs rustc"] rust_short_twin, twin(Entry::RUST_SHORT) }
 suite! { #[ignore = "slow: runs rustc"] rust_golf_twin, twin(Entry::RUST_GOLF) }
 suite! { #[ignore = "slow: runs rustc"] rust_legacy_twin, twin(Entry::RUST_LEGACY) }
 
 #[test]
 fn those_with_ignored_suites_shove_one_grid() {
     let grid = Grid::parse("ETE\nTEE\nETT").unwrap();
-    let twins = [Entry::RUST, Entry::RUST_GOLF, Entry::RUST_LEGACY].map(twin);
-    for entry in twins.into_iter().chain([golfed(Entry::RUST_LEGACY)]) {
+    let twins = [
+        Entry::RUST,
+        Entry::RUST_SHORT,
+        Entry::RUST_GOLF,
+        Entry::RUST_LEGACY,
+    ]
+    .map(twin);
+    for entry in twins
+        .into_iter()
+        .chain([Entry::RUST_SHORT, Entry::RUST_LEGACY].map(golfed))
+    {
         assert_accepted(entry.check(&grid), &grid);
     }
 }
@@ -116,17 +128,30 @@ fn rust_with_as_many_rows_as_its_block_is_wide() {
     assert_accepted(golfed(Entry::RUST).check(&grid), &grid);
 }
 
+/// Here each walk passes every byte of the block, and comes round to the markers twice.
+#[test]
+fn rust_short_with_twice_as_many_rows_as_its_block_is_wide() {
+    let grid = Grid::random(&mut Rng::new(5), 3, 2 * Entry::RUST_SHORT.area());
+    assert_accepted(golfed(Entry::RUST_SHORT).check(&grid), &grid);
+}
+
 /// Compiles `entry` as `file`, shoves it down, compiles the file that it wrote under that file's own
-/// name, and shoves that right. The second executable runs with no source beside it.
+/// name, and shoves that right. The second executable runs with no source beside it, unless it is
+/// the one that reads its source.
 fn assert_works_as(entry: Entry, rustc: &str, file: &str, written: [&str; 2]) {
     let folder = scratch_folder().unwrap();
     let program = answer(&["--entry", entry.name()], SAMPLE);
     fs::write(folder.path().join(file), program).unwrap();
     let [first, second] = written;
     let stem = |name: &str| name.split('.').next().unwrap().to_owned();
+    let elsewhere = if entry == Entry::RUST_SHORT {
+        "."
+    } else {
+        "alone"
+    };
     let script = format!(
-        "{rustc} {file} && echo 2 | ./{} && {rustc} {first} && mkdir alone && mv {} alone/next \
-         && cd alone && echo 4 | ./next && cat {second}",
+        "{rustc} {file} && echo 2 | ./{} && {rustc} {first} && mkdir alone \
+         && mv {} {elsewhere}/next && cd {elsewhere} && echo 4 | ./next && cat {second}",
         stem(file),
         stem(first),
     );
@@ -141,6 +166,7 @@ fn assert_works_as(entry: Entry, rustc: &str, file: &str, written: [&str; 2]) {
 #[test]
 fn rust_entries_take_awkward_names() {
     assert_works_as(Entry::RUST, "rustc", "o.rs", ["o.", "o."]);
+    assert_works_as(Entry::RUST_SHORT, "rustc -O", "o.rs", ["o.", "o."]);
     assert_works_as(Entry::RUST_GOLF, "rustc -O", "m.rs", ["m.", "7."]);
 }
 

@@ -16,8 +16,10 @@ use crate::spawn;
 
 fn assert_rust_shoves(width: usize, height: usize) {
     let grid = Grid::random(&mut Rng::new(8), width, height);
-    let entry = golfed(Entry::RUST).with_limits(Limits::new(Duration::from_secs(600), 8192));
-    assert_accepted(entry.check(&grid), &grid);
+    for entry in [Entry::RUST, Entry::RUST_SHORT] {
+        let entry = golfed(entry).with_limits(Limits::new(Duration::from_secs(600), 8192));
+        assert_accepted(entry.check(&grid), &grid);
+    }
 }
 
 #[test]
