@@ -1,16 +1,22 @@
-//! Two lower bounds on a board's distance from the goal: by rows, and by columns.
+//! Two lower bounds on a board's distance from the goal, from four patterns of tiles.
 //!
-//! The goal's four rows are the patterns. The board's mirror image in the main diagonal is as far
-//! from the goal as the board is, so the same tables, asked about it, stand for the columns.
+//! The board's mirror image in the main diagonal is as far from the goal as the board is, so the
+//! same tables, asked about it, give the second bound: if the patterns are rows, by columns.
 
 use std::convert::TryInto;
 
 use puzzle_core::board::Board;
 
-use crate::patterns::{self, Table};
+use crate::patterns::{self, members, Table};
 
-/// The cell of each tile, on the board and on its mirror image. Tile `t` is bits `4t - 4..4t`, so
-/// each 16 bits are the key of one row's table.
+/// Three patterns of four tiles and one of three, each as the bit set of its tiles' homes.
+pub type Partition = [u16; 4];
+
+/// The network is trained on these.
+pub const ROWS: Partition = [0x000F, 0x00F0, 0x0F00, 0x7000];
+
+/// The cell of each tile, on the board and on its mirror image. Each 16 bits are the key of one
+/// pattern's table.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(align(16))]
 pub struct Keys([u64; 2]);
@@ -29,15 +35,23 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub fn new() -> Bounds {
+    pub fn new(partition: Partition) -> Bounds {
         let mut tables = vec![[0; 1 << 16]; 4].into_boxed_slice();
-        patterns::build::<4>(&[0x000F, 0x00F0, 0x0F00], &mut tables[..3]);
-        patterns::build::<3>(&[0x7000], &mut tables[3..]);
+        patterns::build::<4>(&partition[..3], &mut tables[..3]);
+        patterns::build::<3>(&partition[3..], &mut tables[3..]);
+        let mut shifts = [0; 16];
+        for (nibble, home) in partition
+            .iter()
+            .flat_map(|&homes| members(homes))
+            .enumerate()
+        {
+            shifts[home + 1] = 4 * nibble;
+        }
         let mut keys = [[Keys::default(); 16]; 16];
         for cell in 0..16 {
             for tile in 1..16 {
                 let views = [(tile, cell), mirror(tile, cell)];
-                keys[tile][cell] = Keys(views.map(|(tile, cell)| (cell as u64) << (4 * tile - 4)));
+                keys[tile][cell] = Keys(views.map(|(tile, cell)| (cell as u64) << shifts[tile]));
             }
         }
         let tables = tables.try_into().expect("there are four");
@@ -65,9 +79,9 @@ impl Bounds {
     pub fn look_up(&self, keys: Keys) -> [usize; 2] {
         let mut bounds = [0; 2];
         for view in 0..2 {
-            for row in 0..4 {
+            for at in 0..4 {
                 bounds[view] +=
-                    self.tables[row][(keys.0[view] >> (16 * row)) as u16 as usize] as usize;
+                    self.tables[at][(keys.0[view] >> (16 * at)) as u16 as usize] as usize;
             }
         }
         bounds
@@ -88,8 +102,9 @@ mod tests {
     use puzzle_core::direction::Direction;
 
     use super::*;
+    use crate::exact::BLOCKS;
 
-    /// One row's table, the slow way: a search over the cells of its tiles and of the blank.
+    /// One pattern's table, the slow way: a search over the cells of its tiles and of the blank.
     fn plain_table(homes: &[usize]) -> HashMap<Vec<usize>, u8> {
         let (mut table, mut seen) = (HashMap::new(), std::collections::HashSet::new());
         let mut queue = VecDeque::from([(homes.to_vec(), 15, 0)]);
@@ -117,10 +132,11 @@ mod tests {
 
     #[test]
     fn tables_equal_a_plain_search() {
-        let bounds = Bounds::new();
-        let homes: Vec<usize> = (0..15).collect();
-        for (table, homes) in bounds.tables.iter().zip(homes.chunks(4)) {
-            let plain = plain_table(homes);
+        let tables = [ROWS, BLOCKS].map(|partition| Bounds::new(partition).tables);
+        let tables = tables.iter().flat_map(|tables| tables.iter());
+        for (table, homes) in tables.zip([ROWS, BLOCKS].concat()) {
+            let homes: Vec<usize> = members(homes).collect();
+            let plain = plain_table(&homes);
             assert_eq!(plain.len(), (17 - homes.len()..=16).product::<usize>());
             for (cells, moves) in plain {
                 let key = cells.iter().rev().fold(0, |key, cell| key << 4 | cell);
@@ -131,7 +147,7 @@ mod tests {
 
     #[test]
     fn bounds_never_pass_breadth_first_distances() {
-        let bounds = Bounds::new();
+        let bounds = Bounds::new(ROWS);
         let mut distances = HashMap::from([(Board::GOAL, 0)]);
         let mut queue = VecDeque::from([Board::GOAL]);
         while distances.len() < 200_000 {

@@ -117,7 +117,7 @@ mod tests {
     use puzzle_core::direction::Direction;
 
     use super::*;
-    use crate::bounds::Bounds;
+    use crate::bounds::{Bounds, ROWS};
     use crate::vector::{Instructions, Job};
 
     /// The README's formula, one number at a time.
@@ -140,7 +140,7 @@ mod tests {
         type Output = ();
 
         fn run<V: Vector>(self, zero: V) {
-            let (weights, bounds) = (Weights::built_in(), Bounds::new());
+            let (weights, bounds) = (Weights::built_in(), Bounds::new(ROWS));
             let (network, mut rng) = (Network::new(&weights), judge_rules::Rng::new(3));
             let mut board = Board::GOAL;
             let (mut keys, mut hidden) = (bounds.keys(board), network.hidden(zero, board));

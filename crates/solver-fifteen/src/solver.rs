@@ -1,13 +1,19 @@
-//! The order of the searches, and how much work each may do.
+//! Almost always finds the shortest answer to a 15-puzzle, in milliseconds.
+//!
+//! A search that takes the tiles home in stages gives an answer of at most 162 moves, whatever
+//! happens later. Two passes of beam search then try to beat it. Pattern databases, built at
+//! start-up, rule out the boards that cannot; a small network picks the most promising of the rest.
+//! A board is one word, and the work is counted, so the same board always gets the same answer.
 
 use std::time::Duration;
 
 use puzzle_core::board::Board;
 use puzzle_core::clock::Clock;
+use puzzle_core::direction::Spelling;
 use puzzle_core::moves::Moves;
 
 use crate::beam::Beam;
-use crate::bounds::Bounds;
+use crate::bounds::{Bounds, ROWS};
 use crate::network::{Network, STEPS_PER_MOVE};
 use crate::stages;
 use crate::vector::Instructions;
@@ -29,6 +35,22 @@ const START_UP_WORK: usize = 50_000;
 ///
 /// On a machine too slow to search in full within 70 ms, the answer may be longer than that of
 /// [`Solver::solve`], unless the environment variable `PUZZLE_NO_CLOCK` is set.
+///
+/// ```
+/// use puzzle_core::board::Board;
+/// use puzzle_core::direction::Spelling;
+///
+/// let board = Board::read(
+///     " 1  2  3  4
+///       5  6  _  8
+///       9 10  7 11
+///      13 14 15 12"
+///         .as_bytes(),
+/// )?;
+/// let moves = solver_fifteen::solve(board).expect("it is solvable");
+/// assert_eq!(moves.spell(Spelling::COMPASS), "SES");
+/// # Ok::<(), puzzle_core::text::InputError>(())
+/// ```
 pub fn solve(board: Board) -> Option<Moves> {
     let mut clock = Clock::start(TIME_LIMIT, START_UP_WORK);
     let is_late = |boards| clock.is_late_after(boards);
@@ -58,7 +80,7 @@ impl Solver {
 
     pub(crate) fn with(weights: &Weights, instructions: Instructions) -> Solver {
         Solver {
-            bounds: Bounds::new(),
+            bounds: Bounds::new(ROWS),
             network: Network::new(weights),
             instructions,
         }
@@ -72,16 +94,28 @@ impl Solver {
     /// A quick upper bound: the answer of one pass that keeps `width` boards a move (a million at
     /// most), at a cost in proportion. `None` if the board is unsolvable.
     pub fn beam(&self, board: Board, width: usize) -> Option<Moves> {
-        let certain = board.is_solvable().then(|| stages::solve(board))?;
+        let certain = in_stages(board)?;
         // The limit keeps the beam's links within their 32 bits.
         let width = width.min(1_000_000);
         let select = |beam: &mut Beam| beam.select(width, ceiling(beam.moves_left()));
         Some(self.pass(board, certain.len(), select).unwrap_or(certain))
     }
 
+    /// An answer of at most `most` moves, if one pass of this `width` finds one. A pass that has
+    /// no chance soon dies out.
+    pub fn guess(&self, board: Board, most: usize, width: usize) -> Option<Moves> {
+        let width = width.min(WIDTHS[1]);
+        let select = |beam: &mut Beam| beam.select(width, ceiling(beam.moves_left() + 1));
+        match board {
+            Board::GOAL => Some(Moves::new()),
+            _ if board.is_solvable() => self.pass(board, most.min(1000) + 1, select),
+            _ => None,
+        }
+    }
+
     /// `is_late` hears the size of each layer that was expanded.
     fn search(&self, board: Board, mut is_late: impl FnMut(usize) -> bool) -> Moves {
-        let (mut best, mut budget) = (stages::solve(board), BUDGET);
+        let (mut best, mut budget) = (in_stages(board).expect("it is solvable"), BUDGET);
         for &widest in &WIDTHS {
             let shorter = self.pass(board, best.len(), |beam| {
                 let expanded = beam.boards().len();
@@ -113,6 +147,14 @@ impl Solver {
         }
         None
     }
+}
+
+fn in_stages(board: Board) -> Option<Moves> {
+    let letters = stages::solve(board.tiles())?;
+    letters
+        .chars()
+        .map(|letter| Spelling::COMPASS.parse(letter))
+        .collect()
 }
 
 /// One layer's share of the budget. The last 28 need little: near the goal, few boards pass the

@@ -3,92 +3,99 @@
 //! Each stage is a complete breadth-first search over the cells of its tiles and the blank.
 //! A test runs every stage from every such state, which shows that all of them end.
 
-use puzzle_core::board::Board;
-use puzzle_core::direction::Direction;
-use puzzle_core::moves::Moves;
+/// The last tile goes alone.
+#[rustfmt::skip]
+const STAGES: [[usize; 2]; 8] = [
+    [1, 2], [3, 4], [5, 6], [7, 8], [9, 13], [10, 14], [11, 12], [15, 15],
+];
 
-/// With 11, 12 and the rest at home, 15 and the blank share the last two cells.
-const STAGES: [[u8; 2]; 7] = [[1, 2], [3, 4], [5, 6], [7, 8], [9, 13], [10, 14], [11, 12]];
-
-/// Solves a solvable board.
-pub fn solve(mut board: Board) -> Moves {
-    let mut moves = Moves::new();
-    let mut settled = 0;
+/// At most 162 moves for the blank, as `N`, `S`, `W` and `E`. The `tiles` are in reading order,
+/// with 0 for the blank. `None` if they are unsolvable.
+pub fn solve(mut tiles: [u8; 16]) -> Option<String> {
+    let (mut moves, mut settled) = (String::new(), [false; 16]);
     for &pair in &STAGES {
-        for step in bring_home(board, pair, settled).expect("every stage can be finished") {
-            board = board.slide(step).expect("the move was tried");
-            moves.push(step);
+        let cell = |tile| tiles.iter().position(|&held| held as usize == tile);
+        let start = [cell(0)?, cell(pair[0])?, cell(pair[1])?];
+        let (mut blank, homes) = (start[0], pair.map(|tile| tile - 1));
+        for (letter, next) in bring_home(start, homes, settled)? {
+            tiles.swap(blank, next);
+            blank = next;
+            moves.push(letter);
         }
-        settled |= 1 << pair[0] | 1 << pair[1];
+        homes.iter().for_each(|&home| settled[home] = true);
     }
-    if board != Board::GOAL {
-        moves.push(Direction::Right);
-    }
-    moves
+    Some(moves)
 }
 
-/// The fewest moves that take `pair` home and leave alone the tiles in the bit set `settled`.
-fn bring_home(start: Board, pair: [u8; 2], settled: u16) -> Option<Vec<Direction>> {
-    let state = |board: Board| [board.cell(pair[0]), board.cell(pair[1]), board.blank()];
+/// The blank's fewest moves, each a letter and a cell, that take two tiles to their `homes` and
+/// avoid the `settled` cells. A state is the cells of the blank and of those two.
+fn bring_home(
+    start: [usize; 3],
+    homes: [usize; 2],
+    settled: [bool; 16],
+) -> Option<Vec<(char, usize)>> {
     let mut seen = [[[false; 16]; 16]; 16];
-    let mut queue = vec![(start, 0, Direction::Up)];
+    // Each state, with the letter that led to it and where in the queue it came from.
+    let mut queue = vec![(start, ' ', 0)];
     let mut at = 0;
-    while state(queue.get(at)?.0)[..2] != state(Board::GOAL)[..2] {
-        let board = queue[at].0;
-        for &step in &Direction::ALL {
-            if let Some(next) = board.slide(step) {
-                let [first, second, blank] = state(next);
-                if settled >> board.tile(blank) & 1 == 0 && !seen[first][second][blank] {
-                    seen[first][second][blank] = true;
-                    queue.push((next, at, step));
-                }
+    while queue.get(at)?.0[1..] != homes {
+        let [blank, first, second] = queue[at].0;
+        let (row, column) = (blank / 4, blank % 4);
+        let ways = [
+            ('N', row > 0, blank.wrapping_sub(4)),
+            ('S', row < 3, blank + 4),
+            ('W', column > 0, blank.wrapping_sub(1)),
+            ('E', column < 3, blank + 1),
+        ];
+        for &(letter, _, next) in ways.iter().filter(|way| way.1 && !settled[way.2]) {
+            let slide = |cell| if cell == next { blank } else { cell };
+            let seen = &mut seen[next][slide(first)][slide(second)];
+            if !std::mem::replace(seen, true) {
+                queue.push(([next, slide(first), slide(second)], letter, at));
             }
         }
         at += 1;
     }
-    let mut steps = Vec::new();
+    let mut moves = Vec::new();
     while at > 0 {
-        steps.insert(0, queue[at].2);
-        at = queue[at].1;
+        let (state, letter, from) = queue[at];
+        moves.insert(0, (letter, state[0]));
+        at = from;
     }
-    Some(steps)
+    Some(moves)
 }
 
 #[cfg(test)]
 mod tests {
     use itertools::Itertools;
+    use puzzle_core::board::Board;
 
     use super::*;
 
     /// The most moves that `pair` can need, over all placements on solvable boards.
-    fn longest_stage(pair: [u8; 2], settled: u16) -> usize {
-        let is_loose = |&tile: &u8| settled >> tile & 1 == 0;
-        let loose: Vec<u8> = (0..16).filter(is_loose).collect();
-        let followed = [pair[0], pair[1], 0];
-        let cells: Vec<usize> = loose.iter().map(|&tile| Board::GOAL.cell(tile)).collect();
-        let boards = cells.into_iter().permutations(3).map(|places| {
-            let mut board = Board::GOAL;
-            for (tile, place) in followed.into_iter().zip(places) {
-                let mut tiles = board.tiles();
-                tiles.swap(board.cell(tile), place);
-                board = Board::from_tiles(tiles).unwrap();
-            }
-            board
+    fn longest_stage(pair: [usize; 2], settled: [bool; 16]) -> usize {
+        let loose = (0..16).filter(|&cell| !settled[cell]).collect_vec();
+        let followed = [0, pair[0], pair[1]].map(|tile| tile as u8);
+        let boards = loose.iter().permutations(loose.len().min(3)).map(|places| {
+            let place = |board: Board, (tile, &cell)| board.swap(board.cell(tile), cell);
+            followed.into_iter().zip(places).fold(Board::GOAL, place)
         });
         // With two other loose tiles to exchange, every placement occurs on a solvable board.
         boards
             .filter(|board| loose.len() >= 5 || board.is_solvable())
-            .map(|board| bring_home(board, pair, settled).unwrap().len())
+            .map(|board| followed.map(|tile| board.cell(tile)))
+            .map(|start| bring_home(start, pair.map(|tile| tile - 1), settled))
+            .map(|moves| moves.unwrap().len())
             .max()
             .unwrap()
     }
 
     #[test]
     fn every_stage_ends_from_every_state() {
-        let (mut settled, mut longest) = (0, 1);
+        let (mut settled, mut longest) = ([false; 16], 0);
         for pair in STAGES {
             longest += longest_stage(pair, settled);
-            settled |= 1 << pair[0] | 1 << pair[1];
+            pair.iter().for_each(|tile| settled[tile - 1] = true);
         }
         assert_eq!(longest, 162, "the bound that the README states");
     }

@@ -9,11 +9,11 @@ use puzzle_core::moves::Moves;
 use solver_fifteen::lab::{self, Instructions, Weights};
 use solver_fifteen::Solver;
 
-const RANDOM: &str = include_str!("../data/random1000.txt");
-const SHAPED: &str = include_str!("../data/shaped.txt");
+pub const RANDOM: &str = include_str!("../data/random1000.txt");
+pub const SHAPED: &str = include_str!("../data/shaped.txt");
 
 /// Each line's board and shortest length.
-fn cases(text: &str) -> impl Iterator<Item = (Board, usize)> + '_ {
+pub fn cases(text: &str) -> impl Iterator<Item = (Board, usize)> + '_ {
     text.lines().map(|line| {
         let numbers: Vec<u8> = line
             .split_whitespace()
@@ -24,12 +24,12 @@ fn cases(text: &str) -> impl Iterator<Item = (Board, usize)> + '_ {
     })
 }
 
-fn random_board(rng: &mut Rng) -> Board {
+pub fn random_board(rng: &mut Rng) -> Board {
     Board::from_tiles(judge_rules::fifteen::Board::random(rng).tiles()).unwrap()
 }
 
 /// The length of an answer, which the judge must accept.
-fn replay(board: Board, answer: Option<Moves>) -> usize {
+pub fn replay(board: Board, answer: Option<Moves>) -> usize {
     let answer = answer
         .expect("the board is solvable")
         .spell(Spelling::COMPASS);
@@ -51,7 +51,7 @@ fn assert_shortest(cases: impl Iterator<Item = (Board, usize)>, misses_allowed: 
 }
 
 #[test]
-fn random_boards_get_shortest_answers() {
+pub fn random_boards_get_shortest_answers() {
     assert_shortest(cases(RANDOM).take(100), 0);
 }
 
