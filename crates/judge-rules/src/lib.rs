@@ -17,6 +17,7 @@ mod options;
 mod puzzle;
 mod rng;
 mod rules;
+mod uva;
 
 pub use direction::Direction;
 pub use grade::Grade;

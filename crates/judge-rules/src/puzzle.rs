@@ -39,6 +39,7 @@ impl Puzzle {
         Self::of::<fifteen::Fifteen>(),
         Self::of::<shove_quine::ShoveQuine>(),
         Self::of::<seals::Seals>(),
+        Self::of::<crate::uva::Uva10181>(),
     ];
 
     const fn of<R: Rules>() -> Self {
