@@ -1,0 +1,10 @@
+//! Baekjoon Online Judge 1525: the fewest moves for one 3×3 board, or -1.
+
+use solver_fifteen::eight::{fewest_moves, GOAL};
+
+fn main() {
+    match fewest_moves(slide_tasks::one_board(), GOAL) {
+        Some(moves) => println!("{}", moves),
+        None => println!("-1"),
+    }
+}
