@@ -58,7 +58,9 @@ pub(super) fn testlib(run: &Run, output: &[u8]) -> Result<Ruling> {
         percent.is_some_and(|n| [0, 7, n % 256, (n + 50) % 256].map(Some).contains(&code));
     let (verdict, mark) = match code {
         _ if is_partial => (Partial, percent.map(|n| Mark::percent(n.into()))),
-        Some(0) if is_rejection => bail!("the checker exits with 0, yet says: {line}"),
+        Some(0) if is_rejection || line.starts_with("FAIL ") => {
+            bail!("the checker exits with 0, yet says: {line}")
+        }
         Some(0) => {
             return Ok(printed_verdict(run).unwrap_or(Grade::new(Accepted, remark(run)).into()));
         }

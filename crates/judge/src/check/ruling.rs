@@ -1,6 +1,6 @@
 //! What a checker made of an output, and the points that this earns.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 
 use crate::{Grade, Verdict};
 
@@ -81,22 +81,23 @@ impl Ruling {
             });
             return Ok(());
         };
-        let share = match out_of.or(most) {
-            // Such a case is a sample: it counts only as right or wrong.
-            Some(0.0) => 1.0,
-            Some(full) if (0.0..=full + POINTS_SLACK).contains(&points) => points / full,
-            Some(full) if worth.is_some() => {
-                bail!(
-                    "the checker gave {points} points of {full}; `out_of` in problem.toml sets its scale"
-                )
-            }
-            Some(_) => {
-                self.mark = Some(Mark::points(points));
-                return Ok(());
-            }
-            None if worth.is_some() => 1.0,
-            None => return Ok(()),
+        // Without a scale, the checker's verdict stands. A case that is worth nothing is a sample.
+        let Some(full) = out_of.or(most).filter(|full| *full > 0.0) else {
+            self.mark = Some(Mark {
+                points: most.unwrap_or(points),
+                out_of: most,
+            });
+            return Ok(());
         };
+        if !(0.0..=full + POINTS_SLACK).contains(&points) {
+            ensure!(
+                worth.is_none(),
+                "the checker gave {points} points of {full}; `out_of` in problem.toml sets its scale"
+            );
+            self.mark = Some(Mark::points(points));
+            return Ok(());
+        }
+        let share = points / full;
         if share >= 1.0 - 1e-9 {
             *verdict = Verdict::Accepted;
         } else if worth.is_some() {

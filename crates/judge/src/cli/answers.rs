@@ -9,7 +9,7 @@ use indicatif::ProgressIterator;
 
 use super::overrides::Overrides;
 use super::stress::Solution;
-use crate::problem::Library;
+use crate::problem::{Case, Library, is_zip};
 use crate::run::answers;
 use crate::{process, report, text};
 
@@ -36,12 +36,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     process::require_support()?;
     let place = args.folder.as_ref().unwrap_or(&args.problem);
-    let is_zip = place.is_file()
-        && place
-            .extension()
-            .is_some_and(|it| it.eq_ignore_ascii_case("zip"));
     ensure!(
-        !is_zip,
+        !is_zip(place),
         "answers cannot be written into a zip: unpack it first"
     );
     let mut problem = Library::new(None).problem(&args.problem, args.folder.as_deref())?;
@@ -54,7 +50,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     problem.require_tools()?;
     let model = args.model.program(&problem)?;
 
-    let is_due = |case: &&crate::problem::Case| args.overwrite || !case.answer_place().exists();
+    let is_due = |case: &&Case| args.overwrite || !case.answer_place().exists();
     let due: Vec<_> = problem.cases.iter().filter(is_due).collect();
     let mut written = 0;
     for case in due.iter().progress() {

@@ -11,6 +11,7 @@ use super::formats::{self, zip};
 use super::settings::Settings;
 use super::{Groups, Problem};
 use crate::Puzzle;
+use crate::check::Checker;
 
 /// The `judge-tests` folder, which need not exist: a folder for each problem, under its name.
 pub(crate) struct Library(PathBuf);
@@ -106,6 +107,9 @@ fn load(name: &str, home: Option<&Path>, focus: Option<&Path>) -> Result<Problem
     let mut problem = settings.into_problem(name, &home).with_context(in_file)?;
 
     if let Some(focus) = focus {
+        if file.as_os_str().is_empty() && matches!(problem.checker, Checker::Tokens(_)) {
+            folder::warn_of_foreign_files(focus);
+        }
         let place = without_dots(focus).unwrap_or_default();
         let is_inside = place.starts_with(&home) && !file.as_os_str().is_empty();
         if is_inside && problem.cases.is_empty() && missing.is_none() && !groups.is_empty() {

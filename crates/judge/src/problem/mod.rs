@@ -21,6 +21,7 @@ use crate::source::{Builder, Role, Source};
 
 pub(crate) use case::Case;
 pub(crate) use formats::naming::answer_beside;
+pub(crate) use formats::zip::is_zip;
 pub(crate) use groups::{Earned, Groups, Total};
 pub(crate) use library::Library;
 pub(crate) use settings::Timing;

@@ -165,7 +165,7 @@ pub(super) fn by_scripts(folder: &Path) -> Result<Program> {
     )?;
     let run = folder.join("run");
     ensure!(run.is_file(), "its build script made no file named run");
-    Ok(Program::shell(&format!("exec {}", quote(run))))
+    Ok(Program::shell(&format!("exec {}", quote(run))).in_folder(folder))
 }
 
 /// Runs a build command, and returns what it printed.

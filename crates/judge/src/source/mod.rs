@@ -158,12 +158,14 @@ impl Builder {
             (proper.unwrap_or(file.clone()), path.clone())
         };
         let mut origins: BTreeMap<_, _> = files.iter().zip(&paths).map(own_name).collect();
+        let supplied = self.supplied.get(name).or(self.supplied.get("default"));
+        let supplied = supplied.filter(|_| role != Role::Checker);
         if role != Role::Checker {
             self.admit(name, &paths)?;
-            if let Some(supplied) = self.supplied.get(name).or(self.supplied.get("default")) {
-                let files = files_of(supplied)?.into_iter();
-                origins.extend(files.map(|file| (file.clone(), supplied.join(file))));
-            }
+        }
+        if let Some(supplied) = supplied {
+            let files = files_of(supplied)?.into_iter();
+            origins.extend(files.map(|file| (file.clone(), supplied.join(file))));
         }
         let is_in_place = |(file, path): (&PathBuf, &PathBuf)| folder.join(file) == *path;
         let has_constants = role != Role::UsersSolution && !self.constants.is_empty();
@@ -181,7 +183,12 @@ impl Builder {
             source,
             include,
         };
-        unit.program(memory_mb)
+        let program = unit.program(memory_mb)?;
+        // Such a program may open the files that came with it.
+        Ok(match source.path.is_dir() || supplied.is_some() {
+            true => program.in_folder(unit.folder),
+            false => program,
+        })
     }
 
     fn admit(&self, language: &str, files: &[PathBuf]) -> Result<()> {

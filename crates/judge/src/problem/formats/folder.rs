@@ -14,6 +14,16 @@ use crate::report::warn;
 
 /// More warnings than this are only counted.
 const WARNINGS_SHOWN: usize = 10;
+const TOOLS: [&str; 3] = ["check", "checker", "interactor"];
+/// Those of programming.in.th, CMS, DMOJ, Hydro, UOJ and DOMjudge.
+const FOREIGN_SETTINGS: [&str; 6] = [
+    "manifest.yaml",
+    "task.yaml",
+    "init.yml",
+    "config.yaml",
+    "problem.conf",
+    "domjudge-problem.ini",
+];
 
 /// The cases in `folder`, which may also be a single input. Having none is an error.
 pub(crate) fn find(folder: &Path) -> Result<Vec<Case>> {
@@ -31,7 +41,7 @@ pub(crate) fn find(folder: &Path) -> Result<Vec<Case>> {
         )]);
     }
     let files = files_below(folder)?;
-    let (mut cases, used) = pair_up(folder, &files);
+    let (mut cases, used, rivals) = pair_up(folder, &files);
     if cases.is_empty() {
         let found = files
             .first()
@@ -42,10 +52,12 @@ pub(crate) fn find(folder: &Path) -> Result<Vec<Case>> {
             found.unwrap_or_default()
         );
     }
-    warn_of_unused(
-        folder,
-        files.iter().filter(|file| !used.contains(*file)).sorted(),
-    );
+    let unused = files.iter().filter(|file| !used.contains(*file)).sorted();
+    let mut warnings = unused.filter_map(|it| why_unused(folder, it)).chain(rivals);
+    warnings.by_ref().take(WARNINGS_SHOWN).for_each(warn);
+    if let more @ 1.. = warnings.count() {
+        warn(format!("and {more} more files like these"));
+    }
     cases.sort_by(|a, b| natural_order(&a.name, &b.name));
     Ok(cases)
 }
@@ -79,15 +91,15 @@ pub(super) fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// The cases, and every file that is part of one.
-fn pair_up(folder: &Path, files: &[PathBuf]) -> (Vec<Case>, HashSet<PathBuf>) {
+/// The cases, every file that is part of one, and a warning for each whose answer is in doubt.
+fn pair_up(folder: &Path, files: &[PathBuf]) -> (Vec<Case>, HashSet<PathBuf>, Vec<String>) {
     let looks = files.iter().map(|file| (naming::look_of(file), file));
     let looks = looks.sorted().collect_vec();
     let has_plain_inputs = looks
         .first()
         .is_some_and(|(look, _)| *look == Look::PlainInput);
     let (mut cases, mut used, mut names) = (Vec::new(), HashSet::new(), HashSet::new());
-    let mut listings = Listings::default();
+    let (mut listings, mut rivals) = (Listings::default(), Vec::new());
     for (look, input) in looks {
         if look == Look::Other || used.contains(input) {
             continue;
@@ -102,24 +114,39 @@ fn pair_up(folder: &Path, files: &[PathBuf]) -> (Vec<Case>, HashSet<PathBuf>) {
         let name = Some(naming::case_name(path)).filter(|name| names.insert(name.clone()));
         let name = name.unwrap_or_else(|| path.to_string_lossy().into());
         cases.push(Case::new(name, input.clone(), answers.first().cloned()));
+        rivals.extend(rival(&answers));
         used.extend(answers.into_iter().chain([input.clone()]));
     }
-    (cases, used)
+    (cases, used, rivals)
 }
 
-/// Points out files that were surely meant to count, and do not.
-fn warn_of_unused<'a>(folder: &Path, unused: impl Iterator<Item = &'a PathBuf>) {
-    let mut warnings = unused.filter_map(|file| {
-        let is_below = file.parent() != Some(folder);
-        let why = match super::is_settings_file(file) {
-            true => is_below.then_some("it is in a subfolder"),
-            false => naming::why_left_out(file),
-        };
-        Some(format!("{} is not used: {}", file.display(), why?))
-    });
-    warnings.by_ref().take(WARNINGS_SHOWN).for_each(warn);
-    if let more @ 1.. = warnings.count() {
-        warn(format!("and {more} more files like these"));
+/// `NAME.ans` leaves no doubt, but `NAME.out` may be what some solution wrote.
+fn rival(answers: &[PathBuf]) -> Option<String> {
+    let (best, others) = answers.split_first()?;
+    let is_clear = best.extension().is_some_and(|it| it == "ans");
+    let other = others.iter().find(|other| !is_clear && *other != best)?;
+    let (best, other) = (best.display(), other.display());
+    Some(format!("{other} is not used: the answer is {best}"))
+}
+
+/// Points out a file that was surely meant to count, and does not.
+fn why_unused(folder: &Path, file: &Path) -> Option<String> {
+    let why = match super::is_settings_file(file) {
+        true => (file.parent() != Some(folder)).then_some("it is in a subfolder"),
+        false => naming::why_left_out(file),
+    };
+    Some(format!("{} is not used: {}", file.display(), why?))
+}
+
+/// Points out checkers, and other judges' settings, in a folder that has no settings that we read.
+pub(crate) fn warn_of_foreign_files(folder: &Path) {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    for file in entries.map(|entry| entry.path()).sorted() {
+        let is_tool = TOOLS.iter().any(|it| file.file_stem() == Some(it.as_ref()));
+        if is_tool || FOREIGN_SETTINGS.iter().any(|name| file.ends_with(name)) {
+            let advice = "limits and checkers are set in a problem.toml";
+            warn(format!("{} is not used: {advice}", file.display()));
+        }
     }
 }
 

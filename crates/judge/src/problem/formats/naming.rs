@@ -12,9 +12,9 @@ use std::path::{self, Path, PathBuf};
 use itertools::Itertools;
 
 const INPUT_WORDS: [&str; 4] = ["in", "input", "inputs", "inp"];
-/// In order of preference.
+/// In order of preference: beside an `expected`, an `output` is what some solution wrote.
 const ANSWER_WORDS: [&str; 12] = [
-    "ans", "out", "sol", "a", "output", "outputs", "answer", "answers", "expected", "exp", "ok",
+    "ans", "answer", "answers", "expected", "out", "sol", "a", "output", "outputs", "exp", "ok",
     "o",
 ];
 /// Those that mean something else as often, as in `a.cpp` and `main.o`.
@@ -159,7 +159,7 @@ fn answer_names(input: &Path) -> Vec<OsString> {
         None => Vec::new(),
     };
     if !INPUT_WORDS.contains(&name.extension()) {
-        let words = &ANSWER_WORDS[..4];
+        let words = ["ans", "out", "sol", "a"];
         names.extend(words.iter().map(|word| format!("{text}.{word}").into()));
         if DATA_EXTENSIONS.contains(&name.extension()) {
             names.extend(words.iter().copied().map(with_extension));

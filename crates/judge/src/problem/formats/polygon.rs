@@ -50,6 +50,7 @@ pub(super) fn read(home: &Path) -> Result<Settings> {
         solution: solutions.into_iter().map(solution).try_collect()?,
         ..Settings::default()
     };
+    tell_checker_of_groups(home, &mut settings)?;
     settings.group = groups(testset, &mut settings.case)?;
     let advice = "download the full package, or run its doall.sh";
     settings.missing_cases = not_generated(&settings, home, advice);
@@ -75,6 +76,25 @@ fn refuse_unsupported(root: Node) -> Result<()> {
     for name in ["scorer", "valuer", "strategy", "arbiter"] {
         let is_absent = all(root, &format!("assets/{name}")).is_empty();
         ensure!(is_absent, "custom graders (<{name}>) are not supported");
+    }
+    Ok(())
+}
+
+/// Older versions of testlib take these options for file names, so only a checker that asks gets them.
+fn tell_checker_of_groups(home: &Path, settings: &mut Settings) -> Result<()> {
+    let source = settings.checker.as_ref().and_then(|it| it.source.as_ref());
+    let code = source.and_then(|file| read_text(&home.join(file)).ok());
+    if !code.is_some_and(|it| it.contains("checker.group()") || it.contains("checker.testset()")) {
+        return Ok(());
+    }
+    ensure!(
+        settings.interactor.is_none(),
+        "a checker that asks for its group is not supported after an interactor"
+    );
+    for case in &mut settings.case {
+        let group = case.group.iter().flat_map(|name| ["--group", name]);
+        let words = ["--testset", "tests"].into_iter().chain(group);
+        case.checker_args = Some(words.map(String::from).collect());
     }
     Ok(())
 }

@@ -23,10 +23,14 @@ struct Entry {
     is_program: bool,
 }
 
+pub(crate) fn is_zip(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    path.is_file() && (extension == "zip" || extension == "kpp")
+}
+
 /// The folder that a zip holds. Any other path stands for itself.
 pub(crate) fn open(path: &Path) -> Result<PathBuf> {
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    if !(path.is_file() && (extension == "zip" || extension == "kpp")) {
+    if !is_zip(path) {
         return Ok(path.into());
     }
     let name = path

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use yaml_rust2::Yaml;
 
 use super::grading::{self, Folder};
 use super::yaml::Map;
@@ -61,9 +62,11 @@ pub(super) fn read(
         .cases
         .iter()
         .any(|case| case.input.starts_with("data/secret"));
-    let unanswered = walk.cases.iter().find(|case| case.answer.is_none());
-    let unanswered = unanswered.filter(|_| !package.is_interactive);
-    if package.home.join("generators").exists() && (!has_secret || unanswered.is_some()) {
+    let mut answers = walk.cases.iter().flat_map(|case| &case.answer);
+    let is_whole = has_secret
+        && answers.all(|file| package.home.join(file).exists())
+        && walk.cases.len() >= planned_cases(package.home);
+    if package.home.join("generators").exists() && !is_whole {
         settings.missing_cases = Some("its cases are not generated yet: run its generators".into());
     } else if walk.cases.is_empty() {
         settings.missing_cases = Some("it has no cases in data/sample or data/secret".into());
@@ -73,6 +76,29 @@ pub(super) fn read(
     }
     settings.case = walk.cases;
     Ok(walk.usual_flags)
+}
+
+/// How many cases BAPCtools's `generators.yaml` makes, at the least.
+fn planned_cases(home: &Path) -> usize {
+    fn count(rule: &Yaml) -> usize {
+        let of_map = |map: &Yaml| -> usize {
+            let rules = map.as_hash().into_iter().flat_map(|map| map.values());
+            rules.map(count).sum()
+        };
+        match (&rule["data"], &rule["count"]) {
+            (Yaml::Array(maps), _) => maps.iter().map(of_map).sum(),
+            (map @ Yaml::Hash(_), _) => of_map(map),
+            (_, Yaml::Integer(copies)) => (*copies).clamp(0, 1000) as usize,
+            (_, Yaml::Array(copies)) => copies.len(),
+            _ => {
+                let has = |key: &&str| !rule[*key].is_badvalue();
+                usize::from(rule.as_str().is_some() || ["generate", "in"].iter().any(has))
+            }
+        }
+    }
+    let plan = Map::read(&home.join("generators/generators.yaml"), str::to_owned);
+    let data = plan.ok().and_then(|mut plan| plan.take("data"));
+    data.map_or(0, |data| count(&data["sample"]) + count(&data["secret"]))
 }
 
 impl Arguments {
@@ -136,19 +162,14 @@ impl Walk<'_> {
 
     fn case(&mut self, input: &Path, name: &str, inherited: &Arguments) -> Result<()> {
         let (arguments, _) = self.settings(&input.with_extension("yaml"), inherited, "")?;
-        let beside = |extension| {
-            let file = PathBuf::from(format!("data/{name}.{extension}"));
-            input
-                .with_extension(extension)
-                .symlink_metadata()
-                .ok()
-                .map(|_| file)
-        };
+        let path = |extension| PathBuf::from(format!("data/{name}.{extension}"));
+        let is_there = |file: &PathBuf| self.package.home.join(file).symlink_metadata().is_ok();
         self.cases.push(CaseTable {
             name: Some(name.into()),
-            input: format!("data/{name}.in").into(),
-            answer: beside("ans"),
-            files: beside("files"),
+            input: path("in"),
+            // A validator must not be shown an empty answer in place of a lost one.
+            answer: Some(path("ans")).filter(|it| !self.package.is_interactive || is_there(it)),
+            files: Some(path("files")).filter(is_there),
             args: arguments.for_solution,
             checker_args: Some([self.flags, &arguments.for_validator].concat()),
             ..CaseTable::default()

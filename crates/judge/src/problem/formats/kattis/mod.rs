@@ -74,6 +74,13 @@ pub(super) fn read(home: &Path) -> Result<Settings> {
         .iter()
         .any(|it| home.join(it).exists());
     ensure!(!has_static, "static validators are not supported");
+    for key in ["special_run", "special_compare", "special_compare_args"] {
+        let is_absent = in_domjudge_file(home, key).is_none();
+        ensure!(
+            is_absent,
+            "`{key}` in domjudge-problem.ini is not supported"
+        );
+    }
     let is = |kind: &str| kinds.iter().any(|own| own == kind);
 
     let mut grading = yaml.map(if yaml.has("scoring") {
@@ -208,14 +215,9 @@ impl Package<'_> {
 
     /// The legacy format has no key for it, so problemtools and DOMjudge each have a file.
     fn time_limit_beside(&self) -> Result<Option<Duration>> {
-        let text = |name| read_text(&self.home.join(name)).unwrap_or_default();
-        let in_ini = text("domjudge-problem.ini").lines().find_map(|line| {
-            let (key, value) = line.split_once('=')?;
-            (key.trim() == "timelimit").then(|| value.replace(['\'', '"'], ""))
-        });
-        let word = Some(text(".timelimit"))
-            .filter(|it| !it.trim().is_empty())
-            .or(in_ini);
+        let word = read_text(&self.home.join(".timelimit")).ok();
+        let word = word.filter(|it| !it.trim().is_empty());
+        let word = word.or_else(|| in_domjudge_file(self.home, "timelimit"));
         let number = word.map(|word| yaml::number(word.trim()).unwrap_or(0.0));
         in_range(
             "the time limit in .timelimit or domjudge-problem.ini",
@@ -228,6 +230,13 @@ impl Package<'_> {
     fn yaml(&self, file: &Path) -> Result<Map> {
         Map::read(file, |text| self.builder.with_constants(text))
     }
+}
+
+fn in_domjudge_file(home: &Path, key: &str) -> Option<String> {
+    let text = read_text(&home.join("domjudge-problem.ini")).ok()?;
+    let mut pairs = text.lines().filter_map(|line| line.split_once('='));
+    let (_, value) = pairs.find(|(own, _)| own.trim() == key)?;
+    Some(value.trim().replace(['\'', '"'], "")).filter(|value| !value.is_empty())
 }
 
 fn in_range<T>(
