@@ -1,6 +1,6 @@
 //! Outside checkers, and `judge check` as one.
 
-use crate::{BOARD, Desk, stderr};
+use crate::{BOARD, Desk, assert_has, stderr};
 
 /// The case's input is `in`, its answer `ans`, and the solution writes `out`.
 #[track_caller]
@@ -48,6 +48,8 @@ fn kattis_validators() {
 #[test]
 fn a_checkers_failure_is_never_a_wrong_answer() {
     expect("testlib", "kill -SEGV $$", "JE", "SIGSEGV");
+    expect("testlib", "echo FAIL no file >&2", "JE", "exits with 0");
+    expect("testlib", "echo wrong answer >&2", "JE", "exits with 0");
     expect("testlib", "yes", "JE", "the checker wrote more than");
     expect("testlib", "./missing", "JE", "exit code 127");
     expect("testlib", "if then", "JE", "the checker failed");
@@ -109,4 +111,21 @@ fn judge_check_gives_testlibs_exit_codes() {
             stderr(&output)
         );
     }
+}
+
+#[test]
+fn judge_check_owes_a_points_line_and_writes_testlibs_reports() {
+    let long = "WE".repeat(2500) + "E";
+    let desk = Desk::with(&[("in", BOARD), ("long", &long), ("right", "E")]);
+    let check = ["check", "fifteen", "in", "long", "right", "report"];
+    assert!(desk.said(&[&check], 7).starts_with("points 0.5 "));
+    assert!(desk.read("report").starts_with("0.5 PC"));
+    desk.said(
+        &[&check, &["-appes", "--testset", "tests", "--group", "1"]],
+        7,
+    );
+    assert_has(
+        &desk.read("report"),
+        r#"<result outcome="points" points="0.5">"#,
+    );
 }

@@ -2,7 +2,7 @@
 
 use std::os::unix::fs::symlink;
 
-use crate::{BOARD, Desk, column, stderr};
+use crate::{BOARD, Desk, assert_has, column, stderr};
 
 fn desk_of(names: &[&str]) -> Desk {
     let desk = Desk::with(&[]);
@@ -142,4 +142,96 @@ fn a_case_that_breaks_the_statement_is_not_the_solutions_fault() {
         "reference answer is wrong",
     );
     desk.expect(&["seals", "alone.in", "--cmd", "false"], "JE", "bad input");
+}
+
+#[test]
+fn the_usual_namings_are_understood() {
+    for (input, answer) in [
+        ("in/0#.txt", "out/0#.txt"),
+        ("in/small_#.in", "out/small_#.out"),
+        ("input/input0#.txt", "output/output0#.txt"),
+        ("a_input#.txt", "a_output#.txt"),
+        ("I.#", "O.#"),
+        ("0#", "0#.a"),
+        ("#.in.txt", "#.out.txt"),
+        ("task.in.#", "task.out.#"),
+        ("Test#/TASK.INP", "Test#/TASK.OUT"),
+        ("in#", "ans#"),
+    ] {
+        let desk = Desk::with(&[("p/a.cpp", ""), ("p/notes.txt", "")]);
+        let path = |name: &str, number| format!("p/{}", name.replace('#', number));
+        for (number, right) in [("1", "1"), ("2", "other")] {
+            desk.write(&path(input, number), number);
+            desk.write(&path(answer, number), right);
+        }
+        let cases = desk.run(&["p", "--cmd", "cat"]);
+        assert_eq!(column(&cases, "verdict"), ["AC", "WA"], "{input}");
+        desk.expect(&[&path(input, "2"), "--cmd", "cat"], "WA", "other");
+        assert_eq!(stderr(&desk.judge(&["run", "p", "--cmd", "cat"])), "");
+    }
+}
+
+#[test]
+fn what_looks_as_if_it_should_count_and_does_not_is_named() {
+    let desk = Desk::echo();
+    let unused = [
+        "2.ans",
+        "input3.txt",
+        "04",
+        "5.in.bak",
+        "checker.cpp",
+        "init.yml",
+        "6.out",
+    ];
+    for name in unused.into_iter().chain(["6.in", "6.expected"]) {
+        desk.write(
+            &format!("echo/{name}"),
+            if name == "6.out" { "stale" } else { "" },
+        );
+    }
+    let said = desk.said(&[&["run", "echo", "--cmd", "cat"]], 0);
+    for name in unused {
+        assert_has(&said, &format!("echo/{name} is not used"));
+    }
+}
+
+#[test]
+fn a_case_or_a_subfolder_keeps_its_problems_settings() {
+    let desk = Desk::with(&[
+        (
+            "p/problem.toml",
+            "[checker]\ntype = 'tokens'\ntolerance = 1e-4",
+        ),
+        ("p/sample/1.in", "0.33333333"),
+        ("p/sample/1.ans", "0.33333"),
+    ]);
+    for part in ["p", "p/sample", "p/sample/1.in", "p/sample/../sample"] {
+        desk.expect(&[part, "--cmd", "cat"], "AC", "");
+    }
+}
+
+#[test]
+fn only_a_default_output_limit_grows_with_the_answer() {
+    let desk = Desk::with(&[("p/1.in", ""), ("p/1.ans", &"x".repeat(9 << 20))]);
+    desk.expect(&["p", "--cmd", "cat p/1.ans"], "AC", "");
+    desk.expect(
+        &["p", "--cmd", "cat p/1.ans", "--output-limit=8"],
+        "OLE",
+        "",
+    );
+}
+
+#[test]
+fn a_failure_is_explained_on_request_and_can_end_the_run() {
+    let desk = Desk::with(&[]);
+    desk.write_cases("p", &[("1", "a"), ("2", "a\nb c\nd"), ("3", "c")]);
+    let run = ["run", "p", "--cmd", "echo thinking >&2; tr c x"];
+    assert!(!desk.said(&[&run], 1).contains("standard error"));
+    let said = desk.said(&[&run, &["--explain", "--fail-fast"]], 1);
+    assert_has(
+        &said,
+        "2.in): 1 a 2 b c 3 d output: 1 a 2 b x ^ 3 d expected: 1 a 2 b c ^",
+    );
+    assert_has(&said, "standard error: thinking");
+    assert_has(&said, "1 of 2 accepted, 1 WA; 1 not run");
 }

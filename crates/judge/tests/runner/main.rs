@@ -9,11 +9,16 @@ mod checkout;
 mod compare;
 mod folders;
 mod interaction;
+mod kattis;
 mod misbehaviour;
+mod packages;
 mod perf;
+mod points;
 mod reports;
 mod settings;
+mod sources;
 mod stress;
+mod zips;
 
 use std::fs;
 use std::path::PathBuf;
@@ -55,6 +60,14 @@ impl Desk {
         fs::write(path, bytes).unwrap();
     }
 
+    /// Cases whose input and answer are both `text`.
+    fn write_cases(&self, folder: &str, cases: &[(&str, &str)]) {
+        for (name, text) in cases {
+            self.write(&format!("{folder}/{name}.in"), format!("{text}\n"));
+            self.write(&format!("{folder}/{name}.ans"), format!("{text}\n"));
+        }
+    }
+
     fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
@@ -62,11 +75,31 @@ impl Desk {
     fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_judge"));
         command.args(args).current_dir(&self.0);
+        command.env("XDG_CACHE_HOME", self.path(".cache"));
+        command.env("XDG_CONFIG_HOME", self.path(".config"));
         command
     }
 
     fn judge(&self, args: &[&str]) -> Output {
         self.command(args).output().unwrap()
+    }
+
+    /// Requires this exit code, and returns all that was printed.
+    #[track_caller]
+    fn said(&self, args: &[&[&str]], code: i32) -> String {
+        let output = self.judge(&args.concat());
+        let said = String::from_utf8_lossy(&output.stdout).into_owned() + &stderr(&output);
+        assert_eq!(output.status.code(), Some(code), "{said}");
+        said
+    }
+
+    /// The points that `command` earns on `problem`, and the most there are.
+    #[track_caller]
+    fn points(&self, problem: &str, command: &str) -> [Option<f64>; 2] {
+        let output = self.judge(&["run", problem, "--json", "-", "--cmd", command]);
+        let report: Value = serde_json::from_slice(&output.stdout)
+            .unwrap_or_else(|_| panic!("{}", stderr(&output)));
+        ["points", "max_points"].map(|key| report[key].as_f64())
     }
 
     /// The cases of `judge run`'s JSON report. The exit code must agree with them.
@@ -108,6 +141,12 @@ impl Desk {
 
 fn stderr(output: &Output) -> String {
     String::from_utf8_lossy(&output.stderr).into_owned()
+}
+
+#[track_caller]
+fn assert_has(said: &str, words: &str) {
+    let squeezed = said.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(squeezed.contains(words), "no `{words}` in:\n{said}");
 }
 
 fn column<'a>(cases: &'a [Value], key: &str) -> Vec<&'a str> {

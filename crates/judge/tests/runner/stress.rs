@@ -2,21 +2,10 @@
 
 use std::process::Command;
 
-use crate::{Desk, stderr};
+use crate::Desk;
 
 const GEN: [&str; 2] = ["--gen", "echo {seed}"];
 const WRONG_ON_3: &str = "sed s/^3$/4/";
-
-impl Desk {
-    /// Requires this exit code, and returns all that was printed.
-    #[track_caller]
-    fn said(&self, args: &[&[&str]], code: i32) -> String {
-        let output = self.judge(&args.concat());
-        let said = String::from_utf8_lossy(&output.stdout).into_owned() + &stderr(&output);
-        assert_eq!(output.status.code(), Some(code), "{said}");
-        said
-    }
-}
 
 #[test]
 fn a_failing_case_is_shown_saved_and_can_be_repeated() {

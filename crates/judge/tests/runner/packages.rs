@@ -1,0 +1,179 @@
+//! Polygon's and Library Checker's packages, and a `problem.toml` that says as much.
+
+use crate::{Desk, assert_has, column};
+
+const CHECKER: &str = r#"cmp -s "$2" "$3" || { echo wrong answer >&2; exit 1; }"#;
+const POLYGON: &str = r#"<?xml version="1.0" encoding="utf-8"?>
+<problem>
+  <judging input-file="" output-file="">
+    <testset name="tests">
+      <time-limit>30000</time-limit>
+      <memory-limit>134217728</memory-limit>
+      <test-count>4</test-count>
+      <input-path-pattern>tests/%02d</input-path-pattern>
+      <answer-path-pattern>tests/%02d.a</answer-path-pattern>
+      <tests>
+        <test group="1" points="10"/><test group="1" points="15"/>
+        <test group="2" points="0"/><test group="2" points="75"/>
+      </tests>
+      <groups>
+        <group name="1" points-policy="each-test"/>
+        <group name="2" points-policy="complete-group">
+          <dependencies><dependency group="1"/></dependencies>
+        </group>
+      </groups>
+    </testset>
+  </judging>
+  <assets>
+    <checker type="testlib"><source path="check.sh"/></checker>
+    <solutions>
+      <solution tag="main"><source path="right.sh"/></solution>
+      <solution tag="wrong-answer"><source path="wrong.sh"/></solution>
+    </solutions>
+  </assets>
+</problem>"#;
+
+/// The cases are `1` to `4`, each its own answer.
+fn polygon(from: &str, to: &str) -> Desk {
+    let desk = Desk::with(&[
+        ("p/problem.xml", &POLYGON.replace(from, to)),
+        ("p/check.sh", CHECKER),
+        ("p/right.sh", "cat"),
+        ("p/wrong.sh", "tr 3 _"),
+    ]);
+    for number in 1..=4 {
+        desk.write(&format!("p/tests/0{number}"), format!("{number}\r\n"));
+        desk.write(&format!("p/tests/0{number}.a"), format!("{number}\r\n"));
+    }
+    desk
+}
+
+fn expect_points_and_solutions_of_polygons(desk: &Desk) {
+    for (wrong_on, points) in [(1, 15.0), (3, 25.0), (9, 100.0)] {
+        let earned = desk.points("p", &format!("tr {wrong_on} _"));
+        assert_eq!(earned, [Some(points), Some(100.0)], "{wrong_on}");
+    }
+    let said = desk.said(&[&["verify", "p"]], 0);
+    assert_has(&said, "p (30 s, 128 MB)");
+    assert_has(&said, "wrong.sh ok WA on 03; 25 of 100 points");
+    desk.write("p/wrong.sh", "exit 1");
+    assert_has(&desk.said(&[&["verify", "p"]], 1), "DIFFERS RE on 01");
+}
+
+#[test]
+fn a_polygon_package_has_limits_groups_and_solutions() {
+    expect_points_and_solutions_of_polygons(&polygon("", ""));
+}
+
+#[test]
+fn problem_toml_can_say_the_same() {
+    let desk = polygon("judging", "unreadable");
+    desk.write(
+        "p/problem.toml",
+        "time_limit = 30
+        memory_limit = 128
+        checker = { type = 'testlib', source = 'check.sh' }
+        group = [{ name = '1', scoring = 'sum' }, { name = '2', points = 75, requires = ['1'] }]
+        solution = [{ source = 'right.sh', verdict = 'AC' }, { source = 'wrong.sh', verdict = 'WA' }]
+        case = [
+            { name = '01', input = 'tests/01', answer = 'tests/01.a', group = '1', points = 10 },
+            { name = '02', input = 'tests/02', answer = 'tests/02.a', group = '1', points = 15 },
+            { name = '03', input = 'tests/03', answer = 'tests/03.a', group = '2' },
+            { name = '04', input = 'tests/04', answer = 'tests/04.a', group = '2' },
+        ]",
+    );
+    expect_points_and_solutions_of_polygons(&desk);
+}
+
+#[test]
+fn polygons_files_interactors_and_percentages_are_followed() {
+    let desk = polygon(
+        r#"input-file="" output-file="""#,
+        r#"input-file="i" output-file="o""#,
+    );
+    desk.expect(&["p/tests/01", "--cmd", "cp i o"], "AC", "");
+    desk.expect(&["p/tests/01", "--cmd", "cat i"], "WA", "no file o");
+
+    let desk = polygon(
+        "<assets>",
+        r#"<assets><interactor><source path="talk.sh"/></interactor>"#,
+    );
+    desk.write("p/talk.sh", r#"echo hello; head -n 1 >"$2""#);
+    desk.expect(&["p/tests/02", "--cmd", "read word; echo 2"], "AC", "");
+    desk.expect(&["p/tests/02", "--cmd", "head -n 1"], "WA", "");
+
+    let desk = polygon(
+        "<judging",
+        r#"<judging treat-points-from-checker-as-percent="true""#,
+    );
+    desk.write("p/check.sh", "echo points 40 >&2; exit 7");
+    assert_eq!(desk.points("p", "cat")[0], Some(40.0));
+    desk.write("p/check.sh", "echo $4 $5 $6 $7 # checker.group()");
+    desk.expect(
+        &["p/tests/03", "--cmd", "cat"],
+        "AC",
+        "--testset tests --group 2",
+    );
+}
+
+#[test]
+fn what_polygon_has_and_we_have_not_is_refused() {
+    let grader = r#"<files><resources><file path="g.cpp"><assets><asset name="solution"/></assets>
+        </file></resources></files></problem>"#;
+    for (from, to, words) in [
+        ("<judging", r#"<judging run-count="2""#, "multi-pass"),
+        ("</problem>", grader, "graders are not supported: g.cpp"),
+        ("<assets>", "<assets><scorer/>", "<scorer>"),
+        (
+            "%02d.a",
+            "%03d.a",
+            "not generated yet (tests/001.a is missing)",
+        ),
+        ("each-test", "by-mood", "`by-mood`"),
+        ("30000", "soon", "line 5: <time-limit>"),
+        ("</tests>", "", "problem.xml"),
+    ] {
+        polygon(from, to).expect_refusal(&["p", "--cmd", "cat"], words);
+    }
+}
+
+#[test]
+fn a_library_checker_problem_is_judged_once_it_is_generated() {
+    let desk = Desk::with(&[
+        (
+            "math/p/info.toml",
+            "title = 'Echo'
+            timelimit = 30.0
+            checker = 'checker.sh'
+            tests = [{ name = 'example.in', number = 1 }, { name = 'random.cpp', number = 1 }]
+            solutions = [{ name = 'wa.sh', expect = 'WA' }, { name = 're.sh', allow_re = true }]
+            [params]
+            N_MAX = 9",
+        ),
+        (
+            "common/echo.h",
+            "#include <stdio.h>\n#define ECHO putchar(getchar())",
+        ),
+        ("math/p/checker.sh", CHECKER),
+        (
+            "math/p/sol/correct.cpp",
+            "#include \"echo.h\"\nint main() { ECHO; }",
+        ),
+        ("math/p/sol/wa.sh", "printf 1"),
+        ("math/p/sol/re.sh", "exit 1"),
+        // Any machine with Rust has a C compiler.
+        (
+            ".config/judge/languages.toml",
+            "c.extensions = ['cpp']\nc.flags = '-x c'",
+        ),
+    ]);
+    desk.expect_refusal(&["math/p", "--cmd", "cat"], "generate.py");
+    for (name, text) in [("example_00", "1"), ("random_00", "2")] {
+        desk.write(&format!("math/p/in/{name}.in"), text);
+        desk.write(&format!("math/p/out/{name}.out"), text);
+    }
+    let cases = desk.run(&["math/p", "--cmd", "printf 1"]);
+    assert_eq!(column(&cases, "name"), ["example_00", "random_00"]);
+    assert_eq!(column(&cases, "verdict"), ["AC", "WA"]);
+    assert_has(&desk.said(&[&["verify", "math"]], 0), "3 of 3 agree");
+}

@@ -1,0 +1,135 @@
+//! Groups, and checkers that give points.
+
+use crate::{Desk, assert_has};
+
+/// A checker that runs the solution's output, so that the solution chooses how it ends.
+fn obedient(convention: &str, settings: &str) -> Desk {
+    let command = if convention == "kattis" {
+        "sh -s"
+    } else {
+        "sh obey"
+    };
+    let checker = format!("[checker]\ntype = '{convention}'\ncommand = '{command}'\n{settings}");
+    let desk = Desk::with(&[("p/problem.toml", &checker), ("p/obey", r#". "$2""#)]);
+    desk.write_cases("p", &[("1", "")]);
+    desk
+}
+
+#[track_caller]
+fn expect(desk: &Desk, ending: &str, verdict: &str, points: Option<f64>) {
+    desk.write("ending", ending);
+    let case = desk.expect(&["p", "--cmd", "cat ending"], verdict, "");
+    assert_eq!(case["points"].as_f64(), points, "{ending}");
+}
+
+#[test]
+fn a_checkers_points_are_read_in_each_dialect() {
+    let [alone, in_group] =
+        ["", "[[group]]\npoints = 10"].map(|groups| obedient("testlib", groups));
+    for (ending, verdict, own, of_ten) in [
+        ("echo ok >&2", "AC", None, 10.0),
+        ("echo 'partially correct (0) no' >&2", "PC", Some(0.0), 0.0),
+        (
+            "echo 'partially correct (1) few' >&2; exit 1",
+            "PC",
+            Some(1.0),
+            0.1,
+        ),
+        (
+            "echo 'partially correct (100)' >&2; exit 100",
+            "AC",
+            Some(100.0),
+            10.0,
+        ),
+        ("echo points 2.5 so-so >&2; exit 7", "PC", Some(2.5), 2.5),
+        (r"printf 'Correct\n100\n'", "AC", Some(100.0), 10.0),
+        (
+            r"printf 'Partially Correct\n40\nso-so\n'",
+            "PC",
+            Some(40.0),
+            4.0,
+        ),
+        (r"printf 'Incorrect\n0\n'", "WA", Some(0.0), 0.0),
+    ] {
+        expect(&alone, ending, verdict, own);
+        expect(&in_group, ending, verdict, Some(of_ten));
+    }
+    expect(&in_group, "echo points 11 >&2; exit 7", "JE", Some(0.0));
+    expect(&in_group, "exit 7", "JE", Some(0.0));
+
+    let kattis = obedient("kattis", "[[group]]\npoints = 10");
+    for (ending, verdict, points) in [
+        ("exit 42", "AC", 10.0),
+        (r#"echo 7 >"$3score.txt"; exit 42"#, "PC", 7.0),
+        (r#"echo .5 >"$3score_multiplier.txt"; exit 42"#, "PC", 5.0),
+        (r#"echo 7 >"$3score.txt"; exit 43"#, "WA", 0.0),
+        (r#"echo many >"$3score.txt"; exit 42"#, "JE", 0.0),
+    ] {
+        expect(&kattis, ending, verdict, Some(points));
+    }
+}
+
+#[test]
+fn out_of_sets_the_checkers_scale() {
+    let desk = obedient("testlib", "out_of = 1\n[[group]]\npoints = 10");
+    expect(&desk, "echo points 0.3 >&2; exit 7", "PC", Some(3.0));
+    expect(&desk, "echo points 1 >&2; exit 7", "AC", Some(10.0));
+}
+
+#[test]
+fn no_points_are_not_full_marks_where_a_case_has_no_scale() {
+    for worth in ["0", "inf"] {
+        let desk = obedient("testlib", &format!("[[group]]\ncase_points = {worth}"));
+        expect(&desk, "echo points 0 >&2; exit 7", "PC", Some(0.0));
+    }
+}
+
+#[test]
+fn groups_add_up_in_the_table_and_in_json() {
+    let desk = Desk::with(&[(
+        "p/problem.toml",
+        "group = [
+            { name = 'small', points = 20 },
+            { name = 'each', points = 30, scoring = 'sum', cases = ['x*'] },
+            { name = 'large', points = 50, requires = ['small'] },
+        ]",
+    )]);
+    let cases = [
+        ("small/1", "a"),
+        ("small/2", "b"),
+        ("x1", "c"),
+        ("x2", "d"),
+        ("large/1", "e"),
+    ];
+    desk.write_cases("p", &cases);
+    for (wrong_on, points) in [("z", 100.0), ("a", 30.0), ("c", 85.0), ("e", 50.0)] {
+        let earned = desk.points("p", &format!("tr {wrong_on} _"));
+        assert_eq!(earned, [Some(points), Some(100.0)], "{wrong_on}");
+    }
+    let said = desk.said(&[&["run", "p", "--cmd", "tr c _"]], 1);
+    assert_has(&said, "group each: 15 of 30 points");
+    assert_has(&said, "1 WA; 85 of 100 points");
+    assert_eq!(
+        desk.points("p/small", "cat"),
+        [None, None],
+        "a part has no total"
+    );
+}
+
+#[test]
+fn groups_that_make_no_sense_are_refused() {
+    for (groups, words) in [
+        ("{ name = 'a' }, { name = 'b' }", "`b`: it has no cases"),
+        ("{ name = 'a', requires = ['b'] }", "`b`, which is no group"),
+        ("{ name = 'a', points = -1 }", "from 0 up"),
+        ("{ name = 'a', points = 60 }, { points = 50 }", "come to 60"),
+        (
+            "{ name = 'x', cases = ['a'] }, { name = 'y', cases = ['a/*'] }",
+            "two groups",
+        ),
+    ] {
+        let desk = Desk::with(&[("p/problem.toml", &format!("group = [{groups}]"))]);
+        desk.write_cases("p", &[("a/1", "")]);
+        desk.expect_refusal(&["p", "--cmd", "cat"], words);
+    }
+}
