@@ -55,7 +55,10 @@ struct Listed {
 
 /// Other programs have an `info.toml` too.
 pub(super) fn is_its_own(file: &Path) -> bool {
-    read_text(file).is_ok_and(|text| text.contains("timelimit") || text.contains("[[tests]]"))
+    read_text(file).is_ok_and(|text| {
+        let has_hashes = file.with_file_name("hash.json").exists();
+        has_hashes || text.contains("timelimit") || text.contains("[[tests]]")
+    })
 }
 
 pub(super) fn read(home: &Path) -> Result<Settings> {

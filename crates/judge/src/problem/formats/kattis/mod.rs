@@ -235,7 +235,7 @@ impl Package<'_> {
 fn in_domjudge_file(home: &Path, key: &str) -> Option<String> {
     let text = read_text(&home.join("domjudge-problem.ini")).ok()?;
     let mut pairs = text.lines().filter_map(|line| line.split_once('='));
-    let (_, value) = pairs.find(|(own, _)| own.trim() == key)?;
+    let (_, value) = pairs.find(|(own, _)| own.trim().eq_ignore_ascii_case(key))?;
     Some(value.trim().replace(['\'', '"'], "")).filter(|value| !value.is_empty())
 }
 
