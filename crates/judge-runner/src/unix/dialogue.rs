@@ -1,13 +1,14 @@
 //! Two programs that talk, each under a keeper of its own, with this process passing on their words.
 //!
-//! Neither may learn of the other's end before we do, or its reaction could overtake the cause and
-//! take the blame. So we hold both ends of every pipe. A side meets the end of its input only once
-//! the other has ended well. What it says to one that has ended is dropped: there is no `SIGPIPE`.
+//! The partner may not learn of the program's crash, or its reaction could overtake the cause and
+//! hide it. So we hold both ends of the program's pipe, and the partner meets the end of its input
+//! only once the program has ended well. The partner may close its output while it still listens.
+//! What is said to a side that has ended is dropped: there is no `SIGPIPE`.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::{Arc, Mutex, PoisonError, mpsc};
 use std::thread;
 
 use super::pulse::Pulse;
@@ -33,10 +34,16 @@ pub(crate) fn talk(
         for side in 0..2 {
             let (from, mouth) = named_pipe(&path("says", side))?;
             let (ear, to) = named_pipe(&path("hears", 1 - side))?;
+            let mouth = Arc::new(Mutex::new(Some(mouth)));
+            let mut partners_mouth = (side == 1).then(|| Arc::downgrade(&mouth));
             mouths.push(Some(mouth));
             ears.insert(0, Some(ear));
             let (mut pulse, transcript) = (Pulse::open(&pulse, side)?, &transcript);
             let listen = move |words: &[u8]| {
+                // Its first words show that it has the pipe open, so from now on it can end it.
+                if let Some(mouth) = partners_mouth.take().and_then(|it| it.upgrade()) {
+                    *mouth.lock().unwrap_or_else(PoisonError::into_inner) = None;
+                }
                 pulse.note_traffic();
                 let mut transcript = transcript.lock().unwrap_or_else(PoisonError::into_inner);
                 transcript.add(side, words);

@@ -57,6 +57,15 @@ fn a_deadlock_and_an_endless_loop_are_tle() {
 }
 
 #[test]
+fn an_interactor_may_end_its_output_and_still_listen() {
+    let script = r#"seq 5; exec >&-; read reply; [ "$reply" = 5 ] && exit $yes; exit $no"#;
+    let desk = problem("kattis", script, "");
+    desk.expect(&["p", "--cmd", "wc -l"], "AC", "");
+    desk.expect(&["p", "--cmd", "wc -c"], "WA", "");
+    desk.expect(&["p", "--cmd", "cat >/dev/null; exit 9"], "RE", "");
+}
+
+#[test]
 fn waiting_for_a_busy_interactor_is_free() {
     let think = "perl -e '$end = time + 2; 1 while time < $end + 1'";
     let desk = problem("kattis", &format!("{think}; {DOUBLE}"), "");
