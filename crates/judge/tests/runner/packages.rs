@@ -117,6 +117,19 @@ fn polygons_files_interactors_and_percentages_are_followed() {
 }
 
 #[test]
+fn polygons_sources_are_built_as_their_types_say() {
+    for (kind, language) in [("cpp.g++17", "cpp17"), ("python.2", "python2")] {
+        let desk = polygon(
+            r#"path="wrong.sh""#,
+            &format!(r#"path="wrong.sh" type="{kind}""#),
+        );
+        let commands = format!("{language} = {{ version = ':', build = 'true', run = 'echo 1' }}");
+        desk.write(".config/judge/languages.toml", commands);
+        assert_has(&desk.said(&[&["verify", "p"]], 0), "wrong.sh ok WA on 02");
+    }
+}
+
+#[test]
 fn what_polygon_has_and_we_have_not_is_refused() {
     let grader = r#"<files><resources><file path="g.cpp"><assets><asset name="solution"/></assets>
         </file></resources></files></problem>"#;
@@ -164,7 +177,7 @@ fn a_library_checker_problem_is_judged_once_it_is_generated() {
         // Any machine with Rust has a C compiler.
         (
             ".config/judge/languages.toml",
-            "c.extensions = ['cpp']\nc.flags = '-x c'",
+            "cpp17.build = 'cc -x c {includes} -o {out} {sources}'",
         ),
     ]);
     desk.expect_refusal(&["math/p", "--cmd", "cat"], "generate.py");

@@ -88,7 +88,10 @@ pub(super) fn read(home: &Path) -> Result<Settings> {
     let mut settings = Settings {
         time_limit: Some(limits::as_seconds(Some(info.timelimit)).map_err(Error::msg)?),
         memory_limit: Some(MEMORY_MB),
-        checker: Some(CheckerTable::new(CheckerKind::Testlib, Some(checker))),
+        checker: Some(CheckerTable {
+            language: language_of(&checker),
+            ..CheckerTable::new(CheckerKind::Testlib, Some(checker))
+        }),
         build: Some(Builder {
             include: Vec::from_iter(commons.find(|folder| folder.is_dir())),
             ..Builder::default()
@@ -99,6 +102,11 @@ pub(super) fn read(home: &Path) -> Result<Settings> {
     };
     settings.missing_cases = not_generated(&settings, home, "run Library Checker's generate.py");
     Ok(settings)
+}
+
+/// The project builds its own sources as C++17.
+fn language_of(source: &Path) -> Option<String> {
+    (source.extension()? == "cpp").then(|| "cpp17".into())
 }
 
 fn solution(listed: &Listed) -> Result<Solution> {
@@ -124,6 +132,7 @@ fn solution(listed: &Listed) -> Result<Solution> {
         .extend(allowed.flat_map(|(_, verdicts)| verdicts));
     Ok(Solution {
         source: Path::new("sol").join(&listed.name),
+        language: language_of(listed.name.as_ref()),
         with: Vec::from_iter(listed.function.then(|| "grader/grader.cpp".into())),
         expect: vec![expectation],
         ..Solution::default()

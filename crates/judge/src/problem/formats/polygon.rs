@@ -133,11 +133,12 @@ fn tool(node: Node, is_percent: bool) -> Result<CheckerTable> {
 fn source(node: Node) -> Result<(PathBuf, Option<String>)> {
     let source = one(node, "source")?;
     let kind = source.attribute("type").unwrap_or_default();
-    let is_python_2 = ["python.2", "python.pypy2"].contains(&kind);
-    Ok((
-        required(source, "path")?.into(),
-        is_python_2.then(|| "python2".into()),
-    ))
+    let is_old_cpp = kind.starts_with("cpp.") && !kind.contains("++2");
+    let language = match kind {
+        "python.2" | "python.pypy2" => Some("python2".into()),
+        _ => is_old_cpp.then(|| "cpp17".into()),
+    };
+    Ok((required(source, "path")?.into(), language))
 }
 
 fn cases(testset: Node) -> Result<Vec<CaseTable>> {
