@@ -86,12 +86,15 @@ impl<'a> Beam<'a> {
             .resize(3 * self.layer.len() + 1, *self.layer.first()?);
         let (children, mut count) = (&mut self.children[..], 0);
         for (index, node) in self.layer.iter().enumerate() {
-            let (keys, hidden) = (bounds.keys(node.board), network.hidden(zero, node.board));
+            let (keys, hidden) = (
+                bounds.keying.keys(node.board),
+                network.hidden(zero, node.board),
+            );
             let blank = node.blank as usize % 16;
             for direction in members(node.onward.into()) {
                 let cell = (blank + OFFSETS[direction % 4]) % 16;
                 let tile = node.board.tile(cell) as usize;
-                let both = bounds.look_up(bounds.slide(keys, tile, cell, blank));
+                let both = bounds.look_up(bounds.keying.slide(keys, tile, cell, blank));
                 let hidden = network.slide(hidden, tile, cell, blank);
                 let estimate = network.estimate(zero, &hidden, both);
                 let link = (4 * (first + index) + direction) as u32;

@@ -7,7 +7,7 @@ use crate::network::{ESTIMATES, STEPS_PER_MOVE};
 use crate::solver::Solver;
 use crate::vector::{Job, Vector};
 
-pub use crate::bounds::mirror;
+pub use crate::keys::mirror;
 pub use crate::vector::Instructions;
 pub use crate::weights::{Weights, GROUPS, LARGEST, ONE_MOVE, UNITS};
 
@@ -18,7 +18,7 @@ pub fn solver(weights: &Weights, instructions: Instructions) -> Solver {
 
 /// The pattern databases' bounds, by rows and by columns.
 pub fn lower_bounds(solver: &Solver, board: Board) -> [usize; 2] {
-    solver.bounds.look_up(solver.bounds.keys(board))
+    solver.bounds.look_up(solver.bounds.keying.keys(board))
 }
 
 /// The estimated number of moves that `board` needs.

@@ -7,6 +7,7 @@ mod beam;
 mod bounds;
 pub mod eight;
 pub mod exact;
+mod keys;
 #[doc(hidden)]
 pub mod lab;
 mod network;

@@ -7,7 +7,7 @@
 
 use puzzle_core::board::Board;
 
-use crate::bounds::mirror;
+use crate::keys::mirror;
 use crate::vector::Vector;
 use crate::weights::{Weights, ONE_MOVE, UNITS};
 
@@ -117,7 +117,7 @@ mod tests {
     use puzzle_core::direction::Direction;
 
     use super::*;
-    use crate::bounds::{Bounds, ROWS};
+    use crate::bounds::Bounds;
     use crate::vector::{Instructions, Job};
 
     /// The README's formula, one number at a time.
@@ -140,19 +140,19 @@ mod tests {
         type Output = ();
 
         fn run<V: Vector>(self, zero: V) {
-            let (weights, bounds) = (Weights::built_in(), Bounds::new(ROWS));
+            let (weights, bounds) = (Weights::built_in(), Bounds::new());
             let (network, mut rng) = (Network::new(&weights), judge_rules::Rng::new(3));
             let mut board = Board::GOAL;
-            let (mut keys, mut hidden) = (bounds.keys(board), network.hidden(zero, board));
+            let (mut keys, mut hidden) = (bounds.keying.keys(board), network.hidden(zero, board));
             for _ in 0..20_000 {
                 if let Some(next) = board.slide(rng.pick(&Direction::ALL)) {
                     let (from, to) = (next.blank(), board.blank());
                     let tile = board.tile(from) as usize;
-                    keys = bounds.slide(keys, tile, from, to);
+                    keys = bounds.keying.slide(keys, tile, from, to);
                     hidden = network.slide(hidden, tile, from, to);
                     board = next;
                 }
-                assert_eq!(keys, bounds.keys(board));
+                assert_eq!(keys, bounds.keying.keys(board));
                 let both = bounds.look_up(keys);
                 let expected = plain_estimate(&weights, board, both);
                 assert_eq!(network.estimate(zero, &hidden, both), expected);

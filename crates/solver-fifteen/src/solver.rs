@@ -13,7 +13,7 @@ use puzzle_core::direction::Spelling;
 use puzzle_core::moves::Moves;
 
 use crate::beam::Beam;
-use crate::bounds::{Bounds, ROWS};
+use crate::bounds::Bounds;
 use crate::network::{Network, STEPS_PER_MOVE};
 use crate::stages;
 use crate::vector::Instructions;
@@ -80,7 +80,7 @@ impl Solver {
 
     pub(crate) fn with(weights: &Weights, instructions: Instructions) -> Solver {
         Solver {
-            bounds: Bounds::new(ROWS),
+            bounds: Bounds::new(),
             network: Network::new(weights),
             instructions,
         }

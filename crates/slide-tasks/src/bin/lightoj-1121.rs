@@ -14,7 +14,7 @@ const ALPHABETICAL: [Direction; 4] = [
 const MOST_MOVES: usize = 35;
 
 fn main() {
-    let exact = Exact::new();
+    let mut exact = Exact::new();
     let mut output = String::new();
     for (tiles, case) in slide_tasks::counted_boards().into_iter().zip(1..) {
         let board = Board::from_tiles(tiles).expect("0 to 15, once each");

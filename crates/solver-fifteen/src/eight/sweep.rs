@@ -3,16 +3,22 @@
 //! A state is the order of the eight tiles, three bits each, above four bits for the blank's cell.
 //! A sideways move keeps the order, and a vertical one rotates three of its tiles.
 
-use super::{are_connected, cell, Tiles};
+use super::{are_connected, cell, fewest_moves, Tiles};
+
+/// A sweep costs as much as so many searches.
+const FEW: usize = 100;
 
 /// The fewest moves to `goal` from each board, or `None` where no moves lead there.
 pub fn fewest_moves_each(boards: &[Tiles], goal: Tiles) -> Vec<Option<usize>> {
-    let mut answers = vec![None; boards.len()];
     let solvable = boards
         .iter()
         .enumerate()
         .filter(|(_, board)| are_connected(board, &goal));
     let mut waiting: Vec<_> = solvable.map(|(at, board)| (at, state(board))).collect();
+    if waiting.len() < FEW {
+        return boards.iter().map(|&it| fewest_moves(it, goal)).collect();
+    }
+    let mut answers = vec![None; boards.len()];
     let mut seen = vec![0u16; 1 << 18];
     let mut layer = vec![state(&goal)];
     seen[order(layer[0])] = blank_bit(layer[0]);

@@ -14,14 +14,19 @@
 //! # Ok::<(), puzzle_core::text::InputError>(())
 //! ```
 
+mod rises;
 mod search;
+
+use std::iter::StepBy;
+use std::ops::RangeFrom;
 
 use puzzle_core::board::Board;
 use puzzle_core::direction::Direction;
 use puzzle_core::moves::Moves;
 
+use self::rises::Rises;
 use self::search::Search;
-use crate::bounds::{Bounds, Partition};
+use crate::keys::{Partition, ROWS};
 use crate::solver::Solver;
 
 /// The best that we found among the partitions into connected patterns. A proof takes under a
@@ -33,15 +38,20 @@ use crate::solver::Solver;
 /// b b c c
 /// b c c _
 /// ```
-pub(crate) const BLOCKS: Partition = [0x00CC, 0x1310, 0x6C00, 0x0023];
+const BLOCKS: Partition = [0x00CC, 0x1310, 0x6C00, 0x0023];
 
-/// After this much work, the next length costs more than the beam's tables.
-const WORK_BEFORE_BEAM: usize = 50_000;
+/// After this many steps, the next length costs more than a second partition and the beam.
+const WORK_BEFORE_MORE: usize = 200_000;
 /// The beam keeps one board a move for this much work of the proof so far.
-const WORK_PER_WIDTH: usize = 300;
+const WORK_PER_WIDTH: usize = 1500;
 
-/// The tables, for any number of boards. Threads may share them.
-pub struct Exact(Bounds);
+/// The tables, for any number of boards. It builds more of them once the work done warrants that.
+pub struct Exact {
+    blocks: Rises,
+    rows: Option<Rises>,
+    beam: Option<Solver>,
+    work: usize,
+}
 
 impl Default for Exact {
     fn default() -> Exact {
@@ -50,23 +60,30 @@ impl Default for Exact {
 }
 
 impl Exact {
-    /// Builds the tables, which takes a few milliseconds.
+    /// Builds the first tables, which takes a few milliseconds.
     pub fn new() -> Exact {
-        Exact(Bounds::new(BLOCKS))
+        Exact {
+            blocks: Rises::new(BLOCKS),
+            rows: None,
+            beam: None,
+            work: 0,
+        }
     }
 
     /// A shortest answer, or `None` if the board is unsolvable.
     ///
     /// A random board takes milliseconds, but one that needs 80 moves takes minutes.
-    pub fn shortest(&self, board: Board) -> Option<Moves> {
-        let (mut search, mut solver) = (Search::new(&self.0, board, Direction::ALL)?, None);
-        search.lengths().find_map(|length| {
+    pub fn shortest(&mut self, board: Board) -> Option<Moves> {
+        let mut search = Search::new(board, Direction::ALL)?;
+        self.lengths(board).find_map(|length| {
             // The last length costs the most, and a beam that finds an answer spares its search.
-            let guess = (search.work > WORK_BEFORE_BEAM).then(|| {
-                let solver = solver.get_or_insert_with(Solver::new);
-                solver.guess(board, length, search.work / WORK_PER_WIDTH)
+            let guess = (search.work > WORK_BEFORE_MORE).then(|| {
+                let beam = self.beam.get_or_insert_with(Solver::new);
+                beam.guess(board, length, search.work / WORK_PER_WIDTH)
             });
-            guess.flatten().or_else(|| search.try_length(length))
+            guess
+                .flatten()
+                .or_else(|| self.try_length(&mut search, length))
         })
     }
 
@@ -77,13 +94,31 @@ impl Exact {
     ///
     /// If `order` lacks a direction.
     pub fn first_shortest(
-        &self,
+        &mut self,
         board: Board,
         order: [Direction; 4],
         most: usize,
     ) -> Option<Moves> {
-        let mut search = Search::new(&self.0, board, order)?;
-        let mut lengths = search.lengths().take_while(|&length| length <= most);
-        lengths.find_map(|length| search.try_length(length))
+        let mut search = Search::new(board, order)?;
+        let mut lengths = self.lengths(board).take_while(|&length| length <= most);
+        lengths.find_map(|length| self.try_length(&mut search, length))
+    }
+
+    /// The lengths that the bounds allow. All answers to a board are even, or all are odd.
+    fn lengths(&self, board: Board) -> StepBy<RangeFrom<usize>> {
+        let [own, mirrored] = self.blocks.bounds(board);
+        (own.max(mirrored)..).step_by(2)
+    }
+
+    fn try_length(&mut self, search: &mut Search, length: usize) -> Option<Moves> {
+        let earlier = search.work;
+        let moves = if self.work > WORK_BEFORE_MORE {
+            let rows = self.rows.get_or_insert_with(|| Rises::new(ROWS));
+            search.try_length([&self.blocks, rows], length)
+        } else {
+            search.try_length([&self.blocks], length)
+        };
+        self.work = self.work.saturating_add(search.work - earlier);
+        moves
     }
 }

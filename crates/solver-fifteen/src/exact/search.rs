@@ -1,77 +1,65 @@
-//! IDA*, a batch of boards at a time.
+//! One length of IDA*, a batch of boards at a time.
 //!
-//! It makes all children of a batch, keeps those that the bounds allow, and follows them in batches
-//! in turn. That meets the boards of each depth in the order of a depth-first search, and needs
-//! little memory. But no branch depends on a table, so the processor overlaps the look-ups and
-//! seldom guesses wrong.
+//! It lists all moves from a batch, keeps those that the bounds allow, and follows their boards in
+//! batches in turn. That meets the boards of each depth in the order of a depth-first search, and
+//! needs little memory. But no branch depends on a table, so the processor overlaps the look-ups
+//! and seldom guesses wrong.
 
 use puzzle_core::board::Board;
 use puzzle_core::direction::Direction;
 use puzzle_core::hash::{hash, slot};
 use puzzle_core::moves::Moves;
 
-use crate::bounds::{Bounds, Keys};
+use super::rises::Rises;
+use crate::keys::Keys;
 
+/// An index in a batch fits in a byte.
 const BATCH: usize = 256;
 /// A larger table of repeats saves less than its cache misses cost.
 const MOST_SLOT_BITS: u32 = 14;
 /// In the place of the last move, at the start.
 const NO_MOVE: u8 = 4;
 
+/// A byte for each bound: 128, plus how many more times it may rise before it passes the moves left.
+type Slack = u32;
+const NO_SLACK: Slack = 0x8080_8080;
+
 #[derive(Clone, Copy)]
-struct Node {
-    keys: Keys,
+struct Node<const N: usize> {
+    keys: [Keys; N],
     board: Board,
     /// The step that led here.
     step: Step,
-    is_repeat: bool,
 }
 
 /// A move of the blank on a board of a batch.
 #[derive(Clone, Copy, Default)]
 struct Step {
     /// That board's index in its batch.
-    parent: u16,
+    parent: u8,
     /// Where the blank goes.
     cell: u8,
     direction: u8,
+    is_repeat: bool,
+    slack: Slack,
 }
 
-impl Step {
-    #[inline(always)]
-    fn take(self, batch: &[Node], bounds: &Bounds) -> (Board, Keys) {
-        let node = &batch[self.parent as usize];
-        let (blank, cell) = (node.step.cell as usize % 16, self.cell as usize % 16);
-        let keys = bounds.slide(node.keys, node.board.tile(cell) as usize, cell, blank);
-        (node.board.swap(blank, cell), keys)
-    }
-}
-
-pub struct Search<'a> {
-    bounds: &'a Bounds,
+/// What the searches of all lengths share.
+pub struct Search {
+    start: Board,
     /// By the blank's cell and the last move: the steps that do not go straight back, and how many.
     onward: [[([Step; 4], usize); 5]; 16],
-    /// The first board, then the children of each batch under way, then room for more.
-    nodes: Vec<Node>,
     /// A board with `n` moves left is kept `n` slots after its hash. If it is there already, it
     /// has been refuted with so many moves, or comes earlier in the order.
     seen: Vec<Board>,
-    /// The steps from one batch, and whether the bounds allow each.
-    steps: [Step; 3 * BATCH + 4],
-    allowed: [bool; 3 * BATCH],
     /// How many steps have been tried.
     pub work: usize,
 }
 
-impl<'a> Search<'a> {
+impl Search {
     /// A search that tries the directions in `order`. `None` if the board is unsolvable.
-    pub fn new(bounds: &'a Bounds, board: Board, order: [Direction; 4]) -> Option<Self> {
+    pub fn new(start: Board, order: [Direction; 4]) -> Option<Search> {
         assert!(Direction::ALL.iter().all(|way| order.contains(way)));
-        let step = |cell: usize, direction: u8| Step {
-            parent: 0,
-            cell: cell as u8,
-            direction,
-        };
         let mut onward = [[([Step::default(); 4], 0); 5]; 16];
         for (blank, last_move) in (0..16 * 5).map(|index| (index / 5, index % 5)) {
             let (steps, count) = &mut onward[blank][last_move];
@@ -80,70 +68,88 @@ impl<'a> Search<'a> {
                 .filter(|way| way.opposite().index() != last_move)
             {
                 if let Some(cell) = Board::neighbour(blank, way) {
-                    steps[*count] = step(cell, way as u8);
+                    steps[*count].cell = cell as u8;
+                    steps[*count].direction = way as u8;
                     *count += 1;
                 }
             }
         }
-        let root = Node {
-            keys: bounds.keys(board),
-            board,
-            step: step(board.blank(), NO_MOVE),
-            is_repeat: false,
-        };
-        board.is_solvable().then(|| Search {
-            bounds,
+        start.is_solvable().then(|| Search {
+            start,
             onward,
-            nodes: vec![root],
             seen: Vec::new(),
-            steps: [Step::default(); 3 * BATCH + 4],
-            allowed: [false; 3 * BATCH],
             work: 0,
         })
     }
 
-    /// The lengths that the bounds allow. All answers to a board are even, or all are odd.
-    pub fn lengths(&self) -> impl Iterator<Item = usize> {
-        let [own, mirrored] = self.bounds.look_up(self.nodes[0].keys);
-        (own.max(mirrored)..).step_by(2)
-    }
-
-    /// The first answer of `length` moves. All earlier [`Search::lengths`] must have failed.
-    pub fn try_length(&mut self, length: usize) -> Option<Moves> {
+    /// The first answer of `length` moves, by the bounds of one or two partitions. There must be no
+    /// shorter one, and `length` must have the parity of the answers.
+    pub fn try_length<const N: usize>(
+        &mut self,
+        tables: [&Rises; N],
+        length: usize,
+    ) -> Option<Moves> {
+        let mut slack = NO_SLACK;
+        let bounds = tables.iter().flat_map(|rises| rises.bounds(self.start));
+        for (bound, byte) in bounds.zip(0..4) {
+            slack += (length.checked_sub(bound)? as Slack / 2) << (8 * byte);
+        }
         // No shortest answer returns to the first board, so that may fill the empty slots. With
         // more slots than moves, an entry that growth strands cannot pass for another.
-        let slots = self
-            .work
-            .next_power_of_two()
-            .clamp(256, 1 << MOST_SLOT_BITS);
-        self.seen.resize(slots, self.nodes[0].board);
-        let mut path = Vec::new();
-        self.follow(0, 1, length, &mut path)?;
-        let ways = path[..length].iter().rev();
+        let slots = self.work.next_power_of_two();
+        self.seen
+            .resize(slots.clamp(256, 1 << MOST_SLOT_BITS), self.start);
+        let root = Node {
+            keys: tables.map(|rises| rises.keying.keys(self.start)),
+            board: self.start,
+            step: Step {
+                cell: self.start.blank() as u8,
+                direction: NO_MOVE,
+                slack,
+                ..Step::default()
+            },
+        };
+        let mut pass = Pass {
+            search: self,
+            tables,
+            nodes: vec![root],
+            steps: [Step::default(); 3 * BATCH + 4],
+            path: Vec::new(),
+        };
+        pass.follow(0, 1, length)?;
+        let ways = pass.path[..length].iter().rev();
         Some(ways.map(|&way| Direction::from_bits(way.into())).collect())
     }
+}
 
+/// The search of one length.
+struct Pass<'a, const N: usize> {
+    search: &'a mut Search,
+    tables: [&'a Rises; N],
+    /// The first board, then the children of each batch under way, then room for more.
+    nodes: Vec<Node<N>>,
+    /// The steps from one batch.
+    steps: [Step; 3 * BATCH + 4],
+    /// The answer's directions, last to first.
+    path: Vec<u8>,
+}
+
+impl<const N: usize> Pass<'_, N> {
     /// Finds the first of `nodes[start..end]` that reaches the goal in `left` moves. Adds those to
-    /// `path`, last to first, then the move that led to the node, and returns its parent.
-    fn follow(
-        &mut self,
-        start: usize,
-        end: usize,
-        left: usize,
-        path: &mut Vec<u8>,
-    ) -> Option<usize> {
+    /// the path, then the move that led to the node, and returns its parent.
+    fn follow(&mut self, start: usize, end: usize, left: usize) -> Option<usize> {
         let found = match left {
             // Only the goal has a bound of zero.
             0 => (start..end).next(),
             _ => (start..end).step_by(BATCH).find_map(|first| {
                 let tried = self.list_steps(first, end.min(first + BATCH));
-                let kept = self.keep_allowed(first, tried, left - 1);
+                let kept = self.keep_allowed(first, tried);
                 self.make_children(first, kept, end, left - 1);
-                Some(first + self.follow(end, end + kept, left - 1, path)?)
+                Some(first + self.follow(end, end + kept, left - 1)?)
             }),
         };
         let step = self.nodes[found?].step;
-        path.push(step.direction);
+        self.path.push(step.direction);
         Some(step.parent.into())
     }
 
@@ -151,31 +157,38 @@ impl<'a> Search<'a> {
     /// write first and count later spares a branch.
     fn list_steps(&mut self, first: usize, last: usize) -> usize {
         let mut count = 0;
-        for (node, parent) in self.nodes[first..last].iter().zip(0..) {
-            let Step {
-                cell, direction, ..
-            } = node.step;
-            let (steps, ways) = self.onward[cell as usize % 16][direction as usize];
-            self.steps[count..count + 4]
-                .copy_from_slice(&steps.map(|step| Step { parent, ..step }));
-            count += ways * usize::from(!node.is_repeat);
+        for (parent, node) in self.nodes[first..last].iter().enumerate() {
+            let (parent, last) = (parent as u8, node.step);
+            let (steps, ways) =
+                &self.search.onward[last.cell as usize % 16][last.direction as usize];
+            let listed = &mut self.steps[count..count + 4];
+            listed.copy_from_slice(steps);
+            listed.iter_mut().for_each(|step| step.parent = parent);
+            count += ways * usize::from(!last.is_repeat);
         }
-        self.work += count;
+        self.search.work += count;
         count
     }
 
-    /// Keeps those of `count` steps that may end within `left` moves of the goal, and counts them.
-    fn keep_allowed(&mut self, first: usize, count: usize, left: usize) -> usize {
-        let (batch, bounds) = (&self.nodes[first..], self.bounds);
-        let (steps, allowed) = (&mut self.steps[..count], &mut self.allowed[..count]);
-        for at in 0..count {
-            let [own, mirrored] = bounds.look_up(steps[at].take(batch, bounds).1);
-            allowed[at] = own.max(mirrored) <= left;
+    /// Keeps those of `count` steps after which no bound passes the moves left, and counts them.
+    fn keep_allowed(&mut self, first: usize, count: usize) -> usize {
+        let (batch, tables, steps) = (&self.nodes[first..], self.tables, &mut self.steps[..count]);
+        for step in steps.iter_mut() {
+            let node = &batch[step.parent as usize];
+            let tile = node.board.tile(step.cell as usize % 16).into();
+            let mut slack = node.step.slack;
+            for at in 0..N {
+                let [own, mirrored] =
+                    tables[at].look_up(&node.keys[at], tile, step.direction.into());
+                slack -= (Slack::from(own) | Slack::from(mirrored) << 8) << (16 * at);
+            }
+            step.slack = slack;
         }
         let mut kept = 0;
         for at in 0..count {
-            steps[kept] = steps[at];
-            kept += usize::from(allowed[at]);
+            let step = steps[at];
+            steps[kept] = step;
+            kept += usize::from(step.slack & NO_SLACK == NO_SLACK);
         }
         kept
     }
@@ -185,17 +198,18 @@ impl<'a> Search<'a> {
         self.nodes
             .resize(self.nodes.len().max(free + count), self.nodes[0]);
         let (batch, children) = self.nodes[first..].split_at_mut(free - first);
-        let (seen, bounds) = (&mut self.seen[..], self.bounds);
+        let (seen, tables) = (&mut self.search.seen[..], self.tables);
         for (&step, child) in self.steps[..count].iter().zip(children) {
-            let (board, keys) = step.take(batch, bounds);
+            let node = &batch[step.parent as usize];
+            let (blank, cell) = (node.step.cell as usize % 16, step.cell as usize % 16);
+            let (board, tile) = (node.board.swap(blank, cell), node.board.tile(cell).into());
+            for at in 0..N {
+                child.keys[at] = tables[at].keying.slide(node.keys[at], tile, cell, blank);
+            }
             let index = (slot(hash(&[board.bits()]), MOST_SLOT_BITS) + left) & (seen.len() - 1);
-            let is_repeat = std::mem::replace(&mut seen[index], board) == board;
-            *child = Node {
-                keys,
-                board,
-                step,
-                is_repeat,
-            };
+            child.board = board;
+            child.step = step;
+            child.step.is_repeat = std::mem::replace(&mut seen[index], board) == board;
         }
     }
 }

@@ -35,6 +35,8 @@ fn assert_right_on_every_board(goal: Tiles) {
         .permutations(9)
         .map(|tiles| Tiles::try_from(tiles).unwrap());
     let boards = boards.collect_vec();
+    let few = fewest_moves_each(&boards[..50], goal);
+    assert_eq!(few, fewest_moves_each(&boards[..500], goal)[..50]);
     for (&board, swept) in boards.iter().zip_eq(fewest_moves_each(&boards, goal)) {
         let plain = distances.get(&board).copied();
         assert_eq!(

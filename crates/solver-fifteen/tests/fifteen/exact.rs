@@ -38,15 +38,21 @@ fn plain_first(board: Plain, order: [usize; 4]) -> String {
 
 #[test]
 fn the_first_shortest_answer_is_that_of_a_plain_search() {
-    let (exact, mut rng, mut order) = (Exact::new(), Rng::new(7), [0, 1, 2, 3]);
-    for walk in (0..36).cycle().take(360) {
+    let (mut exact, mut rng, mut order) = (Exact::new(), Rng::new(7), [0, 1, 2, 3]);
+    for (walk, round) in (0..36).cycle().zip(0..360) {
+        if round == 180 {
+            // This is work enough for the rest to be searched with both partitions.
+            let hard = [1, 5, 3, 4, 2, 11, 10, 8, 9, 0, 7, 15, 13, 14, 6, 12];
+            let moves = exact.shortest(Board::from_tiles(hard).unwrap());
+            assert_eq!(moves.unwrap().len(), 35);
+        }
         let plain = Plain::scrambled(&mut rng, walk);
         rng.shuffle(&mut order);
         let (board, expected) = (
             Board::from_tiles(plain.tiles()).unwrap(),
             plain_first(plain, order),
         );
-        let first = |most| exact.first_shortest(board, order.map(Direction::from_bits), most);
+        let mut first = |most| exact.first_shortest(board, order.map(Direction::from_bits), most);
         assert_eq!(
             first(expected.len()).unwrap().spell(Spelling::INITIALS),
             expected
@@ -56,7 +62,7 @@ fn the_first_shortest_answer_is_that_of_a_plain_search() {
 }
 
 fn assert_proves(cases: impl Iterator<Item = (Board, usize)>) {
-    let exact = Exact::new();
+    let mut exact = Exact::new();
     for (board, length) in cases {
         assert_eq!(replay(board, exact.shortest(board)), length, "{board:?}");
         // This one has no beam to find an answer that the search has lost.
@@ -73,7 +79,7 @@ fn known_lengths_are_proven() {
 }
 
 #[test]
-#[ignore = "takes a few minutes"]
+#[ignore = "takes a minute"]
 fn all_random_lengths_are_proven() {
     assert_proves(cases(RANDOM));
 }
@@ -89,7 +95,7 @@ fn a_guess_keeps_to_its_limit() {
 
 #[test]
 fn unsolvable_boards_get_no_answer() {
-    let (exact, solver, mut rng) = (Exact::new(), Solver::new(), Rng::new(8));
+    let (mut exact, solver, mut rng) = (Exact::new(), Solver::new(), Rng::new(8));
     for _ in 0..100 {
         let board = random_board(&mut rng);
         let twin = board.swap(board.cell(1), board.cell(2));
