@@ -37,7 +37,9 @@ impl Rules for Fifteen {
     fn read(input: &[u8]) -> Result<Board, InputError> {
         let board = Board::parse(input)?;
         if !board.is_solvable() {
-            return Err(InputError::new("the board is unsolvable, by parity"));
+            return Err(InputError::new(
+                "the board is unsolvable, by parity: it can reach only the goal with the blank first",
+            ));
         }
         Ok(board)
     }

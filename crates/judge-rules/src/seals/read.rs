@@ -10,14 +10,12 @@ use crate::text::{self, InputError, Line};
 pub(super) const MAX_SIDE: usize = 1000;
 
 impl Map {
-    /// Reads `W,H` and the rows. A missing sea border is added, which shifts the cells by one.
+    /// Reads `W,H` and the rows, perhaps under a title. A missing sea border is added, which shifts
+    /// the cells by one.
     pub fn parse(input: impl AsRef<[u8]>) -> Result<Self, InputError> {
         let input = text::decode(input.as_ref());
         let mut lines = text::lines(&input);
-        let header = lines
-            .next()
-            .ok_or_else(|| InputError::new("the map is empty"))?;
-        let (width, height) = read_size(header)?;
+        let (header, width, height) = read_header(&mut lines)?;
         let mut rows = Vec::new();
         let mut seen = Vec::new();
         for line in lines {
@@ -72,18 +70,30 @@ impl Map {
     }
 }
 
-fn read_size(header: Line) -> Result<(usize, usize), InputError> {
-    let words = header
-        .text
-        .split(|c: char| c.is_whitespace() || ",;xX×".contains(c));
-    let numbers = words.filter(|word| !word.is_empty()).map(str::parse);
-    match numbers.collect_tuple() {
-        Some((Ok(width @ 1..=MAX_SIDE), Ok(height @ 1..=MAX_SIDE))) => Ok((width, height)),
-        Some((Ok(width), Ok(height))) => Err(header.error(format!(
-            "the size is {width},{height}, but a side is 1 to {MAX_SIDE}"
-        ))),
-        _ => Err(header.error(format!("{} is not the size, W,H", text::quote(header.text)))),
+/// The line with the size, and the width and height. One other line may stand above it.
+fn read_header<'a>(
+    lines: impl Iterator<Item = Line<'a>>,
+) -> Result<(Line<'a>, usize, usize), InputError> {
+    let mut title = None;
+    for line in lines.take(2) {
+        let words = (line.text).split(|c: char| c.is_whitespace() || ",;xX×".contains(c));
+        let numbers = words.filter(|word| !word.is_empty()).map(str::parse);
+        match numbers.collect_tuple() {
+            Some((Ok(width @ 1..=MAX_SIDE), Ok(height @ 1..=MAX_SIDE))) => {
+                return Ok((line, width, height));
+            }
+            Some((Ok(width), Ok(height))) => {
+                return Err(line.error(format!(
+                    "the size is {width},{height}, but a side is 1 to {MAX_SIDE}"
+                )));
+            }
+            _ => title = title.or(Some(line)),
+        }
     }
+    Err(match title {
+        Some(line) => line.error(format!("{} is not the size, W,H", text::quote(line.text))),
+        None => InputError::new("the map is empty"),
+    })
 }
 
 fn check_row(line: Line, width: usize, seen: &mut Vec<char>) -> Result<(), InputError> {

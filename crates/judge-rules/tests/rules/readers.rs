@@ -58,7 +58,7 @@ fn each_problems_other_spellings_change_nothing() {
             Ok(BOARD)
         );
     }
-    for size in ["6, 4", "6 4", "6;4", "6x4"] {
+    for size in ["6, 4", "6 4", "6;4", "6x4", "Level 3\n6,4"] {
         assert_eq!(clean("seals", MAP.replace("6,4", size)).as_deref(), Ok(MAP));
     }
     assert_eq!(clean("seals", "4,2\nD#*a\n####").as_deref(), Ok(MAP));
@@ -87,7 +87,11 @@ fn broken_boards_are_refused() {
             "3\n1 2 8",
             r#"line 1: "3" is not the size of a 4x4 board"#,
         ),
-        ("1 2 8", "2 1 8", "the board is unsolvable, by parity"),
+        (
+            "1 2 8",
+            "2 1 8",
+            "the board is unsolvable, by parity: it can reach only the goal with the blank first",
+        ),
     ] {
         assert_eq!(clean("fifteen", BOARD.replace(from, to)), Err(cause.into()));
     }
