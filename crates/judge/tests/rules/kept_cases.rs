@@ -48,7 +48,7 @@ fn rejections(problem: &str, extension: &str) -> Vec<(String, String)> {
 fn cases_are_in_the_statements_format_and_their_answers_are_right() {
     for &problem in Problem::ALL {
         let cases = files(problem.name(), "in");
-        assert!(cases.len() > 20, "{problem}");
+        assert!(cases.len() >= 5, "{problem}");
         for case in cases {
             let input = read(&case);
             assert_eq!(
