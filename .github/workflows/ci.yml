@@ -57,7 +57,7 @@ jobs:
         uses: actions/upload-artifact@v7
         with:
           name: submissions
-          path: target/submissions/**/*.rs
+          path: target/submissions
 
       - name: Keep the JUnit reports and the comparison
         if: ${{ !cancelled() }}

@@ -1,6 +1,7 @@
 //! The readable form: the author's lines, indented with tabs, with as many comments as fit.
 
-use crate::source::Source;
+use crate::inline::MARK;
+use crate::source::{Source, comment_length};
 
 /// How much is left out. Each step also leaves out what the ones before it do.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,11 +33,13 @@ impl Omit {
     }
 
     fn drops(self, comment: &str) -> bool {
-        self >= match comment.get(..3) {
-            Some("///" | "/**") => Omit::ItemDocs,
-            Some("//!" | "/*!") => Omit::ModuleDocs,
-            _ => Omit::Comments,
-        }
+        !comment.starts_with(MARK)
+            && self
+                >= match comment.get(..3) {
+                    Some("///" | "/**") => Omit::ItemDocs,
+                    Some("//!" | "/*!") => Omit::ModuleDocs,
+                    _ => Omit::Comments,
+                }
     }
 }
 
@@ -44,12 +47,17 @@ impl Omit {
 const DROPPED: char = '\0';
 
 /// Only the gaps between tokens change, so a string that spans lines is safe.
-pub(crate) fn print(source: &Source, omit: Omit) -> String {
+/// The gap before a token that is `verbatim` stays as it is.
+pub(crate) fn print(source: &Source, omit: Omit, verbatim: &[bool]) -> String {
     let mut text = String::new();
     for index in 0..=source.tokens.len() {
-        let gap = mark_comments(&source.text[source.gap_before(index)], omit);
+        let gap = &source.text[source.gap_before(index)];
         let (before, after) = (source.near(index, -1), source.near(index, 0));
-        text += &print_gap(&gap, before, after, omit);
+        match gap {
+            "" | " " => text += gap,
+            _ if verbatim.get(index) == Some(&true) => text += gap,
+            _ => text += &print_gap(&mark_comments(gap, omit), before, after, omit),
+        }
         text += after;
     }
     text.trim().to_owned() + "\n"
@@ -94,20 +102,4 @@ fn mark_comments(mut gap: &str, omit: Omit) -> String {
         gap = rest;
     }
     marked + gap
-}
-
-/// The length of the comment that `text` starts with. Block comments nest.
-fn comment_length(text: &str) -> usize {
-    if text.starts_with("//") {
-        return text.find('\n').unwrap_or(text.len());
-    }
-    let (mut depth, mut at) = (1, 2);
-    while depth > 0 && at < text.len() {
-        (depth, at) = match text.as_bytes()[at..] {
-            [b'/', b'*', ..] => (depth + 1, at + 2),
-            [b'*', b'/', ..] => (depth - 1, at + 2),
-            _ => (depth, at + 1),
-        };
-    }
-    at
 }

@@ -1,160 +1,168 @@
 //! Compiles a bundle as a judge would: alone in a folder, with bare `rustc`.
 
-use std::path::Path;
-use std::process::{Command, Output};
-use std::{fs, thread};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use anyhow::{Context, Result, bail, ensure};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 
-const EDITIONS: [&str; 4] = ["2015", "2018", "2021", "2024"];
-const CHECK: [&str; 2] = ["-O", "--emit=metadata"];
+use crate::cargo::Program;
+use crate::edition::{Change, Edition};
 
 /// The minor version of the first compiler with edition 2024.
 const KNOWS_2024: u32 = 85;
 
-pub(crate) struct Rustc<'a> {
-    program: &'a Path,
-    editions: Vec<&'static str>,
+pub(crate) struct Rustc {
+    pub(crate) path: PathBuf,
+    pub(crate) version: String,
+    pub(crate) newest_edition: Edition,
 }
 
-impl<'a> Rustc<'a> {
-    /// Takes every edition that the compiler knows, unless one is `wanted`.
-    pub(crate) fn new(program: &'a Path, wanted: Option<&str>) -> Result<Self> {
-        let name = program.display();
-        let output = Command::new(program).arg("--version").output();
+/// What one run of the compiler said and made.
+pub(crate) struct Compiled {
+    /// Its errors, if it failed.
+    pub(crate) errors: Option<String>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    folder: tempfile::TempDir,
+}
+
+impl Rustc {
+    pub(crate) fn new(path: &Path) -> Result<Self> {
+        let name = path.display();
+        let output = Command::new(path).arg("--version").output();
         let output = output.with_context(|| format!("cannot run {name}"))?;
-        let minor = String::from_utf8_lossy(&output.stdout)
+        let version = String::from_utf8_lossy(&output.stdout).trim().to_owned();
+        let minor = version
             .split('.')
             .nth(1)
-            .map(str::parse::<u32>);
-        let minor = minor
-            .and_then(Result::ok)
-            .with_context(|| format!("{name} does not answer as rustc does"))?;
-        let known = &EDITIONS[..if minor >= KNOWS_2024 { 4 } else { 3 }];
-        let editions: Vec<_> = known
-            .iter()
-            .copied()
-            .filter(|&it| wanted.is_none_or(|wanted| wanted == it))
-            .collect();
-        ensure!(
-            !editions.is_empty(),
-            "{name} knows only the editions {}",
-            known.join(", ")
-        );
-        Ok(Rustc { program, editions })
-    }
-
-    /// The edition to ask for, if rustc's default has not been checked.
-    pub(crate) fn required_edition(&self) -> Option<&str> {
-        Some(self.editions[0]).filter(|&edition| edition != EDITIONS[0])
-    }
-
-    /// Checks the text in every edition, and returns the warnings of the first that has any.
-    pub(crate) fn check(&self, problem: &str, text: &str) -> Result<String> {
-        thread::scope(|scope| {
-            let start = |edition| {
-                let check = move || self.run(problem, text, edition, &CHECK, None);
-                (edition, thread::Builder::new().spawn_scoped(scope, check))
-            };
-            let checks: Vec<_> = self.editions.iter().copied().map(start).collect();
-            let mut warnings = String::new();
-            for (edition, check) in checks {
-                let output = check?.join().expect("running rustc does not panic")?;
-                let messages = require_success(output, edition)?;
-                if warnings.is_empty() && !messages.is_empty() {
-                    warnings = format!("in edition {edition}:\n{messages}");
-                }
-            }
-            Ok(warnings)
+            .and_then(|it| it.parse::<u32>().ok());
+        let minor = minor.with_context(|| format!("{name} does not answer as rustc does"))?;
+        Ok(Rustc {
+            path: path.to_owned(),
+            version,
+            newest_edition: if minor >= KNOWS_2024 {
+                Edition::E2024
+            } else {
+                Edition::E2021
+            },
         })
     }
 
-    /// Some errors show only when code is generated and linked. Without an `executable` to keep,
-    /// this spares the time of optimising.
-    pub(crate) fn build(&self, problem: &str, text: &str, executable: Option<&Path>) -> Result<()> {
-        let flag = if executable.is_some() {
-            "-O"
-        } else {
-            "-Cdebug-assertions=off"
-        };
-        let edition = self.editions[0];
-        require_success(
-            self.run(problem, text, edition, &[flag], executable)?,
-            edition,
-        )
-        .map(drop)
+    pub(crate) fn sysroot(&self) -> Result<PathBuf> {
+        let output = Command::new(&self.path).arg("--print=sysroot").output()?;
+        Ok(String::from_utf8_lossy(&output.stdout).trim().into())
     }
 
-    /// The errors' headlines, if the text does not compile in the first edition.
-    pub(crate) fn errors(&self, text: &str) -> Result<Option<String>> {
-        let diagnostics = self.diagnose(text)?.into_iter();
-        let errors = diagnostics.filter(|it| it.level == DiagnosticLevel::Error);
-        Ok(errors
-            .map(|error| error.message)
-            .reduce(|all, next| all + "\n" + &next))
-    }
-
-    /// The byte at which each use of a deprecated item ends.
-    pub(crate) fn deprecated_uses(&self, text: &str) -> Result<Vec<usize>> {
-        Ok((self.diagnose(text)?.into_iter())
-            .filter(|message| {
-                message
-                    .code
-                    .as_ref()
-                    .is_some_and(|it| it.code == "deprecated")
-            })
-            .flat_map(|message| message.spans)
-            .map(|span| span.byte_end as usize)
-            .collect())
-    }
-
-    fn diagnose(&self, text: &str) -> Result<Vec<Diagnostic>> {
-        let flags = [
-            &CHECK[..],
-            &["--error-format=json", "-Aunused", "-Anonstandard_style"],
-        ]
-        .concat();
-        let output = self.run("trial", text, self.editions[0], &flags, None)?;
-        let lines = output.stderr.split(|&byte| byte == b'\n');
-        Ok(lines
-            .filter_map(|line| serde_json::from_slice(line).ok())
-            .collect())
-    }
-
-    fn run(
+    /// Links the text, and puts the result where the `executable` should be.
+    pub(crate) fn build(
         &self,
-        name: &str,
+        program: &Program,
         text: &str,
-        edition: &str,
+        edition: Edition,
         flags: &[&str],
-        keep: Option<&Path>,
-    ) -> Result<Output> {
-        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
-        let file = folder.path().join(format!("{name}.rs"));
-        let output = keep.map_or_else(|| folder.path().join("output"), Path::to_owned);
-        fs::write(&file, text).with_context(|| format!("cannot write {}", file.display()))?;
+        executable: Option<&Path>,
+    ) -> Result<()> {
+        let compiled = self.compile(program, text, edition, flags)?;
+        if let Some(errors) = &compiled.errors {
+            bail!("the bundle does not compile in edition {edition}:\n{errors}");
+        }
+        executable.map_or(Ok(()), |path| install(&compiled.product(), path))
+    }
 
-        let mut command = Command::new(self.program);
+    pub(crate) fn compile(
+        &self,
+        program: &Program,
+        text: &str,
+        edition: Edition,
+        flags: &[impl AsRef<str>],
+    ) -> Result<Compiled> {
+        let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+        let file = folder.path().join(format!("{}.rs", program.name));
+        crate::save(&file, text)?;
+
+        let mut command = Command::new(&self.path);
         command
-            .args(flags)
-            .args(["--edition", edition, "-o"])
-            .arg(output)
-            .arg(&file);
+            .arg(&file)
+            .arg("-o")
+            .arg(folder.path().join("product"));
+        command.args(["--error-format=json", "--edition", &edition.to_string()]);
+        command
+            .args(flags.iter().map(AsRef::as_ref))
+            .args(&program.checks);
         command.arg(format!("--remap-path-prefix={}=", folder.path().display()));
-        command
+        for (name, library) in &program.kept {
+            command.arg(format!("--extern={name}={}", library.display()));
+            command.arg(format!(
+                "-Ldependency={}",
+                library.with_file_name("").display()
+            ));
+        }
+        let output = command
             .output()
-            .with_context(|| format!("cannot run {}", self.program.display()))
+            .with_context(|| format!("cannot run {}", self.path.display()))?;
+        let said = String::from_utf8_lossy(&output.stderr);
+        let mut compiled = Compiled {
+            errors: None,
+            diagnostics: said
+                .lines()
+                .filter_map(|line| serde_json::from_str(line).ok())
+                .collect(),
+            folder,
+        };
+        if !output.status.success() {
+            compiled.errors = compiled.rendered(DiagnosticLevel::Error);
+            ensure!(
+                compiled.errors.is_some(),
+                "rustc failed ({}): {said}",
+                output.status
+            );
+        }
+        Ok(compiled)
     }
 }
 
-fn require_success(output: Output, edition: &str) -> Result<String> {
-    let messages = String::from_utf8_lossy(&output.stderr)
-        .trim_end()
-        .to_owned();
-    ensure!(
-        output.status.success(),
-        "the bundle does not compile in edition {edition} (--edition checks only one):\n{messages}"
-    );
-    Ok(messages)
+impl Compiled {
+    pub(crate) fn product(&self) -> PathBuf {
+        self.folder.path().join("product")
+    }
+
+    pub(crate) fn warnings(&self) -> Option<String> {
+        self.rendered(DiagnosticLevel::Warning)
+    }
+
+    /// The first few messages, without the count at the end or the lints that we switched on.
+    fn rendered(&self, level: DiagnosticLevel) -> Option<String> {
+        let is_count = |it: &Diagnostic| {
+            it.message.ends_with(" emitted") || it.message.starts_with("aborting")
+        };
+        let is_ours = |it: &Diagnostic| {
+            level == DiagnosticLevel::Warning && Change::of(it).is_some_and(|it| it.is_silent)
+        };
+        (self.diagnostics.iter())
+            .filter(|it| it.level == level && !is_count(it) && !is_ours(it))
+            .filter_map(|it| it.rendered.clone())
+            .take(4)
+            .reduce(|all, next| all + &next)
+            .map(|all| all.trim_end().to_owned())
+    }
+}
+
+/// Replaces an executable, even one that is running.
+pub(crate) fn install(built: &Path, executable: &Path) -> Result<()> {
+    _ = fs::remove_file(executable);
+    fs::copy(built, executable)
+        .with_context(|| format!("cannot write {}", executable.display()))?;
+    Ok(())
+}
+
+pub(crate) fn primary_span(diagnostic: &Diagnostic) -> Option<&DiagnosticSpan> {
+    diagnostic.spans.iter().find(|span| span.is_primary)
+}
+
+/// The outermost macro call that a span was expanded from, or else the span itself.
+pub(crate) fn call_site(span: &DiagnosticSpan) -> &DiagnosticSpan {
+    span.expansion
+        .as_ref()
+        .map_or(span, |it| call_site(&it.span))
 }

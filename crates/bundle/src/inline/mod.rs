@@ -1,158 +1,214 @@
 //! Joins crates into one text: the binary is the root, and each library a module beside `main`.
+//!
+//! The compiler cannot compare one crate with many, so this has to keep the meaning by construction.
 
-mod data;
+mod attributes;
+mod builtins;
+mod callers;
+mod conditions;
+mod exports;
+mod files;
+mod if_let;
+mod layout;
 mod paths;
-mod strip;
+mod remarks;
+mod scopes;
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail, ensure};
-use syn::ext::IdentExt;
-use syn::visit::{self, Visit};
+use anyhow::{Result, bail, ensure};
 
-use crate::source::{Edits, Source, bytes_of};
-use crate::workspace::{Crate, Solver};
+pub(crate) use self::conditions::is_open as is_open_condition;
+use self::exports::Exports;
+use self::files::Loader;
+use self::layout::Layout;
+pub(crate) use self::remarks::{MARK, Remark, Remarks};
+use crate::cargo::{Crate, Link, Program};
+use crate::edition::Edition;
+use crate::readable::{self, Omit};
+use crate::source::{Edits, Source};
 
 const FXHASH: &str = include_str!("../stand_in/fxhash.rs");
 
-pub(crate) fn solver(solver: &Solver) -> Result<String> {
-    let mut text = whole_crate(&solver.binary)?;
-    for library in &solver.libraries {
-        let body = whole_crate(library)?;
-        let name = library.module.as_deref().expect("a library has a module");
-        text += &format!(
-            "\nmod {name}{}\n",
-            braced(name, &(paths::macro_exports(&body)? + "\n"))
+pub(crate) struct Inlined {
+    pub(crate) text: String,
+    pub(crate) remarks: Remarks,
+    /// Each library's module, with its index among the program's crates.
+    pub(crate) libraries: BTreeMap<String, usize>,
+    /// The newest edition of the crates, which the others have been brought up to.
+    pub(crate) edition: Edition,
+}
+
+/// The crates are brought up to the newest edition among them, or to the one `wanted`.
+pub(crate) fn inline(program: &Program, wanted: Option<Edition>) -> Result<Inlined> {
+    let remarks = Remarks::default();
+    let newest = |crates: &mut dyn Iterator<Item = &Crate>| {
+        crates.map(|it| it.edition).max().unwrap_or(Edition::E2015)
+    };
+    let target = |newest: Edition| wanted.unwrap_or(newest).max(Edition::E2018);
+    let mut texts = load(program, target(program.binary().edition), &remarks)?;
+    let edition = newest(&mut texts.keys().map(|&it| &program.crates[it]));
+    if target(edition) != target(program.binary().edition) {
+        texts = load(program, target(edition), &remarks)?;
+    }
+
+    let sources = lex_all(&texts)?;
+    let layout = Layout::new(program, &sources, &remarks);
+    let specialise = |&krate: &usize| Ok((krate, callers::specialise(&layout, krate)?));
+    let texts = sources.keys().map(specialise).collect::<Result<_>>()?;
+
+    let sources = lex_all(&texts)?;
+    let layout = Layout::new(program, &sources, &remarks);
+    let text = join(&layout)?;
+    let libraries = layout
+        .modules
+        .into_iter()
+        .map(|(krate, module)| (module, krate))
+        .collect();
+    Ok(Inlined {
+        text,
+        remarks,
+        libraries,
+        edition: edition.max(wanted.unwrap_or(edition)),
+    })
+}
+
+fn lex_all(texts: &BTreeMap<usize, String>) -> Result<BTreeMap<usize, Source<'_>>> {
+    texts
+        .iter()
+        .map(|(&krate, text)| Ok((krate, Source::lex(text)?)))
+        .collect()
+}
+
+/// The binary's text and those of the crates that it leads to. As in Cargo's build, a dependency
+/// that nothing names is not linked.
+fn load(program: &Program, edition: Edition, remarks: &Remarks) -> Result<BTreeMap<usize, String>> {
+    let (mut texts, mut named) = (BTreeMap::new(), std::collections::BTreeSet::new());
+    let mut wanted = vec![0];
+    while let Some(index) = wanted.pop() {
+        let krate = &program.crates[index];
+        let name = &krate.name;
+        ensure!(
+            !krate.links_native_code,
+            "`{name}` links a native library: do without it, or pass --keep {name} if the judge has it"
         );
+        let text = match has_stand_in(krate) {
+            true => FXHASH.to_owned(),
+            false => Loader {
+                krate,
+                edition,
+                remarks,
+            }
+            .whole_crate()?,
+        };
+        let source = Source::lex(&text)?;
+        let in_import = source.mask((0..source.tokens.len()).filter_map(|at| source.use_at(at)));
+        for (at, is_in_import) in in_import.into_iter().enumerate() {
+            let word = source.near(at, 0);
+            if source.near(at, 1) == "::" || source.near(at, -1) == "crate" || is_in_import {
+                if !krate.is_foreign && krate.externs.get(word) == Some(&Link::ProceduralMacro) {
+                    bail!(
+                        "`{word}` is a procedural macro, which cannot live in the file that \
+                         uses it: do without it, or pass --keep {word} if the judge has it"
+                    );
+                }
+                if !named.contains(word) {
+                    named.insert(word.to_owned());
+                }
+            }
+        }
+        let is_bare = krate.is_foreign && !has_stand_in(krate);
+        texts.insert(
+            index,
+            if is_bare {
+                without_comments(&source)
+            } else {
+                text.clone()
+            },
+        );
+        // One crate's macro may name what only its caller depends on.
+        let links = texts.keys().flat_map(|&it| &program.crates[it].externs);
+        wanted = (links.filter(|it| named.contains(it.0)))
+            .filter_map(|(_, link)| {
+                if let Link::Inlined(other) = link {
+                    Some(*other)
+                } else {
+                    None
+                }
+            })
+            .filter(|other| !texts.contains_key(other))
+            .collect();
     }
-    if solver.needs_fxhash {
-        text += &format!("\nmod fxhash{}\n", braced("fxhash", FXHASH));
+    Ok(texts)
+}
+
+/// The real crate would bring a dependency and a licence with it, for one multiplication.
+pub(crate) fn has_stand_in(krate: &Crate) -> bool {
+    krate.is_foreign && krate.name == "fxhash" && krate.about("VERSION") == "0.2.1"
+}
+
+/// A macro may match on a doc comment, so the calls that have one stay as they are.
+fn without_comments(source: &Source) -> String {
+    let is_documented_call = |it: &std::ops::Range<usize>| {
+        source.near(it.start, 0) != "macro_rules"
+            && source.text[source.bytes(it.clone())].contains("///")
+    };
+    let calls = source.macros().into_iter().filter(is_documented_call);
+    readable::print(
+        source,
+        Omit::Comments,
+        &source.mask(calls.map(|it| it.start + 1..it.end)),
+    )
+}
+
+fn join(layout: &Layout) -> Result<String> {
+    let exports = Exports::new(layout);
+    let (mut binary, mut libraries, mut recursion_limit) = (String::new(), String::new(), None);
+    for (&index, source) in layout.sources {
+        let mut edits = Edits::default();
+        exports.rewrite(index, &mut edits);
+        paths::rewrite(layout, index, exports.has_moved_any(), &mut edits);
+        for at in source
+            .siblings(0)
+            .filter(|&at| source.near(at, 3) == "recursion_limit" && source.near(at, 1) == "!")
+        {
+            recursion_limit =
+                recursion_limit.max(source.near(at, 5).trim_matches('"').parse::<u32>().ok());
+            edits.remove(source.bytes(at..at + 7));
+        }
+        let text = edits.apply(source.text);
+        let Some(module) = layout.modules.get(&index) else {
+            binary = text;
+            continue;
+        };
+        // Cargo silences the lints of other people's crates.
+        let krate = &layout.program.crates[index];
+        let lints = match krate.is_foreign && !has_stand_in(krate) {
+            true if text.contains("static mut") => "#[allow(warnings, static_mut_refs)]\n",
+            true => "#[allow(warnings)]\n",
+            false => "",
+        };
+        libraries += &format!("\n{lints}pub mod {module}{}", braced(module, &text));
     }
-    Ok(text)
+
+    // A macro is in scope for all that follows it, so the libraries come first if there may be any.
+    let source = Source::lex(&binary)?;
+    let has_macros = source
+        .siblings(0)
+        .any(|at| source.macro_at(at).is_some() || source.near(at, 2) == "macro_use")
+        || binary.contains("#![macro_use");
+    let (before, after) = binary.split_at(if has_macros {
+        source.body_start(0)
+    } else {
+        binary.len()
+    });
+    let limit = recursion_limit.map_or(String::new(), |it| {
+        format!("#![recursion_limit = \"{}\"]\n", it.max(128))
+    });
+    Ok(format!("{limit}{before}\n{libraries}\n{after}"))
 }
 
 /// A module's body is not indented: that would cost a byte a line at every level.
 fn braced(name: &str, body: &str) -> String {
     format!(" {{\n{}\n}} // mod {name}\n", body.trim_end())
-}
-
-fn whole_crate(krate: &Crate) -> Result<String> {
-    let body = file(krate, &krate.root, folder_of(&krate.root), &[])?;
-    Ok(body.unwrap_or_default())
-}
-
-/// One file with its modules inlined, or nothing if it is for tests only. Its modules' files are in
-/// `folder`, and `parents` are the files that led to it.
-fn file(krate: &Crate, path: &Path, folder: &Path, parents: &[PathBuf]) -> Result<Option<String>> {
-    let inline = || {
-        let real_path = path.canonicalize()?;
-        ensure!(!parents.contains(&real_path), "this module contains itself");
-        let Some(text) = strip::strip(&read_code(path)?)? else {
-            return Ok(None);
-        };
-        let text = data::embed(&text, krate, path, 0)?;
-        let text = paths::rewrite(&text, krate, parents.is_empty())?;
-        let source = Source::lex(&text)?;
-        let mut modules = Modules {
-            krate,
-            source: &source,
-            parents: [parents, &[real_path]].concat(),
-            folder: folder.to_owned(),
-            path_base: folder_of(path).to_owned(),
-            edits: Ok(Edits::default()),
-        };
-        modules.visit_file(&source.parse()?);
-        Ok(Some(modules.edits?.apply(&text)))
-    };
-    inline().with_context(|| path.display().to_string())
-}
-
-/// Reads a file as rustc does: without a byte order mark or a `#!` line, and CRLF as LF.
-fn read_code(path: &Path) -> Result<String> {
-    let text = fs::read_to_string(path)?
-        .trim_start_matches('\u{feff}')
-        .replace("\r\n", "\n");
-    match text.strip_prefix("#!") {
-        Some(rest) if !rest.trim_start().starts_with('[') => {
-            Ok(rest.trim_start_matches(|c| c != '\n').to_owned())
-        }
-        _ => Ok(text),
-    }
-}
-
-fn folder_of(file: &Path) -> &Path {
-    file.parent().expect("a file is in a folder")
-}
-
-/// Replaces each `mod name;` of one file.
-struct Modules<'a> {
-    krate: &'a Crate,
-    source: &'a Source<'a>,
-    parents: Vec<PathBuf>,
-    /// Where `mod name;` looks.
-    folder: PathBuf,
-    /// Where `#[path]` starts from.
-    path_base: PathBuf,
-    edits: Result<Edits>,
-}
-
-impl Modules<'_> {
-    fn load(&self, module: &syn::ItemMod) -> Result<Option<String>> {
-        let load = |path: &Path, folder: &Path| file(self.krate, path, folder, &self.parents);
-        if let Some(path) = self.explicit_path(module) {
-            return load(&path, folder_of(&path));
-        }
-        let name = module.ident.unraw();
-        let folder = self.folder.join(name.to_string());
-        let (flat, nested) = (
-            self.folder.join(format!("{name}.rs")),
-            folder.join("mod.rs"),
-        );
-        let both = format!("{} and {}", flat.display(), nested.display());
-        match (flat.is_file(), nested.is_file()) {
-            (true, false) => load(&flat, &folder),
-            (false, true) => load(&nested, &folder),
-            (true, true) => bail!("module `{name}` is in both {both}"),
-            (false, false) => bail!("module `{name}` has no file: tried {both}"),
-        }
-    }
-
-    fn explicit_path(&self, module: &syn::ItemMod) -> Option<PathBuf> {
-        let attribute = module.attrs.iter().find(|it| it.path().is_ident("path"))?;
-        match &attribute.meta.require_name_value().ok()?.value {
-            syn::Expr::Lit(syn::ExprLit {
-                lit: syn::Lit::Str(path),
-                ..
-            }) => Some(self.path_base.join(path.value())),
-            _ => None,
-        }
-    }
-}
-
-impl Visit<'_> for Modules<'_> {
-    fn visit_item_mod(&mut self, module: &syn::ItemMod) {
-        let name = module.ident.unraw().to_string();
-        let Some(semicolon) = &module.semi else {
-            let inner = self
-                .explicit_path(module)
-                .unwrap_or_else(|| self.folder.join(&name));
-            let outer_folder = std::mem::replace(&mut self.folder, inner.clone());
-            let outer_base = std::mem::replace(&mut self.path_base, inner);
-            visit::visit_item_mod(self, module);
-            (self.folder, self.path_base) = (outer_folder, outer_base);
-            return;
-        };
-        match (self.load(module), &mut self.edits) {
-            (_, Err(_)) => {}
-            (Err(error), edits) => *edits = Err(error),
-            (Ok(None), Ok(edits)) => edits.remove(self.source.with_comments(module)),
-            (Ok(Some(body)), Ok(edits)) => {
-                for attribute in module.attrs.iter().filter(|it| it.path().is_ident("path")) {
-                    edits.remove(bytes_of(attribute));
-                }
-                edits.replace(bytes_of(semicolon), braced(&name, &body));
-            }
-        }
-    }
 }

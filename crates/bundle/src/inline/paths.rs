@@ -1,190 +1,291 @@
 //! Rewrites paths and visibilities for a crate's new place, in forms that every edition reads alike.
+//!
+//! A path that starts with a dependency's name stays as it is written. Its module imports that name
+//! instead, unless it has a meaning of its own for it, so the compiler still decides what hides what.
 
-use anyhow::Result;
-use syn::visit::{self, Visit};
-use syn::{Item, UseTree, Visibility};
+use std::collections::BTreeSet;
 
-use crate::source::{Edits, Kind, Source, bytes_of};
-use crate::workspace::Crate;
+use super::attributes::item_end;
+use super::exports::exported_bodies;
+use super::layout::Layout;
+use super::remarks::Remark;
+use super::scopes::Meaning;
+use crate::cargo::Link;
+use crate::edition::Edition;
+use crate::source::{Edits, Source};
 
-pub(super) fn rewrite(text: &str, krate: &Crate, is_root: bool) -> Result<String> {
-    let source = Source::lex(text)?;
-    let file = source.parse()?;
+pub(super) struct Rewriter<'a, 'e> {
+    layout: &'a Layout<'a>,
+    krate: usize,
+    source: &'a Source<'a>,
+    /// The path of the crate's root in the bundle.
+    root: String,
+    scope_of: Vec<usize>,
+    in_macro: Vec<bool>,
+    in_definition: Vec<bool>,
+    is_exported: Vec<bool>,
+    /// The tokens that have been dealt with as a part of something longer.
+    done: Vec<bool>,
+    edits: &'e mut Edits,
+}
+
+pub(super) fn rewrite(
+    layout: &Layout,
+    krate: usize,
+    keeps_imports_inside: bool,
+    edits: &mut Edits,
+) {
+    let source = &layout.sources[&krate];
     let mut rewriter = Rewriter {
-        krate,
-        source: &source,
-        is_root,
-        modules: file.items.iter().filter_map(module_name).collect(),
+        root: layout.path_of(krate),
+        scope_of: layout.scopes.of_tokens(krate),
+        in_macro: source.mask(source.macros()),
+        in_definition: source.mask(
+            source
+                .defined_macros()
+                .filter_map(|it| source.macro_at(it.0 - 2)),
+        ),
+        is_exported: source.mask(exported_bodies(source)),
         done: vec![false; source.tokens.len()],
-        edits: Edits::default(),
+        layout,
+        krate,
+        source,
+        edits,
     };
-    rewriter.publish_types(&file.items, is_root);
-    rewriter.visit_file(&file);
     for index in 0..source.tokens.len() {
         if !rewriter.done[index] {
-            rewriter.rewrite_token(index);
-            rewriter.widen_visibility(index);
+            rewriter.token(index, keeps_imports_inside);
         }
     }
-    Ok(rewriter.edits.apply(text))
+    rewriter.import_dependencies();
 }
 
-/// `#[macro_export]` puts a macro at the bundle's root. This gives a library its macros back.
-pub(super) fn macro_exports(library: &str) -> Result<String> {
-    let source = Source::lex(library)?;
-    let mut text = library.to_owned();
-    for name in source.exported_macros() {
-        text += &format!("pub(crate) use crate::{name};\n");
-    }
-    Ok(text)
-}
-
-fn module_name(item: &Item) -> Option<String> {
-    match item {
-        Item::Mod(module) => Some(module.ident.to_string()),
-        _ => None,
-    }
-}
-
-struct Rewriter<'a> {
-    krate: &'a Crate,
-    source: &'a Source<'a>,
-    is_root: bool,
-    /// This file's modules, which hide dependencies of the same name.
-    modules: Vec<String>,
-    /// The tokens that were rewritten as syntax. The rest, macros included, are taken one by one.
-    done: Vec<bool>,
-    edits: Edits,
-}
-
-impl Rewriter<'_> {
-    /// The new spelling of a path's first word, if that names this crate or a dependency.
-    fn moved(&self, word: &str) -> Option<String> {
-        let module = match word {
-            "crate" => self.krate.module.as_ref(),
-            _ if self.modules.iter().any(|module| module == word) => None,
-            _ => self.krate.externs.get(word),
-        };
-        module.map(|module| format!("crate::{module}"))
+impl Rewriter<'_, '_> {
+    fn link(&self, name: &str) -> Option<&Link> {
+        self.layout.scopes.preludes[&self.krate].get(name)
     }
 
-    fn rewrite_token(&mut self, index: usize) {
+    fn is_2015(&self) -> bool {
+        self.layout.program.crates[self.krate].edition == Edition::E2015
+    }
+
+    fn replace(&mut self, indices: std::ops::Range<usize>, text: impl Into<String>) {
+        self.edits.replace(self.source.bytes(indices.clone()), text);
+        self.done[indices].fill(true);
+    }
+
+    fn token(&mut self, index: usize, keeps_imports_inside: bool) {
         let source = self.source;
-        let token = &source.tokens[index];
-        let before = source.near(index, -1);
-        let is_metavariable = before == "$" && token.text != "crate";
-        if source.near(index, 1) != "::" || before == "." || is_metavariable {
-            return;
+        let near = |offset| source.near(index, offset);
+        match near(0) {
+            "stringify" => {
+                let group = source.macro_at(index).unwrap_or_default();
+                self.done[group].fill(true);
+            }
+            "extern" if near(1) == "crate" && near(2) != "$" => self.extern_crate(index),
+            "pub" if near(1) == "(" && near(2) == "crate" && near(3) == ")" => {
+                self.crate_visibility(index)
+            }
+            // A macro that is not exported from the bundle cannot be imported as `pub`.
+            "pub" if near(1) == "use" && keeps_imports_inside => {
+                self.replace(index..index + 1, "pub(crate)")
+            }
+            "crate" if near(-1) == "$" || !self.is_exported[index] => {
+                self.replace(index..index + 1, self.root.clone())
+            }
+            "use" if source.use_at(index).is_some() => {
+                (source.import_starts(index + 1).into_iter())
+                    .for_each(|start| self.import(index, start));
+            }
+            "::" if source.is_leading_colons(index) => self.absolute_path(index, false),
+            "module_path" | "type_name" | "type_name_of_val" => self.own_path(index),
+            _ => {}
         }
-        let Some(path) = self.moved(token.text) else {
+    }
+
+    fn crate_visibility(&mut self, index: usize) {
+        self.done[index..index + 4].fill(true);
+        if self.krate != 0 && !self.is_exported[index] {
+            let visibility = match self.layout.scopes.modules(self.scope_of[index]).count() {
+                2 if !self.in_macro[index] => "pub(super)".to_owned(),
+                _ => format!("pub(in {})", self.root),
+            };
+            self.replace(index..index + 4, visibility);
+        }
+    }
+
+    fn extern_crate(&mut self, index: usize) {
+        let source = self.source;
+        let Some(end) = item_end(source, index) else {
             return;
         };
-        if before != "::" {
-            self.edits.replace(token.bytes.clone(), path);
-        } else if !self.continues_path(index - 1) {
-            self.edits
-                .replace(source.tokens[index - 1].bytes.start..token.bytes.end, path);
-        }
-    }
-
-    /// `pub(crate)` would now reach further than its author meant anyway, and `pub` is shorter.
-    /// An import stays as it is, since a macro cannot be imported as `pub`.
-    fn widen_visibility(&mut self, index: usize) {
-        let near = |offset| self.source.near(index, offset);
-        let is_restriction =
-            near(1) == "in" || matches!(near(1), "crate" | "super" | "self") && near(2) == ")";
-        if let Kind::Open(close) = self.source.tokens[index].kind
-            && near(-1) == "pub"
-            && is_restriction
-            && self.source.near(close, 1) != "use"
-        {
-            self.edits
-                .replace(self.source.bytes(index - 1..close + 1), "pub");
-        }
-    }
-
-    /// Whether the `::` at `index` is inside a path, as rustfmt writes paths, and not at its start.
-    fn continues_path(&self, index: usize) -> bool {
-        let after_name = self.source.tokens[..index]
+        let (original, name) = (source.near(index, 2), source.near(end, -1));
+        let first = source
+            .attributes_of(index)
             .last()
-            .is_some_and(|it| it.kind == Kind::Word);
-        after_name && self.source.gap_before(index).is_empty()
+            .map_or(source.visibility_of(index).start, |it| it.start);
+        let link = if original == "self" {
+            Some(Link::Inlined(self.krate))
+        } else {
+            self.link(original).cloned()
+        };
+        let is_bundle_root = self.scope_of[index] == self.layout.scopes.roots[&0];
+        self.done[index..end].fill(true);
+        match link {
+            Some(Link::Inlined(other)) => {
+                let path = self.layout.path_of(other);
+                if is_bundle_root && path == format!("crate::{name}") {
+                    return self.replace(first..end + 1, "");
+                }
+                self.replace(
+                    index..end,
+                    format!("use {}", self.layout.import_of(other, name)),
+                );
+            }
+            Some(Link::ProceduralMacro) => return self.replace(first..end + 1, ""),
+            Some(Link::Provided(real)) if real != "std" => {
+                return self.replace(index + 2..end, format!("{real} as {name}"));
+            }
+            _ if is_bundle_root && name == "std" => return self.replace(first..end + 1, ""),
+            _ => {}
+        }
+        if let Some(attribute) = source.has_attribute(index, "macro_use") {
+            self.replace(attribute, "");
+        }
     }
 
     /// Edition 2015 starts an import at the root, later ones where it stands: so spell its start out.
-    fn rewrite_import(&mut self, tree: &UseTree) {
-        let first = match tree {
-            UseTree::Path(path) => &path.ident,
-            UseTree::Name(name) => &name.ident,
-            UseTree::Rename(rename) => &rename.ident,
-            UseTree::Group(group) => {
-                return group.items.iter().for_each(|it| self.rewrite_import(it));
-            }
-            UseTree::Glob(_) => return,
-        };
-        let word = first.to_string();
-        let path = self.moved(&word).unwrap_or_else(|| match word.as_str() {
-            "crate" | "self" | "super" | "std" => word.clone(),
-            "core" | "alloc" if !self.modules.contains(&word) => "std".to_owned(),
-            // A lone name is a macro, which no path leads to yet.
-            _ if !matches!(tree, UseTree::Path(_)) && !self.modules.contains(&word) => word.clone(),
-            _ => format!("self::{word}"),
-        });
-        self.edits.replace(bytes_of(first), path);
-    }
-
-    /// All that was restricted becomes `pub`, so the private types that it could show must too.
-    fn publish_types(&mut self, items: &[Item], is_root: bool) {
-        if !is_root && !items.iter().any(|item| matches!(item, Item::Mod(_))) {
+    fn import(&mut self, keyword: usize, start: usize) {
+        let (source, scopes) = (self.source, &self.layout.scopes);
+        let (word, scope) = (source.near(start, 0), self.scope_of[keyword]);
+        let name = source.near(start, isize::from(word == "::"));
+        if matches!(word, "crate" | "self" | "super" | "$" | "*") {
             return;
         }
-        for item in items {
-            let keyword = match item {
-                Item::Struct(it) if matches!(it.vis, Visibility::Inherited) => {
-                    bytes_of(&it.struct_token)
+        let owner = scopes.owner(scope, word).filter(|_| !self.is_2015());
+        if owner.is_none() && self.link(name) == Some(&Link::ProceduralMacro) {
+            let first = source
+                .attributes_of(keyword)
+                .last()
+                .map_or(source.visibility_of(keyword).start, |it| it.start);
+            return self.replace(first..item_end(source, keyword).unwrap_or(start) + 1, "");
+        }
+        // `use geo::{self};` gives the module the name `geo` by this very path.
+        let is_circular = |meaning| match self.link(word) {
+            Some(Link::Inlined(it)) => meaning == Meaning::Module(scopes.roots[it]),
+            _ => false,
+        };
+        let is_own_alias = source
+            .leaves(start, &[])
+            .iter()
+            .any(|leaf| leaf.path == [word] && leaf.name == word);
+        match owner {
+            _ if word == "::" || self.is_2015() => self.absolute_path(start, true),
+            _ if self.in_macro[start] && !matches!(word, "core" | "alloc") => {}
+            Some((_, meaning)) if is_circular(meaning) || is_own_alias => {
+                self.absolute_path(start, true)
+            }
+            None => self.absolute_path(start, true),
+            Some((owner, _)) if scopes.all[owner].module.is_some() => {
+                self.replace(start..start + 1, format!("self::{word}"))
+            }
+            Some(_) => {}
+        }
+    }
+
+    /// Rewrites the name of a crate at `start`, or after the `::` there.
+    fn absolute_path(&mut self, start: usize, is_import: bool) {
+        let source = self.source;
+        let index = start + usize::from(source.near(start, 0) == "::");
+        let name = source.near(index, 0);
+        let is_word = name.starts_with(|c: char| c.is_alphabetic() || c == '_');
+        let path = match self.link(name) {
+            _ if self.is_2015() && !matches!(name, "std" | "core") => {
+                if !self.is_exported[index] && (is_word || name == "{") {
+                    self.replace(start..index + 1, format!("{}::{name}", self.root));
                 }
-                Item::Enum(it) if matches!(it.vis, Visibility::Inherited) => {
-                    bytes_of(&it.enum_token)
+                return;
+            }
+            Some(Link::Inlined(other)) => self.layout.path_of(*other),
+            Some(Link::Provided(real)) => {
+                format!("{}{real}", if index > start { "::" } else { "" })
+            }
+            _ => return,
+        };
+        self.replace(start..index + 1, path.clone());
+        if is_import && path.rsplit(':').next() != Some(name) {
+            // The name that is imported must not change with the path.
+            for leaf in source.leaves(index, &[]) {
+                if leaf.path.len() == 1 && leaf.name != "*" && source.near(leaf.index, 1) != "as" {
+                    self.edits
+                        .insert(source.tokens[leaf.index].bytes.end, format!(" as {name}"));
                 }
-                Item::Trait(it)
-                    if matches!(it.vis, Visibility::Inherited) && it.unsafety.is_none() =>
+            }
+        }
+    }
+
+    /// `module_path!()` is expanded where its module is known. What cannot be, is remarked on.
+    fn own_path(&mut self, index: usize) {
+        let (source, layout) = (self.source, self.layout);
+        let krate = &layout.program.crates[self.krate];
+        let call = source.builtin_call(index);
+        if let Some(call) = call.clone().filter(|_| !self.in_definition[index]) {
+            let modules = layout.scopes.modules(self.scope_of[index]);
+            let mut names: Vec<_> = modules
+                .filter_map(|it| layout.scopes.all[it].module)
+                .collect();
+            names.reverse();
+            self.replace(call, format!("\"{}{}\"", krate.name, names.join("::")));
+        } else if !krate.is_foreign
+            && (call.is_some() || matches!(source.near(index, 1), "(" | "::"))
+        {
+            let what = if call.is_some() {
+                "module_path!"
+            } else {
+                "type_name"
+            };
+            self.edits.insert(
+                source.tokens[index].bytes.end,
+                layout.remarks.mark(Remark::ShowsPaths(what)),
+            );
+        }
+    }
+
+    /// Gives each module the dependencies that it may name. Pruning takes away those that it does not.
+    fn import_dependencies(&mut self) {
+        let (source, layout, scopes) = (self.source, self.layout, &self.layout.scopes);
+        let mut named = BTreeSet::new();
+        for index in (0..source.tokens.len()).filter(|&index| !self.done[index]) {
+            let module = || scopes.module_of(self.scope_of[index]);
+            let may_start_path = source.near(index, 1) == "::" || self.in_macro[index];
+            if may_start_path
+                && !matches!(source.near(index, -1), "." | "::")
+                && self.link(source.near(index, 0)).is_some()
+            {
+                named.insert((module(), source.near(index, 0)));
+            } else if source.macro_at(index).is_some() {
+                // A macro's paths are resolved where it is called.
+                named.extend(layout.crates_in_macros.iter().map(|&name| (module(), name)));
+            }
+        }
+        for (module, name) in named {
+            let import = match self.link(name) {
+                _ if scopes.member(module, name, module).is_some() => continue,
+                Some(Link::Inlined(other))
+                    if module != scopes.roots[&0]
+                        || layout.path_of(*other) != format!("crate::{name}") =>
                 {
-                    bytes_of(&it.trait_token)
+                    layout.import_of(*other, name)
+                }
+                Some(Link::Provided(real)) if real != name && name != "core" => {
+                    format!("::{real} as {name}")
                 }
                 _ => continue,
             };
-            self.edits.insert(keyword.start, "pub ");
+            self.edits.insert(
+                source.body_start(scopes.all[module].tokens.start),
+                format!("\nuse {import};\n"),
+            );
         }
-    }
-}
-
-impl Visit<'_> for Rewriter<'_> {
-    fn visit_item_use(&mut self, item: &syn::ItemUse) {
-        // Its visibility stays: a macro cannot be imported as `pub`.
-        self.done[self.source.indices(&item.tree)].fill(true);
-        if let Some(colons) = &item.leading_colon {
-            self.edits.remove(bytes_of(colons));
-        }
-        self.rewrite_import(&item.tree);
-    }
-
-    fn visit_item_extern_crate(&mut self, item: &syn::ItemExternCrate) {
-        let Some(path) = self.moved(&item.ident.to_string()) else {
-            return;
-        };
-        let name = item.rename.as_ref().map_or(&item.ident, |(_, alias)| alias);
-        if self.is_root && self.krate.module.is_none() && path == format!("crate::{name}") {
-            self.edits.remove(self.source.with_comments(item));
-        } else {
-            self.edits
-                .replace(bytes_of(item), format!("pub(crate) use {path} as {name};"));
-        }
-    }
-
-    fn visit_item_mod(&mut self, module: &syn::ItemMod) {
-        if let Some((_, items)) = &module.content {
-            self.publish_types(items, false);
-        }
-        visit::visit_item_mod(self, module);
     }
 }

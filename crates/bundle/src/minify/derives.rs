@@ -1,34 +1,49 @@
 //! Drops `derive(Debug)`, which mostly serves tests, and would print the names that we want to change.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use anyhow::Result;
+use cargo_metadata::diagnostic::DiagnosticLevel;
 
-use crate::rustc::Rustc;
+use crate::check::{Compiler, Step};
 use crate::source::{Edits, Source};
 
 /// Every type loses it, and then those that the compiler's errors name get it back.
-pub(crate) fn drop_debug(text: &str, rustc: &Rustc) -> Result<String> {
+pub(crate) fn drop_debug<'a>(text: &'a str, compiler: Compiler) -> Result<Step<'a>> {
     let source = Source::lex(text)?;
+    let in_macro = source.mask(source.macros());
     let mut derives: Vec<_> = (0..source.tokens.len())
+        .filter(|&index| !in_macro[index])
         .filter_map(|index| debug_at(&source, index))
         .collect();
     loop {
-        let mut edits = Edits::default();
-        derives
+        let change = |(name, indices): &(&str, Range<usize>)| {
+            let mut edits = Edits::default();
+            edits.remove(source.bytes(indices.clone()));
+            (name.to_string(), edits)
+        };
+        let step = Step::of_edits(text, derives.iter().map(change).collect());
+        if derives.is_empty() {
+            return Ok(step);
+        }
+        let compiled = compiler.compile(&step.everywhere(), false)?;
+        if compiled.errors.is_none() {
+            return Ok(step);
+        }
+        let errors = compiled
+            .diagnostics
             .iter()
-            .for_each(|(_, indices)| edits.remove(source.bytes(indices.clone())));
-        let shorter = edits.apply(text);
-        let Some(errors) = rustc.errors(&shorter)? else {
-            return Ok(shorter);
-        };
-        let is_named = |name: &str| {
-            errors
-                .split(|c: char| !c.is_alphanumeric() && c != '_')
-                .any(|word| word == name)
-        };
-        if derives.extract_if(.., |(name, _)| is_named(name)).count() == 0 {
-            return Ok(text.to_owned());
+            .filter(|it| it.level == DiagnosticLevel::Error);
+        let words =
+            errors.flat_map(|it| it.message.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        let named: HashSet<_> = words.collect();
+        if derives
+            .extract_if(.., |(name, _)| named.contains(name))
+            .count()
+            == 0
+        {
+            derives.clear();
         }
     }
 }

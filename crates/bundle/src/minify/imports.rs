@@ -6,43 +6,46 @@ use anyhow::Result;
 use syn::visit::{self, Visit};
 use syn::{Item, UseTree, Visibility};
 
+use crate::check::Step;
 use crate::source::{Edits, Source, bytes_of};
 
-pub(crate) fn merge(text: &str) -> Result<String> {
+pub(crate) fn merge(text: &str) -> Result<Step<'_>> {
     let source = Source::lex(text)?;
     let mut merger = Merger {
         source: &source,
-        edits: Edits::default(),
+        changes: Vec::new(),
     };
     let file = source.parse()?;
-    merger.merge(&file.items);
+    merger.merge("crate".to_owned(), &file.items);
     merger.visit_file(&file);
-    Ok(merger.edits.apply(text))
+    Ok(Step::of_edits(text, merger.changes))
 }
 
 struct Merger<'a> {
     source: &'a Source<'a>,
-    edits: Edits,
+    changes: Vec<(String, Edits)>,
 }
 
 impl Merger<'_> {
-    fn merge(&mut self, items: &[Item]) {
+    fn merge(&mut self, module: String, items: &[Item]) {
+        let mut edits = Edits::default();
         let mut all = Branch::default();
         let mut first = None;
         for item in items {
             let Item::Use(import) = item else { continue };
             // A lone name is a macro, which must be defined by then.
-            let is_path = matches!(import.tree, UseTree::Path(_));
+            let is_path = matches!(import.tree, UseTree::Path(_)) && import.leading_colon.is_none();
             if is_path && import.attrs.is_empty() && matches!(import.vis, Visibility::Inherited) {
                 all.add(&import.tree, self.source.text);
                 match first {
                     None => first = Some(bytes_of(&import.tree)),
-                    Some(_) => self.edits.remove(self.source.with_comments(import)),
+                    Some(_) => edits.remove(self.source.with_comments(bytes_of(import))),
                 }
             }
         }
         if let Some(first) = first {
-            self.edits.replace(first, all.print());
+            edits.replace(first, all.print());
+            self.changes.push((module, edits));
         }
     }
 }
@@ -52,7 +55,7 @@ impl Visit<'_> for Merger<'_> {
         module
             .content
             .iter()
-            .for_each(|(_, items)| self.merge(items));
+            .for_each(|(_, items)| self.merge(module.ident.to_string(), items));
         visit::visit_item_mod(self, module);
     }
 }

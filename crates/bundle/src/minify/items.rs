@@ -11,17 +11,18 @@ use syn::visit::{self, Visit};
 use syn::{Ident, Item};
 
 use super::{Places, UPPER_CASE, opaque_macros};
-use crate::source::{Edits, Kind, Source, captures};
+use crate::check::Step;
+use crate::source::{Kind, Source, captures};
 
 /// What std lets a program name without importing it, and the fields of its ranges and processes.
-const RESERVED: &str = "main _ raw union bool char str drop size_of size_of_val align_of align_of_val \
-    start end status stdout stderr \
-    AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err ExactSizeIterator Extend Fn \
-    FnMut FnOnce From FromIterator Into IntoIter IntoIterator Item Iterator None Ok Option Ord \
-    Output PartialEq PartialOrd Result Send Sized Some String Sync Target ToOwned ToString TryFrom \
-    TryInto Unpin Vec";
+const RESERVED: &str = "\
+    main _ raw union bool char str drop size_of size_of_val align_of align_of_val start end \
+    status stdout stderr AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err \
+    ExactSizeIterator Extend Fn FnMut FnOnce From FromIterator Into IntoIter IntoIterator Item \
+    Iterator None Ok Option Ord Output PartialEq PartialOrd Result Send Sized Some String Sync \
+    Target ToOwned ToString TryFrom TryInto Unpin Vec Future IntoFuture";
 
-pub(crate) fn shorten(text: &str) -> Result<String> {
+pub(crate) fn shorten(text: &str) -> Result<Step<'_>> {
     let source = Source::lex(text)?;
     let mut names = Names::new(&source);
     names.visit_file(&source.parse()?);
@@ -29,22 +30,12 @@ pub(crate) fn shorten(text: &str) -> Result<String> {
     let places = names.places();
 
     let mut taken = names.pinned;
-    taken.extend(
-        source
-            .tokens
-            .iter()
-            .map(|it| it.text)
-            .filter(|word| !places.0.contains_key(word)),
-    );
-    let mut edits = Edits::default();
-    places.rename(UPPER_CASE, &taken, &mut edits);
-    Ok(edits.apply(text))
+    taken.extend(source.tokens.iter().map(|it| it.text));
+    Ok(Step::of_edits(text, places.rename(UPPER_CASE, &taken)))
 }
 
 struct Names<'a> {
     source: &'a Source<'a>,
-    /// Whether anything is formatted with `{:?}`, which prints the names of types and fields.
-    prints_debug: bool,
     defined: HashSet<String>,
     modules: HashSet<String>,
     types: HashSet<String>,
@@ -59,7 +50,6 @@ impl<'a> Names<'a> {
         let owned = |words: &[&str]| words.iter().map(|word| word.to_string()).collect();
         Names {
             source,
-            prints_debug: source.tokens.iter().any(|token| token.text.contains("?}")),
             defined: HashSet::new(),
             modules: owned(&["crate", "self", "super"]),
             types: owned(&["Self"]),
@@ -162,8 +152,8 @@ impl Visit<'_> for Names<'_> {
             | Item::Enum(syn::ItemEnum { ident, .. }) => {
                 self.define(ident);
                 self.types.insert(ident.to_string());
-                if self.prints_debug && indices.clone().any(|at| self.source.near(at, 0) == "Debug")
-                {
+                // `Debug` has the names of the type and its fields among the program's data.
+                if indices.clone().any(|at| self.source.near(at, 0) == "Debug") {
                     self.pin(indices);
                 }
             }

@@ -1,8 +1,7 @@
 //! Gives the methods of the program's own types short names.
 //!
-//! Only the compiler knows whether `x.len()` calls one of ours. It tells us if we mark all of ours
-//! deprecated: a name changes if every call by that name earns a warning. Code for another machine
-//! earns none, so the names that it uses stay.
+//! A name changes if the compiler confirms that every call by that name is of one of ours. It does
+//! not see code for another machine, so the names that such code uses stay.
 
 use std::collections::HashSet;
 
@@ -10,12 +9,10 @@ use anyhow::Result;
 use syn::visit::{self, Visit};
 
 use super::{LOWER_CASE, Places, opaque_macros};
-use crate::rustc::Rustc;
-use crate::source::{Edits, Kind, Source, bytes_of};
+use crate::check::{Compiler, Step};
+use crate::source::{Kind, Source, bytes_of};
 
-const MARK: &str = "#[deprecated] ";
-
-pub(crate) fn shorten(text: &str, rustc: &Rustc) -> Result<String> {
+pub(crate) fn shorten<'a>(text: &'a str, compiler: Compiler) -> Result<Step<'a>> {
     let source = Source::lex(text)?;
     let mut methods = Methods {
         source: &source,
@@ -23,7 +20,10 @@ pub(crate) fn shorten(text: &str, rustc: &Rustc) -> Result<String> {
         foreign: HashSet::new(),
     };
     methods.visit_file(&source.parse()?);
-    let mut known_ends = calls(text, &methods.ours, rustc)?;
+    let mut starts: Vec<_> = methods.ours.iter().map(|method| method.start).collect();
+    starts.sort_unstable();
+    let (_, uses) = compiler.find_uses(text, &starts, false)?;
+    let mut known_ends: HashSet<_> = uses.iter().map(|it| it.end).collect();
     known_ends.extend(methods.ours.iter().map(|method| method.name_end));
     let names: HashSet<_> = methods.ours.iter().map(|method| method.name).collect();
 
@@ -43,9 +43,8 @@ pub(crate) fn shorten(text: &str, rustc: &Rustc) -> Result<String> {
         }
     }
     places.0.retain(|name, _| !pinned.contains(name));
-    let mut edits = Edits::default();
-    places.rename(LOWER_CASE, &pinned, &mut edits);
-    Ok(edits.apply(text))
+    pinned.extend(names);
+    Ok(Step::of_edits(text, places.rename(LOWER_CASE, &pinned)))
 }
 
 fn may_name_method(source: &Source, index: usize) -> bool {
@@ -56,23 +55,6 @@ fn may_name_method(source: &Source, index: usize) -> bool {
         && (before == "." && matches!(after, "(" | "::") || before == "::" && follows_type)
 }
 
-/// Where in `text` the name ends, for each use of one of our methods.
-fn calls(text: &str, ours: &[Method], rustc: &Rustc) -> Result<HashSet<usize>> {
-    let mut marks = Edits::default();
-    ours.iter()
-        .for_each(|method| marks.insert(method.start, MARK));
-    let marked_starts: Vec<_> = (ours.iter().zip(0..))
-        .map(|(it, n)| it.start + n * MARK.len())
-        .collect();
-    let unmarked =
-        |end: usize| end - MARK.len() * marked_starts.partition_point(|&start| start < end);
-    Ok(rustc
-        .deprecated_uses(&marks.apply(text))?
-        .into_iter()
-        .map(unmarked)
-        .collect())
-}
-
 struct Method<'a> {
     name: &'a str,
     start: usize,
@@ -81,7 +63,7 @@ struct Method<'a> {
 
 struct Methods<'a> {
     source: &'a Source<'a>,
-    /// Those of `impl` blocks without a trait, in the order of the text.
+    /// Those of `impl` blocks without a trait.
     ours: Vec<Method<'a>>,
     /// The names of traits' methods.
     foreign: HashSet<&'a str>,

@@ -1,4 +1,4 @@
-//! Ways to make code shorter. Each takes a program's text and returns another with the same meaning.
+//! Ways to make code shorter. Each plans a step, which the compiler then checks.
 
 pub(crate) mod derives;
 pub(crate) mod imports;
@@ -6,6 +6,7 @@ pub(crate) mod items;
 pub(crate) mod methods;
 pub(crate) mod spacing;
 pub(crate) mod variables;
+pub(crate) mod visibility;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
@@ -29,7 +30,7 @@ impl<'a> Places<'a> {
 
     /// Gives the commonest names the shortest new ones, which start with one of `initials`. A name
     /// gets its own initial if that is free, for whoever has to read the result.
-    fn rename(&self, initials: &str, taken: &HashSet<&str>, edits: &mut Edits) {
+    fn rename(&self, initials: &str, taken: &HashSet<&str>) -> Vec<(String, Edits)> {
         let is_free =
             |name: &String| !taken.contains(name.as_str()) && !NEVER.contains(&name.as_str());
         let mut free: Vec<_> = short_names(initials)
@@ -38,13 +39,17 @@ impl<'a> Places<'a> {
             .collect();
         let mut commonest_first: Vec<_> = self.0.iter().collect();
         commonest_first.sort_by_key(|(_, places)| Reverse(places.len()));
+        let mut changes = Vec::new();
         for (old, places) in commonest_first {
+            let mut edits = Edits::default();
             let is_initial = |name: &String| name.len() == 1 && old.starts_with(name);
             let new = free.remove(free.iter().position(is_initial).unwrap_or(0));
             places
                 .iter()
                 .for_each(|bytes| edits.replace(bytes.clone(), new.as_str()));
+            changes.push((old.to_string(), edits));
         }
+        changes
     }
 }
 

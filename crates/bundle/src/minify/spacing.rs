@@ -14,8 +14,9 @@ const GLUED: [&str; 26] = [
     "->", "<-", "=>", "::", "..", ".=", "//", "/*", "##", "#\"",
 ];
 
-/// With `keeps_lines`, a statement that had a line of its own still has.
-pub(crate) fn print(source: &Source, keeps_lines: bool) -> String {
+/// With `keeps_lines`, a statement that had a line of its own still has. The gap before a token
+/// that is `verbatim` stays as it is.
+pub(crate) fn print(source: &Source, keeps_lines: bool, verbatim: &[bool]) -> String {
     let needless = trailing_commas(source);
     let mut text = String::new();
     let mut line_start = 0;
@@ -31,11 +32,13 @@ pub(crate) fn print(source: &Source, keeps_lines: bool) -> String {
                     "{" => !is_short || holds_statements(source, index - 1),
                     previous => matches!(previous, ";" | "}"),
                 };
-                may_end && gap.contains('\n') && token.kind != Kind::Close
+                may_end && gap.contains('\n') && !matches!(token.kind, Kind::Close(_))
             }
             false => needs_blank && text.len() - line_start >= LINE_WIDTH,
         };
-        if ends_line {
+        if verbatim[index] {
+            text += gap;
+        } else if ends_line {
             text.push('\n');
             line_start = text.len();
         } else if needs_blank {
@@ -70,18 +73,18 @@ fn would_glue(left: &Token, right: &Token) -> bool {
         || GLUED.contains(&seam.as_str())
 }
 
-/// Marks the commas that end a list. Those in macros and in tuples may matter, and stay.
+/// Marks the commas that end a list. Those in macros may matter, and a tuple of one needs its own.
 fn trailing_commas(source: &Source) -> Vec<bool> {
+    let in_macro = source.mask(source.macros());
     let mut needless = vec![false; source.tokens.len()];
-    let mut macro_end = 0;
     for (index, token) in source.tokens.iter().enumerate() {
-        macro_end = macro_end.max(source.macro_at(index).map_or(0, |group| group.end));
-        let Kind::Open(close) = token.kind else {
-            continue;
-        };
-        let is_call = matches!(source.near(index, -2), "." | "::" | "fn");
-        if index >= macro_end && source.near(close, -1) == "," && (token.text != "(" || is_call) {
-            needless[close - 1] = true;
+        if let Kind::Open(close) = token.kind
+            && !in_macro[index]
+            && source.near(close, -1) == ","
+        {
+            let follows_name = index > 0 && source.tokens[index - 1].kind == Kind::Word;
+            let is_call = follows_name && matches!(source.near(index, -2), "." | "::" | "fn");
+            needless[close - 1] = token.text != "(" || is_call;
         }
     }
     needless

@@ -10,6 +10,7 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 
 use super::{LOWER_CASE, Places, opaque_macros};
+use crate::check::Step;
 use crate::source::{Edits, Kind, Source, bytes_of, captures};
 
 const FORMATTING: [&str; 9] = [
@@ -24,12 +25,17 @@ const FORMATTING: [&str; 9] = [
     "panic",
 ];
 
-pub(crate) fn shorten(text: &str) -> Result<String> {
+pub(crate) fn shorten(text: &str) -> Result<Step<'_>> {
     let source = Source::lex(text)?;
-    let mut opaque = vec![false; source.tokens.len()];
-    opaque_macros(&source)
-        .into_iter()
-        .for_each(|group| opaque[group].fill(true));
+    let is_constant = |&index: &usize| match source.near(index, -1) {
+        "const" | "static" | "struct" => source.near(index, -2) != "'",
+        before => {
+            before == "mut" && source.near(index, -2) == "static" && source.near(index, -3) != "'"
+        }
+    };
+    let constants = (0..source.tokens.len())
+        .filter(is_constant)
+        .map(|index| source.near(index, 0));
     let imported = (0..source.tokens.len())
         .filter_map(|index| source.use_at(index))
         .flatten();
@@ -41,12 +47,13 @@ pub(crate) fn shorten(text: &str) -> Result<String> {
         .collect();
     let mut functions = Functions {
         source: &source,
-        opaque,
+        opaque: source.mask(opaque_macros(&source)),
         callable,
-        edits: Edits::default(),
+        constants: constants.collect(),
+        changes: Vec::new(),
     };
     functions.visit_file(&source.parse()?);
-    Ok(functions.edits.apply(text))
+    Ok(Step::of_edits(text, functions.changes))
 }
 
 struct Functions<'a> {
@@ -54,7 +61,9 @@ struct Functions<'a> {
     opaque: Vec<bool>,
     /// The names of functions, which a variable may hide in only a part of a body.
     callable: HashSet<&'a str>,
-    edits: Edits,
+    /// The names that a pattern would compare with, and not bind.
+    constants: HashSet<&'a str>,
+    changes: Vec<(String, Edits)>,
 }
 
 impl<'a> Functions<'a> {
@@ -68,7 +77,7 @@ impl<'a> Functions<'a> {
         let mut body = Body {
             source,
             bound: HashSet::new(),
-            pinned: HashSet::new(),
+            pinned: self.constants.clone(),
             fields: HashSet::new(),
             shorthands: Vec::new(),
         };
@@ -88,19 +97,22 @@ impl<'a> Functions<'a> {
             .0
             .retain(|name, _| body.bound.contains(name) && !body.pinned.contains(name));
 
+        let mut edits = Edits::default();
         for &(name, start) in body
             .shorthands
             .iter()
             .filter(|(name, _)| places.0.contains_key(name))
         {
-            self.edits.insert(start, format!("{name}: "));
+            edits.insert(start, format!("{name}: "));
         }
         let mut taken = body.pinned;
         let others = indices
             .filter(|&index| source.near(index, -1) != ".")
             .map(|index| source.near(index, 0));
         taken.extend(others.filter(|word| !places.0.contains_key(word)));
-        places.rename(LOWER_CASE, &taken, &mut self.edits);
+        let renamings = places.rename(LOWER_CASE, &taken);
+        let edits = renamings.iter().map(|it| &it.1).chain([&edits]).collect();
+        self.changes.push((signature.ident.to_string(), edits));
     }
 }
 

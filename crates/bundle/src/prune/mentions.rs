@@ -1,4 +1,4 @@
-//! The names that a stretch of code uses.
+//! The names that a stretch of code may use, as far as its tokens tell.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -11,49 +11,81 @@ pub(super) enum Mention<'a> {
     Bare(usize, &'a str),
     /// A name that may mean anything, such as one after `::`.
     Path(&'a str),
+    /// The same, somewhere in this module, where its private imports can be reached.
+    Within(usize, &'a str),
+    /// The same, in a macro's definition, and so in any module.
+    InMacro(&'a str),
+    /// A name that may be a module's.
+    Module(&'a str),
     /// A method's name, after a dot.
     Member(&'a str),
+    /// A method that may be implemented where it cannot be dropped with its declaration.
+    Implemented(&'a str),
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Scope {
     pub(super) module: usize,
     pub(super) has_glob: bool,
+    /// Whether it is compiled on some machines only.
+    pub(super) is_conditional: bool,
 }
 
 pub(super) fn mentions<'a>(
     source: &Source<'a>,
     indices: Range<usize>,
     scope: Scope,
-    own_macros: &HashSet<&str>,
-) -> Vec<Mention<'a>> {
+    is_own_macro: impl Fn(&str) -> bool,
+) -> HashSet<Mention<'a>> {
     let has_glob = scope.has_glob || indices.clone().any(|index| is_local_glob(source, index));
-    let mut found = Vec::new();
-    // In an import, or in a macro of the solver's own, the neighbours of a word say nothing of it.
-    let mut opaque_until = 0;
+    let mut found = HashSet::new();
+    // In an import, or in a macro of the program's own, the neighbours of a word say nothing of it.
+    let (mut opaque_until, mut std_until, mut call_until, mut has_impl) = (0, 0, 0, false);
     for index in indices {
         let token = &source.tokens[index];
+        let (before, after) = (source.near(index, -1), source.near(index, 1));
         let call = source.macro_at(index);
-        let is_own = token.text == "macro_rules" || own_macros.contains(token.text);
-        if let Some(stretch) = call.clone().filter(|_| is_own).or(source.use_at(index)) {
+        let own_call = call
+            .clone()
+            .filter(|_| token.text == "macro_rules" || is_own_macro(token.text));
+        has_impl |= token.text == "impl" || own_call.is_some();
+        if let Some(call) = own_call.as_ref().filter(|_| token.text != "macro_rules") {
+            call_until = call_until.max(call.end);
+        }
+        if let Some(stretch) = own_call.or(source.use_at(index)) {
             opaque_until = opaque_until.max(stretch.end);
         }
-        let anywhere = index < opaque_until || has_glob;
+        let is_opaque = index < opaque_until;
         let lone = |name| {
-            if anywhere {
+            if is_opaque || has_glob {
                 Mention::Path(name)
             } else {
                 Mention::Bare(scope.module, name)
             }
         };
-        match (token.kind, source.near(index, -1)) {
-            (Kind::Literal, _) => found.extend(captures(token.text).map(lone)),
-            (Kind::Word, ".") if !anywhere && !matches!(source.near(index, 1), "(" | "::") => {}
-            (Kind::Word, ".") => found.push(Mention::Member(token.text)),
-            (Kind::Word, "::") => found.push(Mention::Path(token.text)),
-            (Kind::Word, _) if call.is_some() => found.push(Mention::Path(token.text)),
-            (Kind::Word, _) => found.push(lone(token.text)),
-            _ => {}
+        if token.kind == Kind::Literal {
+            found.extend(captures(token.text).map(lone));
+        }
+        if token.kind != Kind::Word {
+            continue;
+        } else if before == "::" && index <= std_until || token.text == "std" && after == "::" {
+            found.insert(lone("std"));
+            std_until = index + 2;
+            continue;
+        }
+        found.extend(
+            (after == "::"
+                || is_opaque
+                || source.near(index, -4) == "(" && source.near(index, -3) == "in")
+                .then_some(Mention::Module(token.text)),
+        );
+        let may_be_defined = before == "fn" || index < call_until && after == "(" && before != ".";
+        found.extend((has_impl && may_be_defined).then_some(Mention::Implemented(token.text)));
+        match before {
+            "." if !is_opaque && !matches!(after, "(" | "::") => {}
+            "." => _ = found.insert(Mention::Member(token.text)),
+            _ if before == "::" || call.is_some() => _ = found.insert(Mention::Path(token.text)),
+            _ => _ = found.insert(lone(token.text)),
         }
     }
     found
@@ -62,5 +94,5 @@ pub(super) fn mentions<'a>(
 /// Whether an import of `*` from the bundle's own code starts at `index`.
 pub(super) fn is_local_glob(source: &Source, index: usize) -> bool {
     let has_star = |import: Range<usize>| source.tokens[import].iter().any(|it| it.text == "*");
-    source.near(index, 1) != "std" && source.use_at(index).is_some_and(has_star)
+    source.use_at(index).is_some_and(has_star) && source.near(index, 1) != "std"
 }

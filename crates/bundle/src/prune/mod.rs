@@ -1,43 +1,93 @@
 //! Drops the modules, items, methods and imports that `main` cannot reach.
 //!
-//! Reaching is by name, without types: a method stays if its type stays and any method of that name
-//! is called. That keeps a little too much, but it sees code under every `#[cfg]`, and gives the
-//! same result with every compiler. Dead-code warnings would do neither.
+//! The compiler tells what uses what. It cannot for imports, for macros and what they make, nor for
+//! code that only another machine compiles: there pruning goes by names, and keeps a little too much.
 
 mod mentions;
 mod outline;
-
-use std::collections::HashSet;
+mod products;
+mod reach;
 
 use anyhow::Result;
 use syn::UseTree;
 
-use self::mentions::Mention;
-use self::outline::{Need, Outline, ROOT, Unit};
+use self::outline::{Outline, Role};
+use self::reach::Graph;
+use crate::check::{Compiler, Step};
+use crate::rustc::Compiled;
 use crate::source::{Edits, Source, bytes_of};
 
-pub(crate) fn prune(text: &str) -> Result<String> {
-    let source = Source::lex(text)?;
-    let file = source.parse()?;
-    let outline = Outline::of(&source, &file);
-    let live = Reach::from_main(&outline.units);
+/// Also returns the compilation that found the uses, which has the whole program's code.
+pub(crate) fn plan<'a>(
+    source: &'a Source<'a>,
+    file: &'a syn::File,
+    compiler: Compiler,
+) -> Result<(Step<'a>, Compiled)> {
+    let outline = Outline::of(source, file);
+    let units = outline.units.iter().enumerate();
+    let (marked, starts): (Vec<_>, Vec<_>) = units
+        .filter(|it| {
+            matches!(
+                it.1.role,
+                Role::Item | Role::Alias | Role::Trait | Role::Member | Role::TraitMethod
+            )
+        })
+        .map(|(id, unit)| (id, source.tokens[unit.tokens.start].bytes.start))
+        .unzip();
+    let (compiled, uses) = compiler.find_uses(source.text, &starts, true)?;
+    let graph = Graph::new(
+        outline,
+        uses.iter().map(|it| {
+            (
+                source.index_at(it.site_end).saturating_sub(1),
+                marked[it.item],
+            )
+        }),
+    );
 
-    let mut edits = Edits::default();
-    for (unit, _) in outline.units.iter().zip(&live).filter(|(_, live)| !**live) {
+    let live = graph.reach(std::iter::empty());
+    let dead: Vec<_> = (0..live.len()).filter(|&id| !live[id]).collect();
+    let places = dead
+        .iter()
+        .map(|&id| graph.outline.units[id].name.to_owned())
+        .collect();
+    let step = Step::new(places, move |is_dropped| {
+        let pinned: Vec<_> = dead
+            .iter()
+            .zip(is_dropped)
+            .filter(|it| !it.1)
+            .map(|it| *it.0)
+            .collect();
+        match pinned.is_empty() {
+            true => without_the_dead(&graph.outline, &live),
+            false => without_the_dead(&graph.outline, &graph.reach(pinned.into_iter())),
+        }
+    });
+    Ok((step, compiled))
+}
+
+fn without_the_dead(outline: &Outline, live: &[bool]) -> String {
+    let (source, mut edits) = (outline.source, Edits::default());
+    for (unit, _) in outline
+        .units
+        .iter()
+        .zip(live)
+        .filter(|(unit, is_live)| !**is_live && live[unit.parent])
+    {
         if let Some(bytes) = &unit.bytes {
-            edits.remove(bytes.clone());
+            edits.remove(source.with_comments(bytes.clone()));
         }
     }
     for (item, leaves) in &outline.imports {
-        let live = &live[leaves.clone()];
-        if live.contains(&false) {
+        let (live, tree) = (&live[leaves.clone()], bytes_of(&item.tree));
+        if live.contains(&false) || source.text[tree.clone()].contains("{}") {
             match print_live(&item.tree, &mut live.iter().copied()) {
-                Some(tree) => edits.replace(bytes_of(&item.tree), tree),
-                None => edits.remove(source.with_comments(item)),
+                Some(text) => edits.replace(tree, text),
+                None => edits.remove(source.with_comments(bytes_of(item))),
             }
         }
     }
-    Ok(edits.apply(text))
+    edits.apply(source.text)
 }
 
 /// An import with only the leaves for which `live` yields true.
@@ -63,59 +113,4 @@ fn print_live(tree: &UseTree, live: &mut dyn Iterator<Item = bool>) -> Option<St
         UseTree::Glob(_) => "*".to_owned(),
     };
     live.next()?.then_some(leaf)
-}
-
-struct Reach<'a> {
-    units: &'a [Unit<'a>],
-    live: Vec<bool>,
-    live_names: HashSet<&'a str>,
-    mentions: HashSet<Mention<'a>>,
-}
-
-impl<'a> Reach<'a> {
-    /// For each unit, whether it must stay.
-    fn from_main(units: &'a [Unit<'a>]) -> Vec<bool> {
-        let mut reach = Reach {
-            units,
-            live: vec![false; units.len()],
-            live_names: HashSet::new(),
-            mentions: HashSet::from([Mention::Bare(ROOT, "main")]),
-        };
-        loop {
-            let is_new = |&id: &usize| !reach.live[id] && reach.is_needed(&units[id]);
-            let found: Vec<_> = (0..units.len()).filter(is_new).collect();
-            if found.is_empty() {
-                return reach.live;
-            }
-            found.into_iter().for_each(|id| reach.keep(id));
-        }
-    }
-
-    fn keep(&mut self, id: usize) {
-        if !std::mem::replace(&mut self.live[id], true) {
-            let unit = &self.units[id];
-            self.live_names.insert(unit.name);
-            self.mentions.extend(&unit.mentions);
-            self.keep(unit.parent);
-        }
-    }
-
-    fn is_needed(&self, unit: &Unit) -> bool {
-        let by_path = self.mentions.contains(&Mention::Path(unit.name));
-        let as_method = self.mentions.contains(&Mention::Member(unit.name));
-        let all_live = |names: &[&str]| names.iter().all(|name| self.live_names.contains(name));
-        match &unit.need {
-            Need::Always => true,
-            Need::ByContents => false,
-            Need::WithModule => self.live[unit.parent],
-            Need::ByName => {
-                self.mentions
-                    .contains(&Mention::Bare(unit.parent, unit.name))
-                    || by_path && self.live[unit.parent]
-            }
-            Need::AsMacro => by_path,
-            Need::WithTypes(types) => all_live(types),
-            Need::AsMember(types) => (by_path || as_method) && all_live(types),
-        }
-    }
 }

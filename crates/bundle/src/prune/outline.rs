@@ -1,71 +1,115 @@
 //! Cuts a program into the units that can be dropped one by one, and says what needs each.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
-use syn::{Ident, ImplItem, Item, UseTree};
+use syn::{Ident, ImplItem, Item, TraitItem};
 
 use super::mentions::{Mention, Scope, is_local_glob, mentions};
-use crate::source::{Source, bytes_of};
+use super::products::{Products, products, subject};
+use crate::inline::is_open_condition;
+use crate::source::{Leaf, Source, bytes_of};
 
 /// The unit that is the whole file.
 pub(super) const ROOT: usize = 0;
 
-pub(super) enum Need<'a> {
-    Always,
-    /// Only by what it holds, as an `impl` block without a trait is.
-    ByContents,
-    WithModule,
-    ByName,
-    /// By name, from any module.
-    AsMacro,
-    /// When all these types and traits are.
-    WithTypes(Vec<&'a str>),
-    /// By name, when all these types are.
-    AsMember(Vec<&'a str>),
+pub(super) enum Role<'a> {
+    /// The linker needs it.
+    Entry,
+    /// It stays if what is around it does.
+    Part,
+    Module,
+    /// A function, type, constant or static.
+    Item,
+    Alias,
+    Trait,
+    MacroDefinition,
+    MacroCall(Products<'a>),
+    InherentImpl,
+    TraitImpl,
+    /// A function or constant of an inherent `impl`.
+    Member,
+    TraitMethod,
+    ImplementedMethod,
+    Import {
+        leaf: Leaf<'a>,
+        is_private: bool,
+    },
 }
 
 pub(super) struct Unit<'a> {
     pub(super) name: &'a str,
-    /// The module or `impl` block around it.
+    /// The module, trait or `impl` around it.
     pub(super) parent: usize,
-    pub(super) need: Need<'a>,
-    pub(super) mentions: Vec<Mention<'a>>,
-    /// What to remove. A leaf of an import has no bytes of its own.
+    pub(super) role: Role<'a>,
+    pub(super) tokens: Range<usize>,
+    /// In an `impl`, the part `Trait for Type`.
+    pub(super) subject: Range<usize>,
+    /// Whether the compiler may not have seen all of it here, so that only names can be gone by.
+    pub(super) is_conditional: bool,
+    pub(super) mentions: HashSet<Mention<'a>>,
+    /// Its attributes and doc comments included. A leaf of an import has none of its own.
     pub(super) bytes: Option<Range<usize>>,
 }
 
+/// The names that the bundle defines, whatever their modules.
+#[derive(Default)]
+pub(super) struct Names<'a> {
+    /// Traits too, but no aliases.
+    pub(super) types: HashSet<&'a str>,
+    pub(super) traits: HashSet<&'a str>,
+    pub(super) modules: HashSet<&'a str>,
+    /// Each macro's bodies.
+    pub(super) macros: HashMap<&'a str, Vec<Range<usize>>>,
+    /// The traits that have tables of all their methods.
+    dynamic: HashSet<&'a str>,
+}
+
 pub(super) struct Outline<'a> {
+    pub(super) source: &'a Source<'a>,
+    /// In the order of the text.
     pub(super) units: Vec<Unit<'a>>,
     /// Each import, with the units that are its leaves.
     pub(super) imports: Vec<(&'a syn::ItemUse, Range<usize>)>,
-    source: &'a Source<'a>,
-    types: Types,
-    macros: HashSet<&'a str>,
+    pub(super) names: Names<'a>,
 }
 
 impl<'a> Outline<'a> {
     pub(super) fn of(source: &'a Source<'a>, file: &'a syn::File) -> Self {
-        let mut types = Types::default();
-        types.visit_file(file);
-        let root = Unit {
-            name: "",
-            parent: ROOT,
-            need: Need::Always,
-            mentions: Vec::new(),
-            bytes: None,
-        };
-        let macros = source.defined_macros().map(|(_, name)| name).collect();
         let mut outline = Outline {
-            units: vec![root],
-            imports: Vec::new(),
             source,
-            types,
-            macros,
+            units: Vec::new(),
+            imports: Vec::new(),
+            names: Names::default(),
         };
-        outline.add_items(&file.items, ROOT);
+        for (index, name) in source.defined_macros() {
+            outline
+                .names
+                .macros
+                .entry(name)
+                .or_default()
+                .extend(source.macro_at(index - 2));
+        }
+        for index in (0..source.tokens.len()).filter(|&at| source.near(at, 0) == "dyn") {
+            let last = (index + 1..)
+                .step_by(2)
+                .find(|&at| source.near(at, 1) != "::");
+            outline
+                .names
+                .dynamic
+                .extend(last.map(|at| source.near(at, 0)));
+        }
+        outline.visit_file(file);
+        let scope = Scope {
+            module: ROOT,
+            has_glob: false,
+            is_conditional: false,
+        };
+        outline.push("", Role::Entry, ROOT, 0..0, scope);
+        outline.units[ROOT].mentions.insert(Mention::Path("main"));
+        outline.add_items(&file.items, scope);
         outline
     }
 
@@ -73,193 +117,287 @@ impl<'a> Outline<'a> {
         &self.source.text[bytes_of(ident)]
     }
 
-    fn add(&mut self, node: &impl Spanned, name: &'a str, need: Need<'a>, parent: usize) -> usize {
-        let bytes = Some(self.source.with_comments(node));
+    /// Adds a unit that mentions what its `own` tokens do.
+    fn push(
+        &mut self,
+        name: &'a str,
+        role: Role<'a>,
+        parent: usize,
+        own: Range<usize>,
+        scope: Scope,
+    ) -> usize {
         self.units.push(Unit {
+            is_conditional: scope.is_conditional
+                || own.clone().any(|at| is_open_condition(self.source, at)),
+            mentions: mentions(self.source, own.clone(), scope, |name| {
+                self.names.macros.contains_key(name)
+            }),
+            tokens: own,
+            subject: 0..0,
+            bytes: None,
             name,
             parent,
-            need,
-            mentions: Vec::new(),
-            bytes,
+            role,
         });
         self.units.len() - 1
     }
 
-    fn scan(&mut self, id: usize, indices: Range<usize>, scope: Scope) {
-        self.units[id].mentions = mentions(self.source, indices, scope, &self.macros);
+    fn add(
+        &mut self,
+        node: &impl Spanned,
+        name: &'a str,
+        role: Role<'a>,
+        parent: usize,
+        scope: Scope,
+    ) -> usize {
+        let bytes = bytes_of(node);
+        let id = self.push(
+            name,
+            role,
+            parent,
+            self.source.indices_of(bytes.clone()),
+            scope,
+        );
+        self.units[id].bytes = Some(bytes);
+        id
     }
 
-    fn add_items(&mut self, items: &'a [Item], module: usize) {
+    /// Adds the head of a module, trait or `impl`, and returns the scope of its contents.
+    fn add_head(
+        &mut self,
+        item: &Item,
+        name: &'a str,
+        role: Role<'a>,
+        brace: &syn::token::Brace,
+        scope: Scope,
+    ) -> (usize, Scope) {
+        let bytes = bytes_of(item);
+        let mut end = self.source.index_at(brace.span.open().byte_range().end);
+        while let Some(group) = self
+            .source
+            .attribute_at(end)
+            .filter(|_| self.source.near(end, 1) == "!")
+        {
+            end = group.end;
+        }
+        let id = self.push(
+            name,
+            role,
+            scope.module,
+            self.source.index_at(bytes.start)..end,
+            scope,
+        );
+        self.units[id].bytes = Some(bytes);
+        (
+            id,
+            Scope {
+                is_conditional: self.units[id].is_conditional,
+                ..scope
+            },
+        )
+    }
+
+    fn add_items(&mut self, items: &'a [Item], mut scope: Scope) {
         let is_glob = |item: &Item| match item {
-            Item::Use(import) => {
-                is_local_glob(self.source, self.source.indices(&import.use_token).start)
-            }
+            Item::Use(it) => is_local_glob(self.source, self.source.indices(&it.use_token).start),
             _ => false,
         };
-        let scope = Scope {
-            module,
-            has_glob: items.iter().any(is_glob),
-        };
+        scope.has_glob = items.iter().any(is_glob);
         for item in items {
             match item {
-                Item::Mod(inner) => {
-                    let id = self.add(item, self.name(&inner.ident), Need::ByName, module);
-                    self.add_items(inner.content.as_ref().map_or(&[], |(_, items)| items), id);
+                Item::Mod(syn::ItemMod {
+                    ident,
+                    content: Some((brace, items)),
+                    ..
+                }) => {
+                    let (module, inner) =
+                        self.add_head(item, self.name(ident), Role::Module, brace, scope);
+                    self.add_items(items, Scope { module, ..inner });
                 }
-                Item::Use(import) => {
-                    let first = self.units.len();
-                    self.add_leaves(&import.tree, &[], module);
-                    self.imports.push((import, first..self.units.len()));
+                Item::Use(import) => self.add_import(import, scope),
+                Item::Impl(block) => self.add_impl(item, block, scope),
+                Item::Trait(it) => {
+                    let name = self.name(&it.ident);
+                    let (id, scope) =
+                        self.add_head(item, name, Role::Trait, &it.brace_token, scope);
+                    for member in &it.items {
+                        match member {
+                            TraitItem::Fn(it) if !self.names.dynamic.contains(name) => self.add(
+                                member,
+                                self.name(&it.sig.ident),
+                                Role::TraitMethod,
+                                id,
+                                scope,
+                            ),
+                            _ => self.add(member, "", Role::Part, id, scope),
+                        };
+                    }
                 }
-                Item::Impl(block) if block.trait_.is_none() => self.add_members(block, scope),
                 _ => {
-                    let (name, need) = self.classify(item);
-                    let id = self.add(item, name, need, module);
-                    self.scan(id, self.source.indices(item), scope);
+                    let (name, role) = self.classify(item);
+                    let id = self.add(item, name, role, scope.module, scope);
+                    if matches!(&self.units[id].role, Role::MacroCall(it) if !it.impls.is_empty()) {
+                        self.may_implement_any(id);
+                    }
                 }
             }
         }
     }
 
-    fn classify(&self, item: &Item) -> (&'a str, Need<'a>) {
+    fn classify(&self, item: &Item) -> (&'a str, Role<'a>) {
+        let source = self.source;
         let ident = match item {
-            Item::Const(it) if it.ident != "_" => &it.ident,
+            Item::Const(it) if it.ident == "_" => {
+                let has_impl = source
+                    .indices(item)
+                    .any(|at| matches!(source.near(at, 0), "impl" | "static"));
+                return (
+                    "_",
+                    if has_impl {
+                        Role::Entry
+                    } else {
+                        Role::MacroCall(Products::default())
+                    },
+                );
+            }
+            Item::Const(it) => &it.ident,
             Item::Enum(it) => &it.ident,
             Item::Fn(it) => &it.sig.ident,
             Item::Static(it) => &it.ident,
             Item::Struct(it) => &it.ident,
-            Item::Trait(it) => &it.ident,
-            Item::Type(it) => &it.ident,
             Item::Union(it) => &it.ident,
-            Item::Impl(block) => return ("", Need::WithTypes(self.subjects(block))),
+            Item::Type(it) => return (self.name(&it.ident), Role::Alias),
             Item::Macro(syn::ItemMacro {
                 ident: Some(name), ..
-            }) => return (self.name(name), Need::AsMacro),
-            Item::Macro(call) if call.mac.path.is_ident("thread_local") => {
-                return ("", Need::WithModule);
+            }) => return (self.name(name), Role::MacroDefinition),
+            Item::Macro(call) => {
+                let name = source.indices(&call.mac.bang_token).start - 1;
+                let made = products(
+                    source,
+                    source.macro_at(name).unwrap_or(name + 2..name + 2),
+                    &self.names,
+                );
+                return (source.near(name, 0), Role::MacroCall(made));
             }
-            // Any other macro may implement a trait for a type from anywhere.
-            Item::Macro(_) => return ("", Need::Always),
-            _ => return ("", Need::WithModule),
+            _ => return ("", Role::Part),
         };
-        let mut head = self.source.indices(item).start..self.source.indices(ident).start;
-        let is_for_linker = |at: usize| {
+        let mut head = source.indices(item).start..source.indices(ident).start;
+        let is_for_linker = |at| {
             matches!(
-                self.source.near(at, 0),
-                "no_mangle" | "used" | "global_allocator"
+                source.near(at, 0),
+                "no_mangle" | "export_name" | "used" | "global_allocator"
             )
         };
         (
             self.name(ident),
             if head.any(is_for_linker) {
-                Need::Always
+                Role::Entry
             } else {
-                Need::ByName
+                Role::Item
             },
         )
     }
 
-    /// The bundle's own types and traits in `impl Trait for Type`. Without one of them it is useless.
-    fn subjects(&self, block: &syn::ItemImpl) -> Vec<&'a str> {
-        let own_type = self.source.indices(&block.self_ty);
-        let start = block
-            .trait_
-            .as_ref()
-            .map_or(own_type.start, |it| self.source.indices(&it.0).start);
-        let is_parameter = |word: &str| block.generics.type_params().any(|it| it.ident == word);
-        (self.source.tokens[start..own_type.end]
-            .iter()
-            .map(|token| token.text))
-        .filter(|&word| self.types.data.contains(word) || self.types.traits.contains(word))
-        .filter(|word| !is_parameter(word))
-        .collect()
+    /// A macro may be given the names of the methods that it implements.
+    fn may_implement_any(&mut self, id: usize) {
+        let unit = &mut self.units[id];
+        let words = self.source.tokens[unit.tokens.clone()].iter();
+        unit.mentions
+            .extend(words.map(|word| Mention::Implemented(word.text)));
     }
 
-    fn add_members(&mut self, block: &syn::ItemImpl, scope: Scope) {
-        let id = self.add(block, "", Need::ByContents, scope.module);
-        let head = self.source.indices(block).start
-            ..self.source.indices(&block.brace_token.span.open()).start;
-        self.scan(id, head, scope);
+    fn add_impl(&mut self, item: &Item, block: &syn::ItemImpl, scope: Scope) {
+        let source = self.source;
+        let head = source.indices(&block.impl_token).start
+            ..source.indices(&block.brace_token.span.open()).start;
+        let subject = subject(source, head);
+        let name = subject
+            .clone()
+            .map(|at| source.near(at, 0))
+            .rfind(|word| self.names.types.contains(word));
+        let role = if block.trait_.is_some() {
+            Role::TraitImpl
+        } else {
+            Role::InherentImpl
+        };
+        let (id, scope) = self.add_head(
+            item,
+            name.unwrap_or("impl"),
+            role,
+            &block.brace_token,
+            scope,
+        );
+        self.units[id].subject = subject;
         for member in &block.items {
-            let types = self.subjects(block);
-            let (name, need) = match member {
-                ImplItem::Fn(it) => (self.name(&it.sig.ident), Need::AsMember(types)),
-                ImplItem::Const(it) => (self.name(&it.ident), Need::AsMember(types)),
-                _ => ("", Need::WithTypes(types)),
+            let (name, role) = match (member, block.trait_.is_some()) {
+                (ImplItem::Fn(it), true) => (self.name(&it.sig.ident), Role::ImplementedMethod),
+                (ImplItem::Fn(it), false) => (self.name(&it.sig.ident), Role::Member),
+                (ImplItem::Const(it), false) => (self.name(&it.ident), Role::Member),
+                _ => ("", Role::Part),
             };
-            let unit = self.add(member, name, need, id);
-            self.scan(unit, self.source.indices(member), scope);
+            let unit = self.add(member, name, role, id, scope);
+            if matches!(member, ImplItem::Macro(_)) {
+                self.may_implement_any(unit);
+            }
         }
     }
 
-    fn add_leaves(&mut self, tree: &UseTree, prefix: &[&'a str], module: usize) {
-        let extended = |ident: &Ident| match self.name(ident) {
-            "self" if !prefix.is_empty() => prefix.to_vec(),
-            name => [prefix, &[name]].concat(),
-        };
-        let (path, alias) = match tree {
-            UseTree::Path(it) => return self.add_leaves(&it.tree, &extended(&it.ident), module),
-            UseTree::Group(it) => {
-                return it
-                    .items
-                    .iter()
-                    .for_each(|it| self.add_leaves(it, prefix, module));
-            }
-            UseTree::Name(it) => (extended(&it.ident), None),
-            UseTree::Rename(it) => (extended(&it.ident), Some(self.name(&it.rename))),
-            UseTree::Glob(_) => (prefix.to_vec(), Some("_")),
-        };
-        let target = path.last().copied().unwrap_or_default();
-        let name = alias.unwrap_or(target);
-        // A trait is used through its methods, and one of std's cannot be told from a type.
-        let may_be_trait = self.types.traits.contains(target)
-            || target.starts_with(char::is_uppercase)
-                && !self.types.others.contains(target)
-                && !self.types.data.contains(target);
-        let need = if module == ROOT && self.source.exported_macros().contains(name) {
-            Need::ByContents // Never: it is at the root already, and a second copy is an error.
-        } else if name == "_" || may_be_trait {
-            Need::WithModule
-        } else {
-            Need::ByName
-        };
-        let is_own = path.first() != Some(&"std");
-        let mentions = path
+    fn add_import(&mut self, import: &'a syn::ItemUse, mut scope: Scope) {
+        let (source, first) = (self.source, self.units.len());
+        let keyword = source.indices(&import.use_token).start;
+        scope.is_conditional |= source
+            .attributes_of(keyword)
             .into_iter()
-            .filter(|_| is_own)
-            .map(Mention::Path)
-            .collect();
-        self.units.push(Unit {
-            name,
-            parent: module,
-            need,
-            mentions,
-            bytes: None,
-        });
+            .flatten()
+            .any(|at| is_open_condition(source, at));
+        for leaf in source.leaves(keyword + 1, &[]) {
+            let is_std = leaf.path.iter().find(|it| **it != "::") == Some(&"std");
+            let path = leaf.path.iter().filter(|_| !is_std);
+            let mentions = path
+                .flat_map(|&word| [Mention::Path(word), Mention::Module(word)])
+                .collect();
+            // The compiler points at the last name of the path, which may come before `*` or `self`.
+            let start = leaf.index
+                - if source.near(leaf.index, -1) == "::" && leaf.name == "*" {
+                    2
+                } else {
+                    0
+                };
+            let (name, tokens, is_private) = (
+                leaf.name,
+                start..leaf.index + 1,
+                source.visibility_of(keyword).is_empty(),
+            );
+            let id = self.push(
+                name,
+                Role::Import { leaf, is_private },
+                scope.module,
+                0..0,
+                scope,
+            );
+            (self.units[id].mentions, self.units[id].tokens) = (mentions, tokens);
+        }
+        self.imports.push((import, first..self.units.len()));
     }
 }
 
-/// The capitalised names that modules define.
-#[derive(Default)]
-struct Types {
-    data: HashSet<String>,
-    traits: HashSet<String>,
-    others: HashSet<String>,
-}
-
-impl Visit<'_> for Types {
+impl Visit<'_> for Outline<'_> {
     fn visit_item(&mut self, item: &Item) {
-        let (set, ident) = match item {
-            Item::Struct(it) => (&mut self.data, &it.ident),
-            Item::Enum(it) => (&mut self.data, &it.ident),
-            Item::Union(it) => (&mut self.data, &it.ident),
-            Item::Trait(it) => (&mut self.traits, &it.ident),
-            Item::Const(it) => (&mut self.others, &it.ident),
-            Item::Static(it) => (&mut self.others, &it.ident),
-            Item::Type(it) => (&mut self.others, &it.ident),
-            Item::Mod(module) => return visit::visit_item_mod(self, module),
-            _ => return,
-        };
-        set.insert(ident.to_string());
+        match item {
+            Item::Struct(syn::ItemStruct { ident, .. })
+            | Item::Enum(syn::ItemEnum { ident, .. })
+            | Item::Union(syn::ItemUnion { ident, .. }) => {
+                self.names.types.insert(self.name(ident));
+            }
+            Item::Trait(it) => {
+                self.names.types.insert(self.name(&it.ident));
+                self.names.traits.insert(self.name(&it.ident));
+            }
+            Item::Mod(module) => {
+                self.names.modules.insert(self.name(&module.ident));
+                visit::visit_item_mod(self, module);
+            }
+            _ => {}
+        }
     }
 }

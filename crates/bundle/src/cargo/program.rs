@@ -1,0 +1,196 @@
+//! A binary and the crates that it links, as Cargo compiles them for release.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::Artifact;
+
+use super::recorder::{Finding, Record};
+use crate::edition::Edition;
+
+pub(crate) struct Program {
+    /// What the user calls it.
+    pub(crate) name: String,
+    /// The binary comes first.
+    pub(crate) crates: Vec<Crate>,
+    /// The compiler that Cargo uses.
+    pub(crate) compiler: PathBuf,
+    /// What the release profile switches on and `rustc -O` does not.
+    pub(crate) checks: Vec<&'static str>,
+    /// The crates that the judge provides, and where ours are.
+    pub(crate) kept: BTreeMap<String, PathBuf>,
+}
+
+pub(crate) struct Crate {
+    pub(crate) name: String,
+    pub(crate) root: PathBuf,
+    /// The folder that `file!()` starts from.
+    pub(crate) base: PathBuf,
+    pub(crate) edition: Edition,
+    /// Whether it comes from a registry or git.
+    pub(crate) is_foreign: bool,
+    pub(crate) links_native_code: bool,
+    /// The conditions that hold, such as `feature="std"`.
+    pub(crate) cfgs: BTreeSet<String>,
+    pub(crate) variables: BTreeMap<String, String>,
+    /// Its dependencies, by the names that it has for them.
+    pub(crate) externs: BTreeMap<String, Link>,
+    pub(crate) findings: Vec<Finding>,
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) enum Link {
+    /// An index into the program's crates.
+    Inlined(usize),
+    /// A crate that the judge has, by its name there.
+    Provided(String),
+    ProceduralMacro,
+}
+
+impl Program {
+    /// Starts from the binary's `.rmeta` file. Among what was `built` are the crates to `keep`.
+    pub(super) fn read(
+        name: &str,
+        binary: &Path,
+        keep: &[String],
+        built: &[Artifact],
+    ) -> Result<Self> {
+        let record = Record::of(binary)?;
+        let checks = match (
+            has_debug_assertions(&record),
+            record.option("overflow-checks"),
+        ) {
+            (true, Some("off")) => vec!["-Cdebug-assertions", "-Coverflow-checks=off"],
+            (true, _) => vec!["-Cdebug-assertions"],
+            (false, Some("on" | "yes" | "y" | "true")) => vec!["-Coverflow-checks"],
+            (false, _) => Vec::new(),
+        };
+        let mut program = Program {
+            name: name.to_owned(),
+            crates: Vec::new(),
+            compiler: PathBuf::from(&record.command[0]),
+            checks,
+            kept: BTreeMap::new(),
+        };
+        let is_same = |one: &str, other: &str| one.replace('-', "_") == other.replace('-', "_");
+        let mut products = vec![binary.to_owned()];
+        while let Some(product) = products.get(program.crates.len()) {
+            let record = Record::of(product)?;
+            let mut externs = BTreeMap::new();
+            for (alias, file) in record
+                .values("--extern")
+                .filter_map(|it| it.split_once('='))
+            {
+                let file = PathBuf::from(file);
+                let link = if file.extension().is_some_and(|it| it == "rmeta") {
+                    let dependency = Crate::new(Record::of(&file)?, BTreeMap::new())?;
+                    let names = [&dependency.name, dependency.about("NAME")];
+                    if keep
+                        .iter()
+                        .any(|kept| names.iter().any(|name| is_same(kept, name)))
+                    {
+                        program
+                            .kept
+                            .insert(dependency.name.clone(), dependency.library_among(built)?);
+                        Link::Provided(dependency.name)
+                    } else {
+                        let known = products.iter().position(|it| *it == file);
+                        products.extend(known.is_none().then_some(file));
+                        Link::Inlined(known.unwrap_or(products.len() - 1))
+                    }
+                } else if keep.iter().any(|kept| is_same(kept, alias)) {
+                    program.kept.insert(alias.to_owned(), file);
+                    Link::Provided(alias.to_owned())
+                } else {
+                    Link::ProceduralMacro
+                };
+                externs.insert(alias.to_owned(), link);
+            }
+            program.crates.push(Crate::new(record, externs)?);
+        }
+        for kept in keep {
+            let is_it = |it: &Artifact| {
+                let package = it.manifest_path.parent().and_then(|it| it.file_name());
+                is_same(&it.target.name, kept) || package.is_some_and(|it| it.starts_with(kept))
+            };
+            ensure!(
+                built.iter().any(is_it),
+                "--keep {kept}: it depends on no such crate"
+            );
+        }
+        Ok(program)
+    }
+
+    pub(crate) fn binary(&self) -> &Crate {
+        &self.crates[0]
+    }
+}
+
+fn has_debug_assertions(record: &Record) -> bool {
+    match record.option("debug-assertions") {
+        Some(value) => matches!(value, "on" | "yes" | "y" | "true"),
+        None => record.option("opt-level").is_none_or(|level| level == "0"),
+    }
+}
+
+impl Crate {
+    fn new(record: Record, externs: BTreeMap<String, Link>) -> Result<Self> {
+        let name = record
+            .values("--crate-name")
+            .next()
+            .unwrap_or_default()
+            .to_owned();
+        let is_root = |it: &&String| !it.starts_with('-') && it.ends_with(".rs");
+        let root = record.command.iter().find(is_root);
+        let root = root.with_context(|| format!("`{name}` does not start in a .rs file"))?;
+        let mut cfgs: BTreeSet<_> = record
+            .values("--cfg")
+            .map(|it| it.replace(' ', ""))
+            .collect();
+        cfgs.extend(has_debug_assertions(&record).then(|| "debug_assertions".to_owned()));
+        let is_foreign = record.values("--cap-lints").next().is_some();
+        let links_native_code = record.values("-l").next().is_some();
+        Ok(Crate {
+            root: record.folder.join(root),
+            edition: record.edition()?,
+            base: record.folder,
+            variables: record.variables,
+            findings: record.findings,
+            name,
+            is_foreign,
+            links_native_code,
+            cfgs,
+            externs,
+        })
+    }
+
+    /// A field of its manifest, such as `VERSION`; empty if it has none.
+    pub(crate) fn about(&self, field: &str) -> &str {
+        self.variables
+            .get(&format!("CARGO_PKG_{field}"))
+            .map_or("", String::as_str)
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        Path::new(
+            self.variables
+                .get("CARGO_MANIFEST_DIR")
+                .map_or("", String::as_str),
+        )
+    }
+
+    fn library_among(&self, built: &[Artifact]) -> Result<PathBuf> {
+        // Build scripts may use the same crate, built without optimising.
+        let builds = built.iter().filter(|it| it.target.src_path == self.root);
+        let build = builds.max_by_key(|it| it.profile.opt_level != "0");
+        let file = build.and_then(|it| {
+            it.filenames
+                .iter()
+                .find(|it| it.extension() == Some("rlib"))
+        });
+        Ok(file
+            .with_context(|| format!("Cargo did not build `{}`", self.name))?
+            .into())
+    }
+}

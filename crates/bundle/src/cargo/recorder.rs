@@ -1,0 +1,176 @@
+//! Stands between Cargo and the compiler, and writes down how each crate is compiled.
+//!
+//! `cargo metadata` would not do: it merges the features of the whole workspace and of its tests,
+//! and knows nothing of profiles, flags and what build scripts say.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io::{self, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+use cargo_metadata::Metadata;
+use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
+use serde::{Deserialize, Serialize};
+
+use crate::edition::{self, Change};
+use crate::rustc::{call_site, primary_span};
+
+const SWITCH: &str = "BUNDLE_RECORDS_RUSTC";
+
+/// Cargo keeps what it has checked, so records of another shape need another folder.
+const FOLDER: &str = "bundle/records-1";
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Record {
+    pub(super) folder: PathBuf,
+    /// The compiler comes first.
+    pub(super) command: Vec<String>,
+    /// Those that describe the package, and those that the code reads.
+    pub(super) variables: BTreeMap<String, String>,
+    pub(super) findings: Vec<Finding>,
+}
+
+/// A place that a later edition reads differently.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Finding {
+    pub(crate) lint: String,
+    pub(crate) file: PathBuf,
+    pub(crate) byte: usize,
+    /// The compiler's rewriting, which means the same in both editions. It may have none.
+    pub(crate) cure: Vec<(Range<usize>, String)>,
+}
+
+pub(super) fn attach(cargo: &mut Command, workspace: &Metadata) -> Result<()> {
+    cargo
+        .env("RUSTC_WRAPPER", env::current_exe()?)
+        .env(SWITCH, "1");
+    // Cargo would take the records of a workspace that has since moved, or shares its target folder.
+    let place = BuildHasherDefault::<DefaultHasher>::new().hash_one(&workspace.workspace_root);
+    cargo.arg("--target-dir").arg(
+        workspace
+            .target_directory
+            .join(format!("{FOLDER}/{place:016x}")),
+    );
+    Ok(())
+}
+
+pub(crate) fn is_called() -> bool {
+    env::var_os(SWITCH).is_some()
+}
+
+/// Runs the compiler as Cargo asks.
+pub(crate) fn run() -> Result<ExitCode> {
+    let mut record = Record {
+        folder: env::current_dir()?,
+        command: env::args().skip(1).collect(),
+        variables: env::vars_os()
+            .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
+            .collect(),
+        findings: Vec::new(),
+    };
+    let (compiler, arguments) = record
+        .command
+        .split_first()
+        .context("no compiler is named")?;
+    let mut rustc = Command::new(compiler);
+    rustc.args(arguments);
+    let exit = |code: Option<i32>| ExitCode::from(code.unwrap_or(1) as u8);
+    let Some(stem) = record.stem() else {
+        return Ok(exit(rustc.status()?.code()));
+    };
+
+    let changes = edition::changes_after(record.edition()?);
+    rustc.args(changes.map(|change| format!("--force-warn={}", change.lint)));
+    let output = rustc.stdout(Stdio::inherit()).output()?;
+    let mut passed_on = String::new();
+    for line in String::from_utf8_lossy(&output.stderr).split_inclusive('\n') {
+        let diagnostic = serde_json::from_str::<Diagnostic>(line).ok();
+        match diagnostic
+            .as_ref()
+            .and_then(|it| Some((it, Change::of(it)?)))
+        {
+            Some((it, change)) => record.findings.extend(record.finding(it, change)),
+            None => passed_on += line,
+        }
+    }
+    if output.status.success() {
+        let inputs = fs::read_to_string(stem.with_extension("d"))?;
+        let is_read = |name: &str| inputs.contains(&format!("# env-dep:{name}="));
+        record.variables.retain(|name, _| {
+            name.starts_with("CARGO_PKG_") || name == "CARGO_MANIFEST_DIR" || is_read(name)
+        });
+        fs::write(stem.with_extension("json"), serde_json::to_vec(&record)?)?;
+    }
+    io::stderr().write_all(passed_on.as_bytes())?;
+    Ok(exit(output.status.code()))
+}
+
+impl Record {
+    /// The record of the compilation that made a file such as `libeither-5f2c.rmeta`.
+    pub(super) fn of(product: &Path) -> Result<Self> {
+        let name = product.file_stem().unwrap_or_default().to_string_lossy();
+        let name = name.strip_prefix("lib").unwrap_or(&name);
+        let file = product.with_file_name(format!("{name}.json"));
+        let read = || anyhow::Ok(serde_json::from_slice(&fs::read(&file)?)?);
+        read().with_context(|| format!("cannot read {}; try `cargo clean`", file.display()))
+    }
+
+    /// Each value of a flag, written as `--flag value`, `--flag=value` or `-Fvalue`.
+    pub(super) fn values<'a>(&'a self, flag: &'a str) -> impl Iterator<Item = &'a str> {
+        let separator = if flag.starts_with("--") { "=" } else { "" };
+        self.command
+            .iter()
+            .enumerate()
+            .filter_map(move |(at, argument)| match argument.strip_prefix(flag)? {
+                "" => self.command.get(at + 1).map(String::as_str),
+                rest => rest.strip_prefix(separator),
+            })
+    }
+
+    /// The value of a code generation option, `-C name=value`.
+    pub(super) fn option(&self, name: &str) -> Option<&str> {
+        let pairs = self
+            .values("-C")
+            .map(|it| it.split_once('=').unwrap_or((it, "on")));
+        pairs.filter(|it| it.0 == name).last().map(|it| it.1)
+    }
+
+    pub(super) fn edition(&self) -> Result<edition::Edition> {
+        let year = self.values("--edition").last().unwrap_or("2015");
+        year.parse().map_err(anyhow::Error::msg)
+    }
+
+    /// Where the products go, without an extension. Cargo's and build scripts' probes have none.
+    fn stem(&self) -> Option<PathBuf> {
+        self.values("--emit").find(|it| it.contains("dep-info"))?;
+        let (folder, name) = (
+            self.values("--out-dir").next()?,
+            self.values("--crate-name").next()?,
+        );
+        Some(Path::new(folder).join(format!("{name}{}", self.option("extra-filename")?)))
+    }
+
+    fn finding(&self, diagnostic: &Diagnostic, change: &Change) -> Option<Finding> {
+        let bytes = |span: &DiagnosticSpan| span.byte_start as usize..span.byte_end as usize;
+        let mut span = primary_span(diagnostic)?;
+        // What suits one expansion of a macro need not suit the next.
+        let is_curable = !change.is_silent || span.expansion.is_none();
+        if !is_curable {
+            span = call_site(span);
+        }
+        let cure = (diagnostic.children.iter().flat_map(|child| &child.spans))
+            .filter(|it| it.suggestion_applicability == Some(Applicability::MachineApplicable))
+            .filter(|it| is_curable && it.file_name == span.file_name)
+            .filter_map(|it| Some((bytes(it), it.suggested_replacement.clone()?)));
+        Some(Finding {
+            lint: change.lint.to_owned(),
+            file: self.folder.join(&span.file_name).canonicalize().ok()?,
+            byte: bytes(span).start,
+            cure: cure.collect(),
+        })
+    }
+}

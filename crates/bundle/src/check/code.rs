@@ -1,0 +1,269 @@
+//! A program's code and data, read from unoptimised LLVM IR, without the names.
+//!
+//! Functions and statics are numbered in the order in which `main` reaches them, and a function's
+//! values and blocks in the order of their first use. Constants and types stand for their contents.
+//! Two programs that come out equal do the same, but for the texts and locations of their panics.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+
+/// What only the linker cares about, and comes and goes with visibility.
+const LINKAGE: [&str; 4] = ["internal", "hidden", "private", "dso_local"];
+
+pub(crate) struct Code {
+    /// The first is the list of entry points.
+    pub(super) definitions: Vec<Definition>,
+    /// The text of every constant that the program reaches.
+    pub(crate) constants: String,
+}
+
+/// A function or static. One from another crate has no lines.
+pub(super) struct Definition {
+    pub(super) symbol: String,
+    /// A function's path, as the source has it.
+    pub(super) title: String,
+    pub(super) text: String,
+    /// A hash for each line.
+    pub(super) lines: Vec<u64>,
+    /// The definitions that the lines name, in order.
+    pub(super) uses: Vec<usize>,
+    /// The bytes of `constants` that it is the first to reach.
+    constants: Range<usize>,
+}
+
+impl Code {
+    /// `file` is the name of the source file, by which locations are known.
+    pub(crate) fn read(ir: &str, file: &str) -> Self {
+        let mut reader = Reader {
+            file,
+            ..Reader::default()
+        };
+        let roots = reader.index(ir);
+        let mut definitions = vec![reader.definition("", roots.into_iter())];
+        while let Some(&name) = reader.reached.get(definitions.len() - 1) {
+            let text = reader.globals[name];
+            definitions.push(reader.definition(name, text.lines()));
+        }
+        Code {
+            definitions,
+            constants: reader.constants,
+        }
+    }
+
+    /// Names and texts from around the first place where the two differ.
+    pub(crate) fn difference(&self, other: &Code) -> Option<String> {
+        let is_same = |(ours, theirs): &(&Definition, &Definition)| {
+            let is_same_outsider = !ours.lines.is_empty() || ours.symbol == theirs.symbol;
+            ours.lines == theirs.lines && ours.uses == theirs.uses && is_same_outsider
+        };
+        // As long as all is equal, both reach the same number of definitions.
+        let (ours, theirs) = self
+            .definitions
+            .iter()
+            .zip(&other.definitions)
+            .find(|it| !is_same(it))?;
+        let mut clues = format!("{} {}", ours.title, &self.constants[ours.constants.clone()]);
+        clues += &other.constants[theirs.constants.clone()];
+        ours.uses
+            .iter()
+            .for_each(|&it| clues.extend([" ", &self.definitions[it].title]));
+        Some(clues)
+    }
+}
+
+#[derive(Default)]
+struct Reader<'a> {
+    file: &'a str,
+    /// Functions, statics and constants (`@name`), types (`%name`) and attributes (`#1`).
+    globals: HashMap<&'a str, &'a str>,
+    titles: HashMap<&'a str, &'a str>,
+    reached: Vec<&'a str>,
+    /// For each global met so far, the hash that stands for it and the definitions that it names.
+    meanings: HashMap<&'a str, (u64, Vec<usize>)>,
+    /// Those of the definition that is being read.
+    uses: Vec<usize>,
+    constants: String,
+}
+
+/// One function's values and blocks.
+#[derive(Default)]
+struct Locals<'a> {
+    numbers: HashMap<&'a str, usize>,
+    /// The types of its stack slots, whose order is of no account.
+    slots: HashMap<&'a str, &'a str>,
+}
+
+impl<'a> Reader<'a> {
+    /// Finds the globals. Returns any assembly, and the globals that are reached from outside.
+    fn index(&mut self, ir: &'a str) -> Vec<&'a str> {
+        let (mut assembly, mut exported) = (Vec::new(), Vec::new());
+        let (mut rest, mut title) = (ir, "");
+        while !rest.is_empty() {
+            let is_function = rest.starts_with("define ");
+            let (text, after) = rest
+                .split_once(if is_function { "\n}\n" } else { "\n" })
+                .unwrap_or((rest, ""));
+            rest = after;
+            let named = |sigil| {
+                words(text)
+                    .find(|word| word.starts_with(sigil))
+                    .unwrap_or_default()
+            };
+            let (name, value) = match words(text).next().unwrap_or_default() {
+                "define" => (named('@'), text),
+                "declare" => (named('@'), ""),
+                "attributes" => (named('#'), text.split_once(" = ").unwrap_or_default().1),
+                name if name.starts_with(['@', '%']) => (name, &text[name.len() + " = ".len()..]),
+                first => {
+                    assembly.extend((first == "module").then_some(text));
+                    if !text.starts_with("; Function Attrs") {
+                        title = text.strip_prefix("; ").unwrap_or_default();
+                    }
+                    continue;
+                }
+            };
+            self.globals.insert(name, value);
+            self.titles.insert(name, title);
+            // `main`, `#[no_mangle]`, `#[used]`, and the hooks of `#[global_allocator]`.
+            let bare = name.trim_start_matches(['@', '"']);
+            let is_mangled =
+                bare.starts_with("_ZN") || bare.starts_with("_R") && !bare.contains("___rustc");
+            if name.starts_with('@') && !is_mangled && !value.is_empty() && !is_constant(value) {
+                exported.push(name);
+            }
+        }
+        exported.sort_unstable();
+        [assembly, exported].concat()
+    }
+
+    fn definition(&mut self, name: &str, lines: impl Iterator<Item = &'a str>) -> Definition {
+        let (mut locals, mut hashes) = (Locals::default(), Vec::new());
+        let known_constants = self.constants.len();
+        for line in lines.map(str::trim_start) {
+            if let Some((slot, kind)) = line.split_once(" = alloca ") {
+                locals.slots.insert(slot, kind);
+            } else if !line.is_empty() && !line.starts_with(';') {
+                hashes.push(self.hash(line, &mut locals));
+            }
+        }
+        Definition {
+            symbol: name.to_owned(),
+            title: self
+                .titles
+                .get(name)
+                .copied()
+                .unwrap_or_default()
+                .to_owned(),
+            text: self
+                .globals
+                .get(name)
+                .copied()
+                .unwrap_or_default()
+                .to_owned(),
+            lines: hashes,
+            uses: std::mem::take(&mut self.uses),
+            constants: known_constants..self.constants.len(),
+        }
+    }
+
+    fn hash(&mut self, line: &'a str, locals: &mut Locals<'a>) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        let mut words = words(line).peekable();
+        while let Some(word) = words.next() {
+            let is_label = line.starts_with(word) && words.peek() == Some(&":");
+            match word.as_bytes()[0] {
+                b';' => break,
+                // Metadata has only a number here.
+                b'!' => {}
+                // An assertion's own words, and then their length, as in `, i64 23`.
+                b'@' if self.is_assertion_text(word) && line.contains("9panicking5panic") => {
+                    _ = words.nth(2)
+                }
+                b'@' | b'%' | b'#' if self.globals.contains_key(word) => {
+                    self.meaning(word).hash(&mut hasher)
+                }
+                first if first == b'%' || is_label => {
+                    let next = locals.numbers.len();
+                    let number = *locals
+                        .numbers
+                        .entry(word.trim_start_matches('%'))
+                        .or_insert(next);
+                    number.hash(&mut hasher);
+                    if let Some(kind) = locals.slots.remove(word) {
+                        self.hash(kind, locals).hash(&mut hasher);
+                    }
+                }
+                _ if LINKAGE.contains(&word) => {}
+                _ => word.hash(&mut hasher),
+            }
+        }
+        hasher.finish()
+    }
+
+    fn meaning(&mut self, name: &'a str) -> u64 {
+        if let Some((meaning, uses)) = self.meanings.get(name) {
+            self.uses.extend(uses);
+            return *meaning;
+        }
+        let (text, known_uses) = (self.globals[name], self.uses.len());
+        let meaning = if name.starts_with('@') && !is_constant(text) {
+            self.reached.push(name);
+            self.uses.push(self.reached.len());
+            1
+        } else if self.is_location(text) {
+            0
+        } else {
+            self.constants
+                .extend(words(text).filter(|word| word.starts_with("c\"")));
+            self.hash(text, &mut Locals::default())
+        };
+        self.meanings
+            .insert(name, (meaning, self.uses[known_uses..].to_vec()));
+        meaning
+    }
+
+    fn is_assertion_text(&self, name: &str) -> bool {
+        self.globals
+            .get(name)
+            .is_some_and(|it| is_constant(it) && it.contains("c\"assertion failed: "))
+    }
+
+    /// Whether a constant is a panic's location, or the head of a `dbg!` line.
+    fn is_location(&self, constant: &str) -> bool {
+        let is_file = |word| {
+            (self.globals.get(word)).is_some_and(|it| it.contains(&format!("c\"{}", self.file)))
+        };
+        constant.contains(&format!("[{}:", self.file))
+            || constant.contains("<{ ptr, [16 x i8] }>") && words(constant).any(is_file)
+    }
+}
+
+/// Whether a global is data that has no name in the source.
+fn is_constant(text: &str) -> bool {
+    text.starts_with("private ") && words(text).take(3).any(|word| word == "constant")
+}
+
+/// Names, numbers and quoted texts, each with its sigil; and single marks.
+pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
+    let bytes = line.as_bytes();
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        while *bytes.get(at)? == b' ' {
+            at += 1;
+        }
+        let (start, mut is_quoted) = (at, false);
+        while at < bytes.len() {
+            match bytes[at] {
+                b'"' => is_quoted = !is_quoted,
+                b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | 0x80.. => {}
+                b'_' | b'.' | b'$' | b'-' | b'@' | b'%' | b'#' | b'!' => {}
+                _ if is_quoted => {}
+                _ => break,
+            }
+            at += 1;
+        }
+        at = at.max(start + 1);
+        Some(&line[start..at])
+    })
+}

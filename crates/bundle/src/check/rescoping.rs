@@ -1,0 +1,148 @@
+//! Compares a program's code in editions 2021 and 2024, which drop temporaries at different times.
+//!
+//! The lints for this miss common cases, such as `if let Some(x) = cell.borrow().get(…) … else`,
+//! and all that is in a macro. Nor can the code be compared line by line, as its blocks move. So
+//! a function is reduced to its events, and to which can follow which. An event is a call, a use of
+//! a static, or a drop that does more than free memory.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use super::code::{Code, Definition, words};
+
+/// Std's types whose own destructors only free memory.
+const ONLY_FREE_MEMORY: [&str; 4] = [
+    "alloc::",
+    "hashbrown::",
+    "core::array::",
+    "std::io::error::",
+];
+
+/// Parts of the names of types whose destructors may do more, where we cannot look into them.
+const MAY_DO_MORE: [&str; 6] = ["Guard", "Lock", "File", "Writer", "cell::Ref", "dyn "];
+
+const DESTRUCTOR: &str = " as core::ops::drop::Drop>::drop";
+
+/// A function's path or a static's symbol; and for a drop, the variable.
+type Event<'a> = (&'a str, &'a str);
+
+/// Each pair of events of which the second can directly follow the first.
+type Order<'a> = BTreeSet<[Event<'a>; 2]>;
+
+#[derive(Default)]
+struct Block<'a> {
+    events: Vec<Event<'a>>,
+    next: Vec<&'a str>,
+}
+
+/// The paths of the functions, among those that `are_own`, whose events differ.
+pub(crate) fn changed_functions(
+    old: &Code,
+    new: &Code,
+    are_own: impl Fn(&str) -> bool,
+) -> Vec<String> {
+    let [old, new] = [old, new].map(|code| {
+        // The instances of a generic function have one path.
+        let mut orders: BTreeMap<&str, BTreeSet<Order>> = BTreeMap::new();
+        for function in code
+            .definitions
+            .iter()
+            .filter(|it| !is_drop_glue(it) && are_own(&it.title))
+        {
+            orders
+                .entry(&function.title)
+                .or_default()
+                .insert(order(&blocks(code, function)));
+        }
+        orders
+    });
+    let changed = old
+        .iter()
+        .filter(|(title, before)| new.get(*title).is_some_and(|after| after != *before));
+    changed.map(|it| it.0.to_string()).collect()
+}
+
+fn blocks<'a>(code: &'a Code, function: &'a Definition) -> HashMap<&'a str, Block<'a>> {
+    let used = function.uses.iter().map(|&it| &code.definitions[it]);
+    let used: HashMap<_, _> = used.map(|it| (it.symbol.as_str(), it)).collect();
+    let (mut blocks, mut label) = (HashMap::<_, Block>::new(), "");
+    for line in function
+        .text
+        .lines()
+        .skip(1)
+        .filter(|it| !it.starts_with(';'))
+    {
+        let words: Vec<_> = words(line).collect();
+        if let [name, ":", ..] = words[..] {
+            label = name;
+            continue;
+        }
+        let block = blocks.entry(label).or_default();
+        for (at, pair) in words.windows(2).enumerate() {
+            match (pair, used.get(pair[1])) {
+                (["unwind", _], _) => break,
+                (["label", target], _) => block.next.push(&target[1..]),
+                ([callee, "("], _) if callee.starts_with('%') => {
+                    block.events.push(("a pointer", ""))
+                }
+                (_, Some(it)) if is_drop_glue(it) => {
+                    let variable = words[at + 2..].iter().find(|it| it.starts_with('%'));
+                    let event = (it.title.as_str(), variable.copied().unwrap_or_default());
+                    block
+                        .events
+                        .extend(has_effect(code, it, &mut HashSet::new()).then_some(event));
+                }
+                (_, Some(it)) if it.symbol.starts_with("@llvm.") => {}
+                (_, Some(it)) if it.title.is_empty() => block.events.push((&it.symbol, "")),
+                (_, Some(it)) => block.events.push((&it.title, "")),
+                _ => {}
+            }
+        }
+        block
+            .events
+            .extend((words.first() == Some(&"ret")).then_some(("return", "")));
+    }
+    blocks
+}
+
+fn order<'a>(blocks: &HashMap<&'a str, Block<'a>>) -> Order<'a> {
+    let (mut order, mut seen) = (Order::new(), HashSet::new());
+    let mut waiting = vec![(("start", ""), "start")];
+    while let Some((mut last, label)) = waiting.pop() {
+        if let Some(block) = blocks.get(label).filter(|_| seen.insert((last, label))) {
+            for &event in &block.events {
+                order.insert([std::mem::replace(&mut last, event), event]);
+            }
+            waiting.extend(block.next.iter().map(|&next| (last, next)));
+        }
+    }
+    order
+}
+
+fn is_drop_glue(definition: &Definition) -> bool {
+    definition.title.starts_with("core::ptr::drop_")
+        || definition.title.contains("boxed::Box<") && definition.title.ends_with(DESTRUCTOR)
+}
+
+fn has_effect<'a>(code: &'a Code, definition: &'a Definition, seen: &mut HashSet<&'a str>) -> bool {
+    if !seen.insert(&definition.symbol) {
+        return false;
+    }
+    let title = definition
+        .title
+        .replace("dyn core::error::Error", "")
+        .replace("dyn core::any::Any", "");
+    let own_effect = match title.strip_suffix(DESTRUCTOR) {
+        Some(of) => !ONLY_FREE_MEMORY
+            .iter()
+            .any(|it| of.trim_start_matches('<').starts_with(it)),
+        None => {
+            let is_opaque = definition.lines.is_empty() || title.contains("Box<dyn ");
+            is_drop_glue(definition) && is_opaque && MAY_DO_MORE.iter().any(|it| title.contains(it))
+        }
+    };
+    own_effect
+        || definition
+            .uses
+            .iter()
+            .any(|&it| has_effect(code, &code.definitions[it], seen))
+}

@@ -1,0 +1,237 @@
+//! Expands the macros that read files, Cargo's variables or their own place: a judge has other ones.
+
+use std::fs;
+use std::ops::Range;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use syn::punctuated::Punctuated;
+use syn::{Expr, Token};
+
+use super::exports::exported_bodies;
+use super::remarks::{Remark, Remarks};
+use crate::cargo::Crate;
+use crate::source::{Edits, Source};
+
+/// The calls of these macros: each one's name and tokens. A call inside another is left out.
+fn calls<'a>(source: &Source<'a>, names: &[&str]) -> Vec<(usize, Range<usize>)> {
+    let mut found: Vec<(usize, Range<usize>)> = Vec::new();
+    for index in 0..source.tokens.len() {
+        if names.contains(&source.near(index, 0)) && found.last().is_none_or(|it| it.1.end <= index)
+        {
+            found.extend(source.builtin_call(index).map(|call| (index, call)));
+        }
+    }
+    found
+}
+
+/// Expands `line!`, `column!` and `file!` in a file as it was read. In a macro's definition they
+/// mean its call, and stay.
+pub(super) fn positions(
+    source: &Source,
+    path: &Path,
+    krate: &Crate,
+    remarks: &Remarks,
+    edits: &mut Edits,
+) {
+    let in_definition = source.mask(
+        source
+            .defined_macros()
+            .filter_map(|it| source.macro_at(it.0 - 2)),
+    );
+    for (index, call) in calls(source, &["line", "column", "file"]) {
+        let (name, bytes) = (source.near(index, 0), source.bytes(call));
+        let mut lines = source.text[..bytes.start].split('\n');
+        if in_definition[index] {
+            let note = format!(
+                "`{name}!()` in a macro of `{}` describes the bundle",
+                krate.name
+            );
+            edits.insert(bytes.start, remarks.mark(Remark::Note(note)));
+            continue;
+        }
+        let value = match name {
+            "line" => format!("{}u32", lines.count()),
+            "column" => format!("{}u32", lines.next_back().unwrap_or("").chars().count() + 1),
+            _ => format!("{:?}", path.strip_prefix(&krate.base).unwrap_or(path)),
+        };
+        edits.replace(bytes, value);
+    }
+}
+
+/// Expands `include!` and its kin in a file of `folder`. `read_code` reads and prepares source.
+pub(super) fn includes(
+    source: &Source,
+    folder: &Path,
+    krate: &Crate,
+    remarks: &Remarks,
+    read_code: impl Fn(&Path) -> Result<String>,
+    edits: &mut Edits,
+) {
+    let is_exported = source.mask(exported_bodies(source));
+    for (index, mut call) in calls(source, &["include", "include_str", "include_bytes"]) {
+        let text = &source.text[source.bytes(index..call.end)];
+        let expand = || {
+            if is_exported[index] {
+                bail!("in an exported macro it reads the caller's files; call it there");
+            }
+            let file = folder.join(first_argument(text, krate)?);
+            Ok(match source.near(index, 0) {
+                "include_str" => string_literal(&fs::read_to_string(file)?),
+                "include_bytes" => bytes_literal(&fs::read(file)?),
+                _ => as_one_piece(read_code(&file)?),
+            })
+        };
+        match expand() {
+            Ok(expansion) => {
+                let gave_items =
+                    source.near(index, 0) == "include" && syn::parse_file(&expansion).is_ok();
+                call.end += usize::from(gave_items && source.near(call.end, 0) == ";");
+                edits.replace(source.bytes(call), expansion);
+            }
+            Err(error) => {
+                let refusal = Remark::Refusal(format!("`{text}` in `{}`: {error:#}", krate.name));
+                edits.insert(source.bytes(call).start, remarks.mark(refusal));
+            }
+        }
+    }
+}
+
+/// Parentheses keep an operation together, but around anything else they earn a warning.
+fn as_one_piece(code: String) -> String {
+    match syn::parse_str(&code) {
+        Ok(
+            Expr::Binary(_)
+            | Expr::Cast(_)
+            | Expr::Range(_)
+            | Expr::Unary(_)
+            | Expr::Reference(_)
+            | Expr::Closure(_),
+        ) => {
+            format!("({code}\n)")
+        }
+        _ => code + "\n",
+    }
+}
+
+/// Expands `env!` and `option_env!`, but for exported macros, where the caller's variables count.
+pub(super) fn variables(text: &str, krate: &Crate, remarks: &Remarks) -> Result<String> {
+    let source = Source::lex(text)?;
+    let is_exported = source.mask(exported_bodies(&source));
+    let mut edits = Edits::default();
+    for (index, call) in calls(&source, &["env", "option_env"])
+        .into_iter()
+        .filter(|it| !is_exported[it.0])
+    {
+        let (call, bytes) = (&text[source.bytes(index..call.end)], source.bytes(call));
+        let place = format!("`{call}` in `{}`", krate.name);
+        let name = match first_argument(call, krate) {
+            Ok(name) => name,
+            Err(error) => {
+                edits.insert(
+                    bytes.start,
+                    remarks.mark(Remark::Refusal(format!("{place}: {error}"))),
+                );
+                continue;
+            }
+        };
+        let value = krate.variables.get(&name).map(|it| string_literal(it));
+        let remark = match name.as_str() {
+            "CARGO_MANIFEST_DIR" | "OUT_DIR" => Some(Remark::Refusal(format!(
+                "{place}: the judge will not have this folder; embed the files with `include_str!`"
+            ))),
+            _ if name.starts_with("CARGO_") => None,
+            _ if value.is_some() => Some(Remark::Note(format!(
+                "{place}: this machine's value is in the file"
+            ))),
+            _ => Some(Remark::Note(format!(
+                "{place} is not set here, and is left for the judge to set"
+            ))),
+        };
+        let expansion = match value {
+            Some(value) if source.near(index, 0) == "env" => value,
+            Some(value) => format!("::std::option::Option::Some({value})"),
+            None if remark.is_none() && source.near(index, 0) != "env" => {
+                "::std::option::Option::None::<&str>".to_owned()
+            }
+            None => call.to_owned(),
+        };
+        edits.replace(
+            bytes,
+            remark.map_or(String::new(), |it| remarks.mark(it)) + &expansion,
+        );
+    }
+    Ok(edits.apply(text))
+}
+
+fn first_argument(call: &str, krate: &Crate) -> Result<String> {
+    let all = arguments(&syn::parse_str(call)?, krate)?;
+    all.into_iter().next().context("an argument is missing")
+}
+
+const PLAIN_ARGUMENT: &str = "write the argument with string literals, `concat!` and `env!` only";
+
+fn arguments(call: &syn::Macro, krate: &Crate) -> Result<Vec<String>> {
+    let arguments = call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated);
+    let arguments = arguments.ok().context(PLAIN_ARGUMENT)?;
+    arguments
+        .iter()
+        .map(|argument| evaluate(argument, krate))
+        .collect()
+}
+
+fn evaluate(expression: &Expr, krate: &Crate) -> Result<String> {
+    let is = |call: &syn::ExprMacro, name| {
+        call.mac
+            .path
+            .segments
+            .last()
+            .is_some_and(|it| it.ident == name)
+    };
+    match expression {
+        Expr::Lit(syn::ExprLit {
+            lit: syn::Lit::Str(text),
+            ..
+        }) => Ok(text.value()),
+        Expr::Macro(call) if is(call, "concat") => Ok(arguments(&call.mac, krate)?.concat()),
+        Expr::Macro(call) if is(call, "env") => {
+            let name = arguments(&call.mac, krate)?
+                .into_iter()
+                .next()
+                .unwrap_or_default();
+            krate
+                .variables
+                .get(&name)
+                .cloned()
+                .with_context(|| format!("{name} is not set"))
+        }
+        _ => bail!(PLAIN_ARGUMENT),
+    }
+}
+
+/// Whether text survives as it is, both in a raw literal and in a judge's web form.
+fn is_plain(text: &[u8]) -> bool {
+    text.iter()
+        .all(|&byte| byte.is_ascii_graphic() || matches!(byte, b' ' | b'\n'))
+}
+
+fn string_literal(text: &str) -> String {
+    if !is_plain(text.as_bytes()) {
+        return format!("{text:?}");
+    }
+    if !text.contains(['"', '\\']) {
+        return format!("\"{text}\"");
+    }
+    let mut fence = String::new();
+    while text.contains(&format!("\"{fence}")) {
+        fence.push('#');
+    }
+    format!("r{fence}\"{text}\"{fence}")
+}
+
+fn bytes_literal(bytes: &[u8]) -> String {
+    match str::from_utf8(bytes) {
+        Ok(text) if is_plain(bytes) => format!("b{}", string_literal(text)),
+        _ => format!("b\"{}\"", bytes.escape_ascii()),
+    }
+}

@@ -1,0 +1,266 @@
+//! Keeps a library's exported macros in that library, and brings them where `#[macro_use]` did.
+//!
+//! `#[macro_export]` would put a macro at the bundle's root, among the binary's names. So it goes,
+//! and imports carry the macro to its library's root. Edition 2015 has no such imports: for its
+//! sake, a macro of the user's own stays exported if nothing else in the bundle has its name.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::attributes::item_end;
+use super::layout::Layout;
+use super::scopes::Scope;
+use crate::cargo::Link;
+use crate::source::{Edits, Source};
+
+/// What a name means where nobody has defined it.
+const STD_MACROS: &str = "\
+    assert assert_eq assert_ne cfg column compile_error concat dbg debug_assert debug_assert_eq \
+    debug_assert_ne env eprint eprintln file format format_args include include_bytes \
+    include_str line matches module_path option_env panic print println stringify thread_local \
+    todo try unimplemented unreachable vec write writeln cfg_select is_x86_feature_detected";
+
+/// The bracketed part of each `macro_rules!` that has `#[macro_export]`. Its name comes before it.
+pub(super) fn exported_bodies(source: &Source) -> Vec<Range<usize>> {
+    let exported = source
+        .defined_macros()
+        .filter(|it| it.1 != "$" && source.has_attribute(it.0 - 2, "macro_export").is_some());
+    exported
+        .filter_map(|it| source.macro_at(it.0 - 2))
+        .collect()
+}
+
+struct Export<'a> {
+    krate: usize,
+    name: &'a str,
+    body: Range<usize>,
+    /// The module that holds only this macro, unless it stays exported.
+    carrier: Option<String>,
+}
+
+pub(super) struct Exports<'a> {
+    layout: &'a Layout<'a>,
+    all: Vec<Export<'a>>,
+}
+
+impl<'a> Exports<'a> {
+    pub(super) fn new(layout: &'a Layout<'a>) -> Self {
+        let mut all = Vec::new();
+        for (&krate, source) in layout.sources.iter().skip(1) {
+            for body in exported_bodies(source) {
+                let name = source.near(body.start, -1);
+                let must_move =
+                    layout.program.crates[krate].is_foreign || is_contested(layout, name);
+                let carrier = must_move.then(|| format!("macro_{}", name.trim_start_matches("r#")));
+                all.push(Export {
+                    krate,
+                    name,
+                    body,
+                    carrier,
+                });
+            }
+        }
+        Exports { layout, all }
+    }
+
+    pub(super) fn has_moved_any(&self) -> bool {
+        self.all.iter().any(|it| it.carrier.is_some())
+    }
+
+    pub(super) fn rewrite(&self, krate: usize, edits: &mut Edits) {
+        let (source, scopes) = (&self.layout.sources[&krate], &self.layout.scopes);
+        let scope_of = scopes.of_tokens(krate);
+        let mut imports = BTreeSet::new();
+        for Export {
+            name,
+            body,
+            carrier,
+            ..
+        } in self.all.iter().filter(|it| it.krate == krate)
+        {
+            let keyword = body.start - 3;
+            let attribute = source
+                .has_attribute(keyword, "macro_export")
+                .expect("it is exported");
+            if source.near(attribute.start, 4) == "local_inner_macros" {
+                let is_call = |&at: &usize| {
+                    source.macro_at(at).is_some()
+                        && !matches!(source.near(at, -1), "::" | "$")
+                        && source.near(at, 0) != "macro_rules"
+                        && !(source.near(at, -1) == ":" && source.near(at, -3) == "$")
+                };
+                for call in body.clone().filter(is_call) {
+                    edits.insert(
+                        source.tokens[call].bytes.start,
+                        format!("${}::", self.layout.path_of(krate)),
+                    );
+                }
+            }
+            edits.replace(
+                source.bytes(attribute),
+                if carrier.is_some() {
+                    ""
+                } else {
+                    "#[macro_export]"
+                },
+            );
+            let Some(carrier) = carrier else {
+                imports.insert((scopes.roots[&krate], format!("pub use crate::{name};")));
+                continue;
+            };
+            let condition = source
+                .has_attribute(keyword, "cfg")
+                .map_or("", |it| &source.text[source.bytes(it)]);
+            let end = source.tokens[item_end(source, keyword).unwrap_or(body.end - 1)]
+                .bytes
+                .end;
+            edits.insert(
+                end,
+                format!("\n{condition}pub(crate) mod {carrier} {{ pub(crate) use {name}; }}"),
+            );
+            // Each module on the way may be private, so each hands the carrier to the next.
+            let modules: Vec<_> = scopes.modules(scope_of[keyword]).collect();
+            for pair in modules.windows(2) {
+                let inner = scopes.all[pair[0]].module.unwrap_or_default();
+                imports.insert((
+                    pair[1],
+                    format!("{condition}pub(crate) use self::{inner}::{carrier};"),
+                ));
+            }
+            imports.insert((
+                scopes.roots[&krate],
+                format!("{condition}pub(crate) use self::{carrier}::{name};"),
+            ));
+        }
+        imports.extend(self.macro_use_imports(krate, &scope_of));
+        for (module, import) in imports {
+            let tokens = &scopes.all[module].tokens;
+            edits.insert(source.gap_before(tokens.end).end, format!("\n{import}\n"));
+        }
+        if krate == 0 {
+            self.drop_imports_at_root(&scope_of, edits);
+        }
+    }
+
+    /// What stands for `#[macro_use] extern crate`: an import in each module that may call a macro.
+    fn macro_use_imports(&self, krate: usize, scope_of: &[usize]) -> Vec<(usize, String)> {
+        let (layout, source, scopes) = (
+            self.layout,
+            &self.layout.sources[&krate],
+            &self.layout.scopes,
+        );
+        let mut offered = std::collections::BTreeMap::new();
+        for index in source
+            .siblings(0)
+            .filter(|&at| source.near(at, 0) == "extern" && source.near(at, 1) == "crate")
+        {
+            if let Some(attribute) = source.has_attribute(index, "macro_use")
+                && let Some(&Link::Inlined(other)) =
+                    scopes.preludes[&krate].get(source.near(index, 2))
+            {
+                let is_listed = |name| {
+                    attribute.len() == 4 || attribute.clone().any(|at| source.near(at, 0) == name)
+                };
+                let is_there = |it: &Export| {
+                    it.krate == other
+                        || scopes.all[scopes.roots[&other]]
+                            .names
+                            .iter()
+                            .any(|name| name.text == it.name)
+                };
+                offered.extend(
+                    self.all
+                        .iter()
+                        .filter(|it| is_there(it) && is_listed(it.name))
+                        .map(|it| (it.name, it)),
+                );
+            }
+        }
+        if offered.is_empty() {
+            return Vec::new();
+        }
+        let calls = (0..source.tokens.len()).filter(|&at| source.macro_at(at).is_some());
+        let modules: BTreeSet<_> = calls.map(|at| scopes.module_of(scope_of[at])).collect();
+        let mut imports = Vec::new();
+        for (module, export) in modules
+            .into_iter()
+            .flat_map(|module| offered.values().map(move |it| (module, it)))
+        {
+            let (scope, name) = (&scopes.all[module], export.name);
+            let is_hidden = source.defined_macros().any(|(at, other)| {
+                other == name
+                    && at < scope.tokens.start
+                    && scopes.outwards(module).any(|it| it == scope_of[at])
+            });
+            let is_imported = scope.imports_of(name).any(|path| path[0] != "std");
+            match &export.carrier {
+                _ if is_hidden || is_imported => {}
+                Some(carrier) => imports.push((
+                    module,
+                    format!("use {}::{carrier}::{name};", layout.path_of(export.krate)),
+                )),
+                None if module != scopes.roots[&0] => {
+                    imports.push((module, format!("use crate::{name};")))
+                }
+                None => {}
+            }
+        }
+        imports
+    }
+
+    /// A macro that stays exported is at the root already, where a second copy is an error.
+    fn drop_imports_at_root(&self, scope_of: &[usize], edits: &mut Edits) {
+        let source = &self.layout.sources[&0];
+        let is_at_root = |&at: &usize| {
+            source.use_at(at).is_some() && scope_of[at] == self.layout.scopes.roots[&0]
+        };
+        for leaf in (0..source.tokens.len())
+            .filter(is_at_root)
+            .flat_map(|at| source.leaves(at + 1, &[]))
+        {
+            if self
+                .all
+                .iter()
+                .any(|it| it.carrier.is_none() && it.name == leaf.name)
+            {
+                edits.replace(source.tokens[leaf.index].bytes.clone(), "{}");
+            }
+        }
+    }
+}
+
+/// Whether anything but one macro may go by this name.
+fn is_contested(layout: &Layout, name: &str) -> bool {
+    let sources = || layout.sources.values();
+    let defines = |source: &Source| {
+        (0..source.tokens.len()).any(|at| {
+            source.near(at, 0) == name
+                && matches!(
+                    source.near(at, -1),
+                    "fn" | "mod" | "struct" | "enum" | "trait" | "type" | "const" | "static" | "as"
+                )
+        })
+    };
+    let is_foreign_import = |scope: &Scope, path: &[&str]| {
+        let first = path.iter().find(|it| **it != "::");
+        matches!(
+            first.and_then(|it| layout.scopes.preludes[&scope.krate].get(it)),
+            Some(Link::Provided(_))
+        )
+    };
+    let is_imported = |scope: &Scope| {
+        scope
+            .imports_of(name)
+            .any(|path| is_foreign_import(scope, path))
+    };
+    STD_MACROS.split(' ').any(|it| it == name)
+        || !layout.program.kept.is_empty()
+        || layout.modules.values().any(|module| module == name)
+        || sources()
+            .flat_map(Source::defined_macros)
+            .filter(|it| it.1 == name)
+            .count()
+            > 1
+        || sources().any(defines)
+        || layout.scopes.all.iter().any(is_imported)
+}

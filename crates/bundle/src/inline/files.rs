@@ -1,0 +1,223 @@
+//! Reads one crate into one text: its modules and included files, with what Cargo knows settled.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::remarks::{Remark, Remarks};
+use super::{attributes, braced, builtins, conditions, if_let};
+use crate::cargo::Crate;
+use crate::edition::{Change, Edition};
+use crate::source::{Edits, Source};
+
+/// Only code that Cargo did not compile can get this deep.
+const DEEPEST: usize = 64;
+
+pub(super) struct Loader<'a> {
+    pub(super) krate: &'a Crate,
+    /// The edition that the crate's code is brought up to, if it is older.
+    pub(super) edition: Edition,
+    pub(super) remarks: &'a Remarks,
+}
+
+/// Where a module looks for the files of its own modules.
+struct Folders {
+    by_name: PathBuf,
+    by_path: PathBuf,
+}
+
+impl Loader<'_> {
+    pub(super) fn whole_crate(&self) -> Result<String> {
+        let root = &self.krate.root;
+        let mut text = self.file(root, folder_of(root), 0)?;
+        if self.krate.edition < Edition::E2024 && self.edition >= Edition::E2024 {
+            text = if_let::as_match(&text)?;
+        }
+        builtins::variables(&text, self.krate, self.remarks)
+    }
+
+    /// One file, with its modules' files from `folder`.
+    fn file(&self, path: &Path, folder: &Path, depth: usize) -> Result<String> {
+        ensure!(depth < DEEPEST, "{} contains itself", path.display());
+        let prepare = || {
+            let text = conditions::settle(&self.read(path)?, self.krate, self.remarks)?;
+            attributes::strip(&text)
+        };
+        let text = prepare().with_context(|| path.display().to_string())?;
+        let (source, mut edits) = (Source::lex(&text)?, Edits::default());
+        let read_code = |path: &Path| self.file(path, folder_of(path), depth + 1);
+        builtins::includes(
+            &source,
+            folder_of(path),
+            self.krate,
+            self.remarks,
+            read_code,
+            &mut edits,
+        );
+        let folders = Folders {
+            by_name: folder.to_owned(),
+            by_path: folder_of(path).to_owned(),
+        };
+        self.modules(&source, 0, &folders, depth, &mut edits)?;
+        Ok(edits.apply(&text))
+    }
+
+    /// Reads a file as rustc does: without a byte order mark or a `#!` line, and CRLF as LF.
+    /// The compiler's findings count the bytes on the disk, so they come first.
+    fn read(&self, path: &Path) -> Result<String> {
+        let mut text = fs::read_to_string(path)?;
+        let mut code = text.trim_start_matches('\u{feff}');
+        if code
+            .strip_prefix("#!")
+            .is_some_and(|rest| !rest.trim_start().starts_with('['))
+        {
+            code = code.trim_start_matches(|c| c != '\n');
+        }
+        let skipped = text.len() - code.len();
+        text.replace_range(..skipped, &" ".repeat(skipped));
+
+        let mut edits = Edits::default();
+        edits.remove(0..skipped);
+        let source = Source::lex(&text)?;
+        self.migrate(&source, path, &mut edits)?;
+        if !self.krate.is_foreign {
+            builtins::positions(&source, path, self.krate, self.remarks, &mut edits);
+        }
+        Ok(edits.apply(&text).replace("\r\n", "\n"))
+    }
+
+    /// Takes the compiler's cures for what later editions change, as `cargo fix --edition` does,
+    /// and marks what is left.
+    fn migrate(&self, source: &Source, path: &Path, edits: &mut Edits) -> Result<()> {
+        let real_path = path.canonicalize()?;
+        let mut cures = Vec::new();
+        for finding in self.krate.findings.iter().filter(|it| it.file == real_path) {
+            let change =
+                Change::named(&finding.lint).context("the record is stale; try `cargo clean`")?;
+            // It may point into a string.
+            let token = source
+                .index_at(finding.byte + 1)
+                .checked_sub(1)
+                .context("the file has just changed")?;
+            let before = &source.text[..source.tokens[token].bytes.start];
+            // The parser of the later steps knows no trait object without `dyn`.
+            let is_due = change.since <= self.edition || change.lint == "bare_trait_objects";
+            if is_due && !finding.cure.is_empty() {
+                cures.extend((!cures.contains(&&finding.cure)).then_some(&finding.cure));
+            } else if change.is_silent {
+                let line = before.split('\n').count();
+                let file = path
+                    .strip_prefix(&self.krate.base)
+                    .unwrap_or(path)
+                    .display();
+                let place = format!("{file}:{line} of `{}` ({})", self.krate.name, change.lint);
+                edits.insert(
+                    before.len(),
+                    self.remarks.mark(Remark::Changes(change.since, place)),
+                );
+            }
+        }
+        for (bytes, replacement) in cures.into_iter().flatten() {
+            edits.replace(bytes.clone(), replacement);
+        }
+        Ok(())
+    }
+
+    /// Replaces each `mod name;` from the token `start` to the end of its group, in macros too.
+    fn modules(
+        &self,
+        source: &Source,
+        start: usize,
+        folders: &Folders,
+        depth: usize,
+        edits: &mut Edits,
+    ) -> Result<()> {
+        for index in source.siblings(start) {
+            if source.group_at(index).is_some() && source.near(index, -2) == "mod" {
+                let by_name = explicit_path(source, index - 2, folders)
+                    .unwrap_or_else(|| folders.by_name.join(unraw(source.near(index, -1))));
+                let inner = Folders {
+                    by_path: by_name.clone(),
+                    by_name,
+                };
+                self.modules(source, index + 1, &inner, depth, edits)?;
+            } else if source.group_at(index).is_some() {
+                self.modules(source, index + 1, folders, depth, edits)?;
+            } else if source.near(index, 0) == "mod" {
+                self.module(source, index, folders, depth, edits)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn module(
+        &self,
+        source: &Source,
+        index: usize,
+        folders: &Folders,
+        depth: usize,
+        edits: &mut Edits,
+    ) -> Result<()> {
+        let name = source.near(index, 1);
+        let mut refuse = |cause: String| {
+            let refusal = Remark::Refusal(format!("in `{}`, {cause}", self.krate.name));
+            edits.insert(source.tokens[index].bytes.end, self.remarks.mark(refusal));
+            Ok(())
+        };
+        if name == "$" && source.near(index, 3) == ";" {
+            let variable = source.near(index, 2);
+            return refuse(format!(
+                "a macro makes `mod ${variable};`: declare the module outside it"
+            ));
+        } else if source.near(index, 2) != ";" {
+            return Ok(());
+        }
+        let attributes = source.attributes_of(index);
+        let has = |words: [&str; 2]| {
+            (attributes.iter()).any(|it| {
+                source.near(it.start, 2) == words[0]
+                    && it.clone().any(|at| source.near(at, 0) == words[1])
+            })
+        };
+        if has(["cfg_attr", "path"]) {
+            return refuse(format!(
+                "the file of `mod {name}` depends on the machine: declare it once for each `#[cfg]`"
+            ));
+        }
+        let folder = folders.by_name.join(unraw(name));
+        let choices = match explicit_path(source, index, folders) {
+            Some(path) => vec![(folder_of(&path).to_owned(), path)],
+            None => vec![
+                (folder.clone(), folder.with_extension("rs")),
+                (folder.clone(), folder.join("mod.rs")),
+            ],
+        };
+        // Cargo has compiled the crate, so a module with no file is one that it did not need.
+        let body = match choices.iter().find(|it| it.1.is_file()) {
+            Some((folder, path)) => self.file(path, folder, depth + 1)?,
+            None if has(["cfg", "("]) => format!("compile_error!(\"`{name}` had no file\");"),
+            None => return Ok(()),
+        };
+        if let Some(attribute) = source.has_attribute(index, "path") {
+            edits.remove(source.bytes(attribute));
+        }
+        edits.replace(source.tokens[index + 2].bytes.clone(), braced(name, &body));
+        Ok(())
+    }
+}
+
+/// What `#[path]` says for the `mod` at `index`.
+fn explicit_path(source: &Source, index: usize, folders: &Folders) -> Option<PathBuf> {
+    let attribute = source.has_attribute(index, "path")?;
+    let path: syn::LitStr = syn::parse_str(source.near(attribute.start, 4)).ok()?;
+    Some(folders.by_path.join(path.value()))
+}
+
+fn unraw(name: &str) -> &str {
+    name.trim_start_matches("r#")
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().expect("a file is in a folder")
+}

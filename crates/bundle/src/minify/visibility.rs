@@ -1,0 +1,74 @@
+//! Writes `pub` for `pub(super)` and its kin.
+
+use anyhow::Result;
+
+use crate::check::Step;
+use crate::source::{Edits, Source};
+
+/// Each name is a place: being public can change what a glob brings, or which method is found.
+pub(crate) fn widen(text: &str) -> Result<Step<'_>> {
+    let source = Source::lex(text)?;
+    let in_macro = source.mask(source.macros());
+    let mut changes = Vec::new();
+    widen_module(&source, &in_macro, 0, true, &mut changes);
+    Ok(Step::of_edits(text, changes))
+}
+
+fn widen_module(
+    source: &Source,
+    in_macro: &[bool],
+    start: usize,
+    is_module: bool,
+    changes: &mut Vec<(String, Edits)>,
+) {
+    let has_modules = is_module && source.siblings(start).any(|at| source.near(at, 0) == "mod");
+    for index in source.siblings(start).filter(|&index| !in_macro[index]) {
+        let near = |offset| source.near(index, offset);
+        let mut edits = Edits::default();
+        let name = match source.group_at(index) {
+            Some(group)
+                if near(-1) == "pub"
+                    && (near(1) == "in"
+                        || matches!(near(1), "crate" | "super" | "self") && near(2) == ")") =>
+            {
+                // A macro cannot be imported as `pub`.
+                if source.near(group.end, 0) == "use" {
+                    continue;
+                }
+                edits.replace(source.bytes(index - 1..group.end), "pub ");
+                let is_keyword = |word: &&str| {
+                    matches!(
+                        *word,
+                        "const"
+                            | "enum"
+                            | "fn"
+                            | "mod"
+                            | "static"
+                            | "struct"
+                            | "trait"
+                            | "type"
+                            | "unsafe"
+                    )
+                };
+                (group.end..)
+                    .map(|at| source.near(at, 0))
+                    .find(|word| !is_keyword(word))
+                    .unwrap_or_default()
+            }
+            Some(_) => {
+                widen_module(source, in_macro, index + 1, near(-2) == "mod", changes);
+                continue;
+            }
+            // What inner modules now make public may show this type, which rustc 1.63 forbids.
+            None if has_modules
+                && matches!(near(0), "struct" | "enum" | "trait")
+                && !matches!(near(-1), "pub" | ")" | "unsafe") =>
+            {
+                edits.insert(source.tokens[index].bytes.start, "pub ");
+                near(1)
+            }
+            None => continue,
+        };
+        changes.push((name.to_owned(), edits));
+    }
+}

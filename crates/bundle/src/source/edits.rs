@@ -1,0 +1,47 @@
+//! Changes to a text, gathered and then made at once.
+
+use std::ops::Range;
+
+/// Replacements in one text. Of two that overlap, the one that encloses the other is made.
+#[derive(Default)]
+pub(crate) struct Edits(Vec<(Range<usize>, String)>);
+
+impl Edits {
+    pub(crate) fn replace(&mut self, bytes: Range<usize>, text: impl Into<String>) {
+        self.0.push((bytes, text.into()));
+    }
+
+    pub(crate) fn insert(&mut self, at: usize, text: impl Into<String>) {
+        self.replace(at..at, text);
+    }
+
+    pub(crate) fn remove(&mut self, bytes: Range<usize>) {
+        self.replace(bytes, "");
+    }
+
+    pub(crate) fn apply(mut self, text: &str) -> String {
+        self.0.sort_by_key(|(bytes, _)| {
+            (bytes.start, !bytes.is_empty(), std::cmp::Reverse(bytes.end))
+        });
+        let mut edited = String::new();
+        let mut done = 0;
+        for (bytes, replacement) in &self.0 {
+            if bytes.start >= done {
+                edited += &text[done..bytes.start];
+                edited += replacement;
+                done = bytes.end;
+            }
+        }
+        edited + &text[done..]
+    }
+}
+
+impl<'a> FromIterator<&'a Edits> for Edits {
+    fn from_iter<I: IntoIterator<Item = &'a Edits>>(all: I) -> Self {
+        Edits(
+            all.into_iter()
+                .flat_map(|edits| edits.0.iter().cloned())
+                .collect(),
+        )
+    }
+}

@@ -1,0 +1,207 @@
+//! Recognises bits of syntax by their tokens, which works inside macros too, where no parser can.
+
+use std::ops::Range;
+
+use super::{Kind, Source};
+
+/// The keywords that an expression, a type or a path can follow.
+const KEYWORDS: [&str; 19] = [
+    "as", "break", "const", "dyn", "else", "for", "if", "impl", "in", "let", "match", "move",
+    "mut", "pub", "ref", "return", "use", "where", "while",
+];
+
+/// One name or `*` that a `use` declaration imports.
+pub(crate) struct Leaf<'a> {
+    /// Such as `["std", "io"]` for `std::io::{self}` and for `std::io::*`. It may start with `::`.
+    pub(crate) path: Vec<&'a str>,
+    /// The name that it binds, or `*`.
+    pub(crate) name: &'a str,
+    /// The index of its last word before any `as`.
+    pub(crate) index: usize,
+}
+
+impl<'a> Source<'a> {
+    /// The bracketed part, if a macro call `name!(…)` or a `macro_rules!` starts at `index`.
+    pub(crate) fn macro_at(&self, index: usize) -> Option<Range<usize>> {
+        let token = &self.tokens[index];
+        if token.kind != Kind::Word || self.near(index, 1) != "!" || self.is_keyword(index) {
+            return None;
+        }
+        let name =
+            usize::from(token.text == "macro_rules") + usize::from(self.near(index, 2) == "$");
+        self.group_at(index + 2 + name)
+    }
+
+    /// The bracketed part, if an attribute `#[…]` or `#![…]` starts at `index`.
+    pub(crate) fn attribute_at(&self, index: usize) -> Option<Range<usize>> {
+        let open = index + 1 + usize::from(self.near(index, 1) == "!");
+        self.group_at(open)
+            .filter(|_| self.near(index, 0) == "#" && self.near(open, 0) == "[")
+    }
+
+    /// The tokens up to the semicolon, if a `use` declaration starts at `index`.
+    pub(crate) fn use_at(&self, index: usize) -> Option<Range<usize>> {
+        if self.near(index, 0) != "use" || self.near(index, 1) == "<" || self.near(index, -1) == "$"
+        {
+            return None;
+        }
+        let length = self.tokens[index..]
+            .iter()
+            .position(|token| token.text == ";")?;
+        Some(index..index + length)
+    }
+
+    /// The names that `macro_rules!` defines, each with its index.
+    pub(crate) fn defined_macros(&self) -> impl Iterator<Item = (usize, &'a str)> {
+        (0..self.tokens.len())
+            .filter(|&index| self.near(index, -2) == "macro_rules" && self.near(index, -1) == "!")
+            .map(|index| (index, self.tokens[index].text))
+    }
+
+    /// The whole call, with any `std::`, if a macro of std's is called by the name at `index`.
+    pub(crate) fn builtin_call(&self, index: usize) -> Option<Range<usize>> {
+        let end = self.macro_at(index)?.end;
+        match (self.near(index, -2), self.near(index, -1)) {
+            ("std" | "core", "::") => {
+                Some(index - 2 - usize::from(self.near(index, -3) == "::")..end)
+            }
+            (_, "::" | "$") => None,
+            _ if self.defined_macros().any(|it| it.1 == self.near(index, 0)) => None,
+            _ => Some(index..end),
+        }
+    }
+
+    /// The outermost macro calls and definitions, each from its name to its closing bracket.
+    pub(crate) fn macros(&self) -> Vec<Range<usize>> {
+        let mut found: Vec<Range<usize>> = Vec::new();
+        for index in 0..self.tokens.len() {
+            if found.last().is_none_or(|last| last.end <= index) {
+                found.extend(self.macro_at(index).map(|group| index..group.end));
+            }
+        }
+        found
+    }
+
+    /// For each token, whether it is in one of these stretches.
+    pub(crate) fn mask(&self, stretches: impl IntoIterator<Item = Range<usize>>) -> Vec<bool> {
+        let mut mask = vec![false; self.tokens.len()];
+        stretches.into_iter().for_each(|it| mask[it].fill(true));
+        mask
+    }
+
+    /// The tokens from `index` to the end of its group, without the insides of further groups.
+    pub(crate) fn siblings(&self, index: usize) -> impl Iterator<Item = usize> {
+        let next = |&at: &usize| Some(self.group_at(at).map_or(at + 1, |group| group.end));
+        std::iter::successors(Some(index), next).take_while(|&at| {
+            self.tokens
+                .get(at)
+                .is_some_and(|it| !matches!(it.kind, Kind::Close(_)))
+        })
+    }
+
+    /// The same for the group that opens at `open`.
+    pub(crate) fn children(&self, open: usize) -> impl Iterator<Item = usize> {
+        self.siblings(open + 1)
+    }
+
+    /// The stretches between the commas of the group that opens at `open`.
+    pub(crate) fn list_at(&self, open: usize) -> Vec<Range<usize>> {
+        let commas = self.children(open).filter(|&at| self.near(at, 0) == ",");
+        let ends = commas.chain(self.group_at(open).map(|group| group.end - 1));
+        let mut start = open + 1;
+        let parts = ends.map(|end| std::mem::replace(&mut start, end + 1)..end);
+        parts.filter(|part| !part.is_empty()).collect()
+    }
+
+    /// The outer attributes, from `#` to `]`, of the item whose first keyword is at `index`.
+    pub(crate) fn attributes_of(&self, index: usize) -> Vec<Range<usize>> {
+        let mut found = Vec::new();
+        let mut end = self.visibility_of(index).start;
+        while self.near(end, -1) == "]" {
+            let open = self.opening_before(end);
+            let Some(open) = open.filter(|&open| self.near(open, -1) == "#") else {
+                break;
+            };
+            found.push(open - 1..end);
+            end = open - 1;
+        }
+        found
+    }
+
+    /// The visibility, which may be empty, of the item whose first keyword is at `index`.
+    pub(crate) fn visibility_of(&self, index: usize) -> Range<usize> {
+        let open = self
+            .opening_before(index)
+            .filter(|&open| self.near(open, 0) == "(");
+        let after = open.unwrap_or(index);
+        if self.near(after, -1) == "pub" {
+            after - 1..index
+        } else {
+            index..index
+        }
+    }
+
+    pub(crate) fn has_attribute(&self, index: usize, name: &str) -> Option<Range<usize>> {
+        self.attributes_of(index)
+            .into_iter()
+            .find(|it| self.near(it.start, 2) == name)
+    }
+
+    fn is_keyword(&self, index: usize) -> bool {
+        KEYWORDS.contains(&self.near(index, 0)) && self.near(index, -1) != "$"
+    }
+
+    /// Whether the token at `index` is a `::` that starts a path.
+    pub(crate) fn is_leading_colons(&self, index: usize) -> bool {
+        self.near(index, 0) == "::"
+            && match index.checked_sub(1).map(|before| &self.tokens[before]) {
+                Some(before) if before.kind == Kind::Word => {
+                    self.is_keyword(index - 1) || self.near(index, -2) == "'"
+                }
+                Some(before) if before.text == ">" => {
+                    matches!(self.near(index, -2), "-" | "=")
+                        || self.near(index, 2) == "::"
+                            && !self.near(index, 1).starts_with(char::is_uppercase)
+                        || self.text[self.gap_before(index)] == *" "
+                }
+                _ => true,
+            }
+    }
+
+    /// Where the paths start in the tree of imports at `index`.
+    pub(crate) fn import_starts(&self, index: usize) -> Vec<usize> {
+        match self.near(index, 0) {
+            "{" => (self.list_at(index).iter())
+                .flat_map(|part| self.import_starts(part.start))
+                .collect(),
+            _ => vec![index],
+        }
+    }
+
+    /// What the tree of imports at `index` imports.
+    pub(crate) fn leaves(&self, mut index: usize, prefix: &[&'a str]) -> Vec<Leaf<'a>> {
+        let mut path = prefix.to_vec();
+        if self.near(index, 0) == "::" {
+            path.push("::");
+            index += 1;
+        }
+        while self.near(index, 1) == "::" && self.near(index, 0) != "{" {
+            path.push(self.near(index, 0));
+            index += 2;
+        }
+        let word = self.near(index, 0);
+        if word == "{" {
+            return (self.list_at(index).iter())
+                .flat_map(|part| self.leaves(part.start, &path))
+                .collect();
+        } else if word != "*" && (word != "self" || path.is_empty()) {
+            path.push(word);
+        }
+        let name = match (word, self.near(index, 1)) {
+            ("*", _) => word,
+            (_, "as") => self.near(index, 2),
+            _ => path[path.len() - 1],
+        };
+        vec![Leaf { path, name, index }]
+    }
+}

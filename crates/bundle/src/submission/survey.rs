@@ -1,0 +1,290 @@
+//! Finds the editions in which a bundle is the program that Cargo builds.
+
+use std::ops::Range;
+use std::thread;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::cargo::Crate;
+use crate::check::{Code, Compiler, changed_functions};
+use crate::edition::{self, Edition, Origins};
+use crate::head::Editions;
+use crate::inline::{Inlined, Remark};
+use crate::rustc::{Compiled, Rustc};
+use crate::source::Source;
+
+pub(super) struct Survey<'a> {
+    compiler: Compiler<'a>,
+    /// For each module of the root, the library that it is, if any. Renaming keeps their order.
+    modules: Vec<Option<&'a Crate>>,
+    remarks: &'a [Remark],
+    wanted: Option<Edition>,
+}
+
+enum Verdict {
+    Same {
+        warnings: Option<String>,
+    },
+    /// It compiles, and this is why it may do something else.
+    Differs(String),
+    Fails(String),
+}
+
+/// The names and bytes of the root's modules.
+fn root_modules<'a>(source: &Source<'a>) -> Vec<(&'a str, Range<usize>)> {
+    let keywords = source.siblings(0).filter(|&at| source.near(at, 0) == "mod");
+    keywords
+        .filter_map(|at| Some((source.near(at, 1), source.bytes(source.group_at(at + 2)?))))
+        .collect()
+}
+
+impl<'a> Survey<'a> {
+    pub(super) fn new(
+        compiler: Compiler<'a>,
+        inlined: &Inlined,
+        pruned: &str,
+        remarks: &'a [Remark],
+        wanted: Option<Edition>,
+    ) -> Result<Self> {
+        let library = |name: &str| {
+            inlined
+                .libraries
+                .get(name)
+                .map(|&it| &compiler.program.crates[it])
+        };
+        let modules = root_modules(&Source::lex(pruned)?)
+            .iter()
+            .map(|it| library(it.0))
+            .collect();
+        Ok(Survey {
+            compiler,
+            modules,
+            remarks,
+            wanted,
+        })
+    }
+
+    /// The libraries that pruning has left something of.
+    pub(super) fn crates(&self) -> impl Iterator<Item = &'a Crate> {
+        self.modules.iter().flatten().copied()
+    }
+
+    /// The editions, and the warnings of the first that has any. The text has been `checked` in the
+    /// compiler's own edition already.
+    pub(super) fn editions(
+        &self,
+        text: &str,
+        checked: (Compiled, Code),
+    ) -> Result<(Editions, Option<String>)> {
+        let home = self.compiler.edition;
+        let others = Edition::ALL
+            .into_iter()
+            .filter(|&it| it != home && it <= self.compiler.rustc.newest_edition);
+        let mut runs = compile_each(self.compiler, others, text)?;
+        runs.push((home, checked.0, Some(checked.1)));
+        runs.sort_by_key(|it| it.0);
+
+        let source = Source::lex(text)?;
+        let libraries = root_modules(&source).into_iter().zip(&self.modules);
+        let libraries = libraries
+            .filter_map(|((name, bytes), krate)| Some((name, bytes, (*krate)?.edition)))
+            .collect();
+        let origins = Origins {
+            binary: self.compiler.program.binary().edition,
+            libraries,
+        };
+        let code_in = |edition| {
+            runs.iter()
+                .find(|it| it.0 == edition)
+                .and_then(|it| it.2.as_ref())
+        };
+        let changed = code_in(Edition::E2021)
+            .zip(code_in(Edition::E2024))
+            .map(|(old, new)| {
+                changed_functions(old, new, |it| !origins.of_function(it).is_empty())
+            });
+        let judge = |(edition, compiled, _)| {
+            (
+                edition,
+                self.judge(&source, &origins, edition, compiled, changed.as_deref()),
+            )
+        };
+        let verdicts: Vec<_> = runs.into_iter().map(judge).collect();
+
+        let is_same = |it: &&(Edition, Verdict)| matches!(it.1, Verdict::Same { .. });
+        let same: Vec<_> = verdicts.iter().filter(is_same).map(|it| it.0).collect();
+        if same.is_empty() || self.wanted.is_some_and(|it| !same.contains(&it)) {
+            let causes = verdicts
+                .iter()
+                .filter_map(|(edition, verdict)| match verdict {
+                    _ if self.wanted.is_some_and(|it| it != *edition) => None,
+                    Verdict::Differs(cause) => Some(format!(
+                        "\nin edition {edition} it would not do the same, because of {cause}"
+                    )),
+                    Verdict::Fails(errors) if self.wanted.is_some() || *edition >= home => Some(
+                        format!("\nit does not compile in edition {edition}:\n{errors}"),
+                    ),
+                    _ => None,
+                });
+            let causes: String = causes.collect();
+            bail!(
+                "it is the same program in {}; rewrite the code named here, or leave its crate \
+                 out with --keep{causes}",
+                edition::list(&same)
+            );
+        }
+
+        let (first, last) = (same[0], same[same.len() - 1]);
+        let differs = |is_on_side: &dyn Fn(Edition) -> bool| {
+            verdicts
+                .iter()
+                .any(|it| matches!(it.1, Verdict::Differs(_)) && is_on_side(it.0))
+        };
+        ensure!(
+            !differs(&|it| first < it && it < last),
+            "it does something else in an edition between {first} and {last}"
+        );
+        let guards = [
+            (differs(&|it| it < first), first.guard_from()),
+            (differs(&|it| it > last), last.guard_up_to()),
+        ];
+        let guards = guards.iter().filter(|it| it.0).map(|it| it.1).collect();
+        // Bare `rustc` means edition 2015.
+        let mut choices = [Edition::E2015, origins.binary]
+            .into_iter()
+            .filter(|it| same.contains(it));
+        let advised = self.wanted.or(choices.next()).unwrap_or(last);
+        let warnings = verdicts
+            .into_iter()
+            .filter(|it| self.wanted.is_none_or(|wanted| wanted == it.0))
+            .find_map(|(edition, verdict)| match verdict {
+                Verdict::Same { warnings } => {
+                    warnings.map(|it| format!("in edition {edition}:\n{it}"))
+                }
+                _ => None,
+            });
+        Ok((
+            Editions {
+                same,
+                advised,
+                guards,
+            },
+            warnings,
+        ))
+    }
+
+    /// If the text compiles in both 2021 and 2024, the functions that `changed` overrule the lints.
+    fn judge(
+        &self,
+        source: &Source,
+        origins: &Origins,
+        edition: Edition,
+        compiled: Compiled,
+        changed: Option<&[String]>,
+    ) -> Verdict {
+        if let Some(errors) = compiled.errors {
+            return Verdict::Fails(errors);
+        }
+        let lints_up_to = if changed.is_some() {
+            Edition::E2021
+        } else {
+            Edition::E2024
+        };
+        let remarked = self.remarks.iter().find_map(|remark| match remark {
+            Remark::Changes(since, place) if *since <= edition.min(lints_up_to) => {
+                Some(place.clone())
+            }
+            _ => None,
+        });
+        let is_crossed = |title: &&String| {
+            origins
+                .of_function(title)
+                .iter()
+                .any(|&it| (it < Edition::E2024) != (edition < Edition::E2024))
+        };
+        let rescoped = changed
+            .into_iter()
+            .flatten()
+            .find(is_crossed)
+            .map(|title| format!("the temporaries of `{title}`"));
+        match remarked
+            .or(rescoped)
+            .or_else(|| origins.misreading(source, edition, &compiled, lints_up_to))
+        {
+            Some(cause) => Verdict::Differs(cause),
+            None => Verdict::Same {
+                warnings: compiled.warnings(),
+            },
+        }
+    }
+
+    /// Compiles the finished text on another compiler than Cargo's, in each of its editions that
+    /// this one knows. Returns the edition to build in, and any warnings.
+    pub(super) fn on_judge(
+        &self,
+        judge: &Rustc,
+        text: &str,
+        editions: &Editions,
+    ) -> Result<(Edition, Option<String>)> {
+        let is_due = |it: &Edition| {
+            *it <= judge.newest_edition && self.wanted.is_none_or(|wanted| wanted == *it)
+        };
+        let known: Vec<_> = editions.same.iter().copied().filter(is_due).collect();
+        let Some(&newest) = known.last() else {
+            bail!(
+                "{} does not know edition {}",
+                judge.version,
+                editions.advised
+            );
+        };
+        let mut warnings = None;
+        for &edition in &known {
+            let compiled = judge.compile(
+                self.compiler.program,
+                text,
+                edition,
+                &["-O", "--emit=metadata"],
+            )?;
+            if let Some(errors) = &compiled.errors {
+                bail!(
+                    "the bundle does not compile on {} in edition {edition} (--edition checks \
+                     only one):\n{errors}",
+                    judge.version
+                );
+            }
+            warnings = warnings.or_else(|| {
+                compiled
+                    .warnings()
+                    .map(|it| format!("in edition {edition}:\n{it}"))
+            });
+        }
+        Ok((editions.advised.min(newest), warnings))
+    }
+}
+
+fn compile_each(
+    compiler: Compiler,
+    editions: impl Iterator<Item = Edition>,
+    text: &str,
+) -> Result<Vec<(Edition, Compiled, Option<Code>)>> {
+    thread::scope(|scope| {
+        let start = |edition| {
+            let compile = move || {
+                let wants_code = edition >= Edition::E2021;
+                let compiled = Compiler {
+                    edition,
+                    ..compiler
+                }
+                .compile(text, wants_code)?;
+                let code =
+                    (wants_code && compiled.errors.is_none()).then(|| compiler.code(&compiled));
+                Ok((edition, compiled, code.transpose()?))
+            };
+            thread::Builder::new().spawn_scoped(scope, compile)
+        };
+        let runs: Vec<_> = editions.map(start).collect();
+        runs.into_iter()
+            .map(|run| run?.join().expect("running rustc does not panic"))
+            .collect()
+    })
+}

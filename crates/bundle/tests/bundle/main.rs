@@ -1,0 +1,7 @@
+//! Runs the real command, and compares what it makes with what Cargo does.
+
+mod command;
+mod crates;
+mod hashes;
+mod programs;
+mod project;
