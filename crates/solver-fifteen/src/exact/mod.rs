@@ -49,7 +49,6 @@ const WORK_PER_WIDTH: usize = 1500;
 pub struct Exact {
     blocks: Rises,
     rows: Option<Rises>,
-    beam: Option<Solver>,
     work: usize,
 }
 
@@ -65,7 +64,6 @@ impl Exact {
         Exact {
             blocks: Rises::new(BLOCKS),
             rows: None,
-            beam: None,
             work: 0,
         }
     }
@@ -75,10 +73,12 @@ impl Exact {
     /// A random board takes milliseconds, but one that needs 80 moves takes minutes.
     pub fn shortest(&mut self, board: Board) -> Option<Moves> {
         let mut search = Search::new(board, Direction::ALL)?;
+        // As a field, this would bring the network's weights into bundles that never use them.
+        let mut beam = None;
         self.lengths(board).find_map(|length| {
             // The last length costs the most, and a beam that finds an answer spares its search.
             let guess = (search.work > WORK_BEFORE_MORE).then(|| {
-                let beam = self.beam.get_or_insert_with(Solver::new);
+                let beam = beam.get_or_insert_with(Solver::new);
                 beam.guess(board, length, search.work / WORK_PER_WIDTH)
             });
             guess
