@@ -17,6 +17,7 @@ mod options;
 mod puzzle;
 mod rng;
 mod rules;
+mod slide;
 mod uva;
 
 pub use direction::Direction;

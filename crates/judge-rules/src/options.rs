@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use judge_runner::Program;
 
-/// A command that one puzzle's checker lets the user choose.
+/// Something that one puzzle's checker lets the user choose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Setting {
@@ -14,6 +14,8 @@ pub struct Setting {
     pub key: &'static str,
     /// Its option on the command line, without the dashes.
     pub flag: &'static str,
+    /// What `--help` calls its value.
+    pub value: &'static str,
     /// Its line of `--help`.
     pub about: &'static str,
 }

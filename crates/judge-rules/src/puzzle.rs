@@ -10,7 +10,9 @@ use itertools::Itertools;
 
 use crate::film::Film;
 use crate::rules::{Generator, Rules};
-use crate::{CheckOptions, Grade, InputError, Setting, Verdict, fifteen, seals, shove_quine};
+use crate::{
+    CheckOptions, Grade, InputError, Setting, Verdict, fifteen, seals, shove_quine, slide,
+};
 use judge_runner::Limits;
 
 /// A problem whose rules the judge knows.
@@ -39,6 +41,7 @@ impl Puzzle {
         Self::of::<fifteen::Fifteen>(),
         Self::of::<shove_quine::ShoveQuine>(),
         Self::of::<seals::Seals>(),
+        Self::of::<slide::Slide>(),
         Self::of::<crate::uva::Uva10181>(),
     ];
 
@@ -96,10 +99,20 @@ impl Puzzle {
 
     /// The score of a reference answer, where one has a meaning, or why that answer is wrong.
     pub fn reference_score(self, input: &[u8], answer: &[u8]) -> Result<Option<u64>, String> {
+        self.reference_score_with(input, answer, &CheckOptions::default())
+    }
+
+    #[doc(hidden)]
+    pub fn reference_score_with(
+        self,
+        input: &[u8],
+        answer: &[u8],
+        options: &CheckOptions,
+    ) -> Result<Option<u64>, String> {
         if !self.has_reference_answers {
             return Ok(None);
         }
-        let grade = self.check(input, answer, &CheckOptions::default());
+        let grade = self.check(input, answer, options);
         match grade.verdict {
             Verdict::Accepted | Verdict::Partial => Ok(grade.score),
             _ => Err(format!("the reference answer is wrong: {}", grade.message)),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::read::read;
+use crate::slide::Tray;
 use crate::text::InputError;
 use crate::{Direction, Rng};
 
@@ -29,7 +29,7 @@ impl Board {
     /// Reads sixteen numbers, as people save them: with any separators, titles, comments and a
     /// size line. The blank is `0`, `16`, `x` or `_`.
     pub fn parse(input: impl AsRef<[u8]>) -> Result<Self, InputError> {
-        let (_, tiles) = read(input.as_ref(), Some((SIDE, SIDE)))?;
+        let Tray { tiles, .. } = Tray::parse(input.as_ref(), Some((SIDE, SIDE)))?;
         Ok(Self(std::array::from_fn(|cell| tiles[cell] as u8)))
     }
 
@@ -73,11 +73,14 @@ impl Board {
 
     /// Whether any moves solve the board.
     pub fn is_solvable(&self) -> bool {
-        // A move along a row changes neither term. A move along a column carries a tile past
-        // three others and changes the blank's row by one, so the sum keeps its parity.
-        let tiles = self.0.iter().filter(|&&tile| tile != 0);
-        let inversions = tiles.tuple_combinations().filter(|(a, b)| a > b).count();
-        (inversions + self.place_of(0).1) % 2 == (SIDE - 1) % 2
+        self.tray().parity() == Self::GOAL.tray().parity()
+    }
+
+    pub(super) fn tray(&self) -> Tray {
+        Tray {
+            size: (SIDE, SIDE),
+            tiles: self.0.map(u16::from).into(),
+        }
     }
 
     pub(super) fn neighbours(self) -> impl Iterator<Item = Self> {
@@ -102,8 +105,6 @@ impl Board {
 /// The statement's format.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0
-            .chunks(SIDE)
-            .try_for_each(|row| writeln!(f, "{}", row.iter().join(" ")))
+        self.tray().fmt(f)
     }
 }

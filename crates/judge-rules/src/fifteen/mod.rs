@@ -12,8 +12,6 @@
 mod board;
 mod cases;
 mod check;
-mod film;
-mod read;
 
 pub use board::Board;
 
@@ -21,7 +19,7 @@ use std::time::Duration;
 
 use crate::film::Film;
 use crate::rules::{Kind, Rules};
-use crate::{CheckOptions, Grade, InputError};
+use crate::{CheckOptions, Grade, InputError, slide};
 use judge_runner::Limits;
 
 pub(crate) struct Fifteen;
@@ -53,6 +51,10 @@ impl Rules for Fifteen {
     }
 
     fn film(board: &Board, answer: Option<&[u8]>, _: &CheckOptions) -> Result<Film, String> {
-        Ok(film::film(board, answer))
+        let (tray, goal) = (board.tray(), Board::GOAL.tray());
+        Ok(match answer {
+            Some(answer) => slide::film(&tray, &check::letters(answer), &goal, board.check(answer)),
+            None => slide::still(&tray),
+        })
     }
 }

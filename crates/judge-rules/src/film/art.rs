@@ -65,9 +65,10 @@ pub(super) fn piece(look: Look) -> String {
     const BY_HOME_ROW: [&str; 4] = ["#ff9b85", "#ffd166", "#7bdcb5", "#8ab8ff"];
     let name = |name| format!(r##"<text y="37" font-size="27" fill="#fff">{name}</text>"##);
     match look {
-        Look::Number(tile) => format!(
-            r##"<use href="#tile" fill="{}"/><text y="12" font-size="42" fill="#15233b">{tile}</text>"##,
-            BY_HOME_ROW[usize::from(tile - 1) / 4],
+        Look::Number { tile, home_row } => format!(
+            r##"<use href="#tile" fill="{}"/><text y="12" font-size="{}" fill="#15233b">{tile}</text>"##,
+            BY_HOME_ROW[home_row % 4],
+            [42, 42, 36, 28][tile.ilog10() as usize],
         ),
         Look::Block => r##"<use href="#block"/>"##.into(),
         Look::Daddy => format!(r##"<use href="#daddy"/>{}"##, name('D')),

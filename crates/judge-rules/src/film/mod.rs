@@ -41,7 +41,7 @@ pub(crate) enum Scenery {
 
 #[derive(Clone, Copy)]
 pub(crate) enum Look {
-    Number(u8),
+    Number { tile: u16, home_row: usize },
     Block,
     Daddy,
     Seal(char),

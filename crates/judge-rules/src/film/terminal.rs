@@ -113,11 +113,11 @@ fn move_part_way(step: &Step, frame: usize, pieces: &mut [Piece]) {
 }
 
 fn cell_width(film: &Film) -> usize {
-    let has_numbers = film
-        .pieces
-        .iter()
-        .any(|piece| matches!(piece.look, Look::Number(_)));
-    if has_numbers { 4 } else { 3 }
+    // The tiles are in order.
+    match film.pieces.last().map(|piece| piece.look) {
+        Some(Look::Number { tile, .. }) => 3 + tile.ilog10() as usize,
+        _ => 3,
+    }
 }
 
 /// A marked cell stands in brackets, so that it shows without colour too.
@@ -165,10 +165,7 @@ fn ground(film: &Film, place: Place) -> (String, Style) {
 fn piece(look: Look) -> (String, Style) {
     const BY_HOME_ROW: [u8; 4] = [210, 221, 115, 111];
     match look {
-        Look::Number(tile) => (
-            tile.to_string(),
-            paint(16, BY_HOME_ROW[usize::from(tile - 1) / 4]),
-        ),
+        Look::Number { tile, home_row } => (tile.to_string(), paint(16, BY_HOME_ROW[home_row % 4])),
         Look::Block => ("T".into(), paint(16, 221)),
         Look::Daddy => ("D".into(), paint(16, 214).bold()),
         Look::Seal(name) => (name.into(), paint(231, 60).bold()),

@@ -34,6 +34,7 @@ use judge_runner::Limits;
 const ENTRY_COMMAND: Setting = Setting {
     key: "entry_command",
     flag: "entry-cmd",
+    value: "COMMAND",
     about: "For shove-quine: how to run an entry, with {} for its file",
 };
 

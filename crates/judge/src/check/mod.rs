@@ -58,13 +58,13 @@ impl Checker {
         let file = &case.input;
         let answer = case.answer.as_deref().map(saved::read).transpose()?;
         let (cleaned, reference) = match (self, &answer) {
-            (Self::BuiltIn(puzzle, _), answer) => {
+            (Self::BuiltIn(puzzle, options), answer) => {
                 let input = puzzle
                     .clean_input(&saved::read(file)?)
                     .context("bad input")?;
                 let score = answer
                     .as_ref()
-                    .map(|a| puzzle.reference_score(input.as_bytes(), a));
+                    .map(|a| puzzle.reference_score_with(input.as_bytes(), a, options));
                 let reference = score.transpose().map_err(|why| anyhow!(why))?.flatten();
                 (Some(input.into_bytes()), reference)
             }

@@ -70,7 +70,7 @@ impl Settings {
 impl clap::Args for Settings {
     fn augment_args(command: Command) -> Command {
         let option = |it: Setting| Arg::new(it.key).long(it.flag).help(it.about);
-        command.args(Puzzle::all_settings().map(|it| option(it).value_name("COMMAND")))
+        command.args(Puzzle::all_settings().map(|it| option(it).value_name(it.value)))
     }
 
     fn augment_args_for_update(command: Command) -> Command {

@@ -7,7 +7,7 @@ use crate::text::{self, InputError, Line};
 const LONGEST_SIDE: usize = 100;
 
 /// A width and a height.
-type Size = (usize, usize);
+pub(crate) type Size = (usize, usize);
 
 /// A line that holds more than a comment.
 struct Row<'a> {
@@ -20,7 +20,7 @@ struct Row<'a> {
 ///
 /// With `required` the numbers may be laid out in any way. Without it the size is the grid's, or
 /// that of the rows marked in one line, or a size line's, or else a square.
-pub(crate) fn read(input: &[u8], required: Option<Size>) -> Result<(Size, Vec<u16>), InputError> {
+pub(super) fn read(input: &[u8], required: Option<Size>) -> Result<(Size, Vec<u16>), InputError> {
     let input = text::decode(input);
     let rows = text::lines(&input).filter_map(Row::new).collect_vec();
     let headings = (0..rows.len()).take_while(|&at| is_heading(&rows[at..]));

@@ -1,0 +1,69 @@
+//! The goals that have names, and one from a file.
+
+use std::fs::File;
+use std::io::Read;
+
+use super::read::Size;
+use super::tray::Tray;
+use crate::Direction;
+
+/// Far more than the largest board takes.
+const MOST_BYTES: u64 = 1 << 22;
+
+/// The goal of this name, which `board` must be able to reach.
+pub(super) fn for_board(board: &Tray, name: Option<&str>) -> Result<Tray, String> {
+    let mut goal = Tray::in_order(board.size);
+    match name {
+        None | Some("blank-last") => {}
+        Some("blank-first") => goal.tiles.sort(),
+        Some("spiral") => goal = spiral(board.size),
+        Some(path) => {
+            goal =
+                from_file(path, board.size).map_err(|cause| format!("the goal {path}: {cause}"))?
+        }
+    }
+    match board.parity() == goal.parity() {
+        true => Ok(goal),
+        false => Err("the board is unsolvable, by parity".into()),
+    }
+}
+
+/// Clockwise from the top left corner, with the blank at the inner end.
+fn spiral(size: Size) -> Tray {
+    use Direction::{Down, Left, Right, Up};
+    let mut goal = Tray {
+        size,
+        tiles: vec![0; size.0 * size.1],
+    };
+    let (mut place, mut ways) = ((0, 0), [Right, Down, Left, Up]);
+    for tile in 1..goal.tiles.len() as u16 {
+        *goal.at(place) = tile;
+        place = loop {
+            match ways[0].step(place, size) {
+                Some(next) if *goal.at(next) == 0 => break next,
+                _ => ways.rotate_left(1),
+            }
+        };
+    }
+    goal
+}
+
+fn from_file(path: &str, size: Size) -> Result<Tray, String> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes));
+    read.map_err(|cause| {
+        format!("it is not blank-last, blank-first or spiral, and as a file: {cause}")
+    })?;
+    // Without a size of its own, it has the board's.
+    let goal = Tray::parse(&bytes, None).or_else(|_| Tray::parse(&bytes, Some(size)));
+    match goal.map_err(|error| error.to_string())? {
+        goal if goal.size == size => Ok(goal),
+        Tray {
+            size: (width, height),
+            ..
+        } => Err(format!(
+            "it is {width}x{height}, but the board is {}x{}",
+            size.0, size.1
+        )),
+    }
+}

@@ -1,0 +1,78 @@
+//! Sliding boards of any size.
+
+use judge_rules::film::svg;
+use judge_rules::{CheckOptions, Puzzle, Verdict};
+
+fn slide() -> Puzzle {
+    "slide".parse().unwrap()
+}
+
+fn towards(goal: &str) -> CheckOptions {
+    let mut options = CheckOptions::default();
+    options.set(
+        Puzzle::all_settings().find(|it| it.key == "goal").unwrap(),
+        goal,
+    );
+    options
+}
+
+#[test]
+fn an_answer_is_letters_or_tiles_and_its_first_fault_is_named() {
+    let check =
+        |answer: &str| slide().check(b"1 2 3\n0 4 5", answer.as_bytes(), &towards("blank-last"));
+    for right in ["EE", "2 EE\r\n", "\u{FEFF}E\nE\n", "2 4 5"] {
+        assert_eq!(check(right).score, Some(2), "{right}");
+    }
+    for (wrong, message) in [
+        (
+            "",
+            "the board is not solved after 0 moves: 2 tiles out of place",
+        ),
+        ("3 EE", "the length is 2, not the stated 3"),
+        ("EEE", "move 3 (E) takes the blank off the board"),
+        ("ER", "move 2 is 'R', not N, E, W or S"),
+        (
+            "2 4 0",
+            "move 2 pushes tile 0, which is not beside the blank",
+        ),
+        ("2 4 E", "move 2 is \"E\", not a tile"),
+    ] {
+        let grade = check(wrong);
+        assert_eq!(
+            (grade.verdict, &*grade.message),
+            (Verdict::WrongAnswer, message)
+        );
+    }
+}
+
+#[test]
+fn the_goal_decides_what_is_solved_and_what_is_unsolvable() {
+    for (goal, board, otherwise) in [
+        ("blank-first", "0 1\n2 3", "unsolvable"),
+        ("spiral", "1 2 3\n8 0 4\n7 6 5", "unsolvable"),
+        (
+            "spiral",
+            "1 2 3 4\n12 13 14 5\n11 0 15 6\n10 9 8 7",
+            "not solved",
+        ),
+    ] {
+        let check = |goal| slide().check(board.as_bytes(), b"0", &towards(goal));
+        assert_eq!(check(goal).score, Some(0));
+        assert!(check("blank-last").message.contains(otherwise));
+        assert_eq!(check("no such goal").verdict, Verdict::JudgeError);
+    }
+}
+
+#[test]
+fn generated_boards_are_solvable_and_every_tile_is_drawn() {
+    let options = CheckOptions::default();
+    for kind in slide().generators() {
+        let board = kind.make(1);
+        let film = slide().film(board.as_bytes(), Some(b""), &options).unwrap();
+        assert!(film.closing_line().unwrap().contains("out of place"));
+        let picture = svg::draw(&film, "slide", slide().pace());
+        let tiles = picture.matches(r##"<use href="#tile" fill"##).count();
+        // One of them is in the definitions, and the blank is none.
+        assert_eq!(tiles, board.split_whitespace().count());
+    }
+}
