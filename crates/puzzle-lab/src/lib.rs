@@ -1,3 +1,6 @@
 //! What is too big for a judge: proofs of shortest answers, large tables and training.
 
 pub mod fifteen;
+#[doc(hidden)]
+pub mod learn;
+pub mod slide;

@@ -3,19 +3,25 @@
 mod boards;
 mod fifteen;
 mod seals;
+mod slide;
 mod tables;
 mod train;
 
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
+use signal_hook::consts::{SIGINT, SIGTERM};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     Fifteen(fifteen::Args),
     Seals(seals::Args),
+    Slide(slide::Args),
     Train(train::Args),
 }
 
@@ -24,6 +30,7 @@ impl Command {
         match self {
             Command::Fifteen(args) => fifteen::run(args),
             Command::Seals(args) => seals::run(args),
+            Command::Slide(args) => slide::run(args),
             Command::Train(args) => train::run(args),
         }
     }
@@ -42,6 +49,19 @@ impl Jobs {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, usize::from));
         pool.build_global().context("cannot start the threads")
     }
+}
+
+fn parse_seconds(text: &str) -> Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+}
+
+/// From now on Ctrl-C only raises this flag, and so does a request to end.
+fn catch_interrupts() -> Result<Arc<AtomicBool>> {
+    let interrupted = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, interrupted.clone()).context("cannot catch Ctrl-C")?;
+    }
+    Ok(interrupted)
 }
 
 /// Writes a line to standard error. With that gone, the exit code is all that is left to tell.

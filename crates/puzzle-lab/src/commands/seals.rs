@@ -5,17 +5,16 @@ use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use seals::{Bounds, Map, Outcome, Resources};
-use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::note;
+use super::{catch_interrupts, note, parse_seconds};
 
 /// The part of `--memory` that is set aside for the map and the program.
 const OVERHEAD_MB: usize = 48;
@@ -45,10 +44,6 @@ pub struct Args {
     jobs: Option<u16>,
 }
 
-fn parse_seconds(text: &str) -> Result<Duration> {
-    Ok(Duration::try_from_secs_f64(text.parse()?)?)
-}
-
 pub fn run(args: Args) -> Result<ExitCode> {
     let map = read(args.file.as_deref())?;
     let cores = || thread::available_parallelism().map_or(1, NonZero::get);
@@ -56,10 +51,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         threads: args.jobs.map_or_else(cores, usize::from),
         memory_bytes: (args.memory as usize - OVERHEAD_MB).saturating_mul(1 << 20),
     };
-    let interrupted = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, interrupted.clone()).context("cannot catch Ctrl-C")?;
-    }
+    let interrupted = catch_interrupts()?;
 
     let display = Display::new()?;
     let outcome = seals::search(&map, resources, |bounds| {

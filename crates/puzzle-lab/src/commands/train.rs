@@ -4,25 +4,37 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
+use puzzle_lab::slide;
 
 use super::tables::TableArgs;
 use super::{Jobs, note};
 use crate::train::train;
 
-/// Train solver-fifteen's evaluator, and print its weights
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Network {
+    /// solver-fifteen's, in a few minutes
+    Fifteen,
+    /// That of `puzzle-lab slide`, in about 7 minutes of CPU time
+    Slide,
+}
+
+/// Train a network, and print its weights
 ///
-/// The boards are generated from the seed. The defaults remake solver-fifteen's src/weights.txt
-/// byte for byte, with either set of tables, in a few minutes.
+/// The boards are generated from the seed. The defaults remake the committed weights byte for byte.
 #[derive(clap::Args)]
 pub struct Args {
+    /// Which one
+    #[arg(default_value = "fifteen")]
+    network: Network,
+
     /// The source of every random choice
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
 
-    /// How many boards the last round plays; all other work is in proportion
-    #[arg(long, value_name = "N", default_value_t = 32_000,
-        value_parser = clap::value_parser!(u32).range(32..=1_000_000))]
-    boards: u32,
+    /// How many boards to play; all other work is in proportion [default: for fifteen, 32000 in the
+    /// last round; for slide, those of the committed weights]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(32..=1_000_000))]
+    boards: Option<u32>,
 
     #[command(flatten)]
     tables: TableArgs,
@@ -33,8 +45,17 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     args.jobs.start()?;
-    let prover = args.tables.open()?;
-    let weights = train(&prover, args.seed, args.boards as usize, note);
-    io::stdout().write_all(weights.to_text().as_bytes())?;
+    let boards = args.boards.map(|boards| boards as usize);
+    let text = match args.network {
+        Network::Fifteen => train(
+            &args.tables.open()?,
+            args.seed,
+            boards.unwrap_or(32_000),
+            note,
+        )
+        .to_text(),
+        Network::Slide => rayon::scope(|_| slide::train(args.seed, boards, note)),
+    };
+    io::stdout().write_all(text.as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }

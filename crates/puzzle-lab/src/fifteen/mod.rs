@@ -24,6 +24,7 @@ use std::path::Path;
 use puzzle_core::board::Board;
 use puzzle_core::moves::Moves;
 
+pub(crate) use self::search::errand::Errand;
 pub use self::tables::TableSet;
 pub use self::tables::cache::TableEvent;
 use self::tables::{Tables, cache};
@@ -91,5 +92,13 @@ impl Prover {
     /// As [`Prover::prove`], calling `watch` often: after every round of a few nodes or thousands.
     pub fn prove_watched(&self, board: Board, watch: impl FnMut(Progress)) -> Option<Proof> {
         (board.is_solvable()).then(|| search::prove(&self.0, board, watch))
+    }
+
+    pub(crate) fn run_errand(
+        &self,
+        errand: Errand,
+        stop: impl FnMut(usize) -> bool,
+    ) -> Option<Moves> {
+        search::errand::run(&self.0, errand, stop)
     }
 }

@@ -3,9 +3,8 @@
 use std::array;
 
 use puzzle_core::board::Board;
+use puzzle_lab::learn::Random;
 use solver_fifteen::{Solver, lab};
-
-use super::random::Random;
 
 /// A solvable board other than the goal.
 pub fn generate(solver: &Solver, random: &mut Random) -> Board {

@@ -11,13 +11,11 @@ mod boards;
 mod fit;
 mod model;
 mod play;
-mod random;
 
 use puzzle_lab::fifteen::Prover;
+use puzzle_lab::learn::Random;
 use rayon::prelude::*;
 use solver_fifteen::lab::{self, Instructions, Weights};
-
-use self::random::Random;
 
 /// Each round plays this fraction of the last one's boards.
 const ROUND_DIVISORS: [usize; 3] = [32, 8, 1];

@@ -4,9 +4,8 @@ use std::array;
 
 use itertools::Itertools;
 use puzzle_core::board::Board;
+use puzzle_lab::learn::Random;
 use solver_fifteen::lab::{LARGEST, ONE_MOVE, UNITS, Weights, mirror};
-
-use super::random::Random;
 
 type Units = [f32; UNITS];
 

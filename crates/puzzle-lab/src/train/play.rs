@@ -3,10 +3,10 @@
 use puzzle_core::board::Board;
 use puzzle_core::moves::Moves;
 use puzzle_lab::fifteen::Prover;
+use puzzle_lab::learn::Random;
 use solver_fifteen::{Solver, lab};
 
 use super::model::Input;
-use super::random::Random;
 
 /// The beam widens until it matches the proof.
 const WIDTHS: [usize; 3] = [200, 800, 3200];

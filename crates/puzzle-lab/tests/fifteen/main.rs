@@ -1,7 +1,8 @@
-//! `puzzle-lab fifteen` as users run it, on the small tables, in temporary folders.
+//! The commands for sliding puzzles as users run them, on the small tables, in temporary folders.
 
 mod answers;
 mod cache;
+mod slide;
 mod train;
 
 use std::fs;

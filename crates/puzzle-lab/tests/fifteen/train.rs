@@ -32,3 +32,19 @@ fn a_short_training_gives_the_same_weights_as_ever() {
 fn the_full_training_remakes_the_committed_weights() {
     assert!(train(&[]) == Weights::built_in().to_text());
 }
+
+/// As above: whatever changes this result changes the full training's.
+#[test]
+fn a_short_slide_training_gives_the_same_weights_as_ever() {
+    let text = train(&["slide", "--boards", "32", "-j", "3"]);
+    assert_eq!(
+        XxHash3_64::oneshot(text.as_bytes()),
+        698_789_492_500_107_984
+    );
+}
+
+#[test]
+#[ignore = "trains for some minutes"]
+fn the_full_training_remakes_the_committed_slide_weights() {
+    assert!(train(&["slide"]) == include_str!("../../src/slide/weights.txt"));
+}

@@ -26,10 +26,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use puzzle_core::text::InputError;
+pub use puzzle_lab::slide::Size;
 
 use self::flat::Beside;
 use self::row::Row;
-pub use self::size::Size;
+pub use self::size::parse_size;
 
 /// A board of a list, solvable or not.
 #[derive(Clone, Debug, PartialEq)]
@@ -66,14 +67,26 @@ pub fn read(file: Option<&Path>, size: Option<Size>) -> Result<Vec<Entry>> {
     }
 }
 
+/// The boards of a file, which have the size `likely` unless they show another.
+pub fn read_likely(path: &Path, likely: Size) -> Result<Vec<Entry>> {
+    let entries = File::open(path).context("cannot open").and_then(|file| {
+        let rows = row::read(file)?;
+        Ok(parse_rows(&rows, None).or_else(|_| parse_rows(&rows, Some(likely)))?)
+    });
+    entries.with_context(|| path.display().to_string())
+}
+
 fn parse(input: impl Read, size: Option<Size>) -> Result<Vec<Entry>, InputError> {
-    let rows = row::read(input)?;
+    parse_rows(&row::read(input)?, size)
+}
+
+fn parse_rows(rows: &[Row], size: Option<Size>) -> Result<Vec<Entry>, InputError> {
     // A single number beside the tiles is a length, unless the list reads only with an index there.
     let (mut with_length, mut with_index) = (Vec::new(), Vec::new());
-    let Err(length_fault) = collect(&rows, size, Beside::Length, &mut with_length) else {
+    let Err(length_fault) = collect(rows, size, Beside::Length, &mut with_length) else {
         return Ok(with_length);
     };
-    match collect(&rows, size, Beside::Index, &mut with_index) {
+    match collect(rows, size, Beside::Index, &mut with_index) {
         Ok(()) => Ok(with_index),
         Err(index_fault) if with_index.len() > with_length.len() => Err(index_fault),
         Err(_) => Err(length_fault),

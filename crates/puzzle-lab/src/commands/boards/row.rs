@@ -8,7 +8,8 @@ use itertools::Itertools;
 use puzzle_core::text::{InputError, Lines};
 use puzzle_core::tiles::{self, Tiles};
 
-use super::size::{Size, sides};
+use super::Size;
+use super::size::sides;
 
 /// Enough for the largest board on one line.
 const LONGEST_LINE: usize = 1 << 18;

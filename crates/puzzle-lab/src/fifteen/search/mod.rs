@@ -9,6 +9,7 @@
 //! on what the round before sent it, so threads change nothing but the time. Their number
 //! follows from the size of the last iteration only.
 
+pub mod errand;
 mod expand;
 mod node;
 mod seen;
@@ -48,22 +49,35 @@ fn plan(last_iteration: u64) -> Addressing {
 
 /// A shortest answer for `board`, which must be solvable.
 pub fn prove(tables: &Tables, board: Board, mut watch: impl FnMut(Progress)) -> Proof {
+    let never = |progress| {
+        watch(progress);
+        false
+    };
+    prove_until(tables, board, never).expect("nothing stops the search")
+}
+
+/// As [`prove`], unless `stop` is true first.
+fn prove_until(
+    tables: &Tables,
+    board: Board,
+    mut stop: impl FnMut(Progress) -> bool,
+) -> Option<Proof> {
     let mut root = Node::root(tables, board);
     let (mut nodes, mut last_iteration) = (0, 0);
     let mut slots = Vec::new();
     loop {
         let report = |nodes| {
-            watch(Progress {
+            stop(Progress {
                 bound: root.left.into(),
                 nodes,
                 expected_nodes: GROWTH * last_iteration,
-            });
+            })
         };
-        let (answer, expanded) = iterate(tables, root, plan(last_iteration), &mut slots, report);
+        let (answer, expanded) = iterate(tables, root, plan(last_iteration), &mut slots, report)?;
         nodes += expanded;
         if let Some(path) = answer {
             let moves = path.moves(&root);
-            return Proof { moves, nodes };
+            return Some(Proof { moves, nodes });
         }
         last_iteration = expanded;
         // Every move changes the blank's colour on a chessboard, so lengths go in twos.
@@ -71,14 +85,15 @@ pub fn prove(tables: &Tables, board: Board, mut watch: impl FnMut(Progress)) -> 
     }
 }
 
-/// Searches within the root's bound. Returns an answer if there is one, and the nodes expanded.
+/// Searches within the root's bound. Returns an answer if there is one, and the nodes expanded;
+/// or nothing, once `stop` is true of those.
 fn iterate(
     tables: &Tables,
     root: Node,
     addressing: Addressing,
     slots: &mut Vec<u64>,
-    mut report: impl FnMut(u64),
-) -> (Option<Path>, u64) {
+    mut stop: impl FnMut(u64) -> bool,
+) -> Option<(Option<Path>, u64)> {
     addressing.fit(slots);
     let mut shards: Vec<Shard> = (slots.chunks_mut(1 << addressing.slot_bits).enumerate())
         .map(|(index, slots)| Shard::new(index, Seen { addressing, slots }))
@@ -98,9 +113,11 @@ fn iterate(
         let answer = shards.iter().find_map(|shard| shard.answer);
         // A round that expands nothing has found every stack empty, and sends nothing.
         if answer.is_some() || expanded == before {
-            return (answer, expanded);
+            return Some((answer, expanded));
         }
-        report(expanded);
+        if stop(expanded) {
+            return None;
+        }
     }
 }
 
@@ -124,7 +141,8 @@ mod tests {
             let (root, mut slots) = (Node::root(&SMALL, board), Vec::new());
             let plans = plans.into_iter().cycle().skip(round);
             for (left, plan) in (root.left..=length).step_by(2).zip(plans) {
-                let (answer, _) = iterate(&SMALL, Node { left, ..root }, plan, &mut slots, |_| {});
+                let (answer, _) =
+                    iterate(&SMALL, Node { left, ..root }, plan, &mut slots, |_| false).unwrap();
                 assert_eq!(answer.is_some(), left == length, "{board:?}");
                 refuted += usize::from(answer.is_none());
             }

@@ -31,6 +31,11 @@ impl Heading {
         if view == 0 { cell } else { reflect(cell) }
     }
 
+    /// The move that brought the blank here, if one did.
+    pub fn direction(self) -> Direction {
+        Direction::from_bits(self.0.into())
+    }
+
     #[inline(always)]
     pub fn exits(self) -> &'static Exits {
         static EXITS: [Exits; 128] = Heading::all_exits();
@@ -78,7 +83,7 @@ impl Path {
         }
         let follow = |heading: &mut Heading, exit| {
             *heading = heading.exits().headings[exit as usize];
-            Some(Direction::from_bits(heading.0.into()))
+            Some(heading.direction())
         };
         exits.into_iter().scan(root.heading, follow).collect()
     }

@@ -1,0 +1,193 @@
+//! Which weights apply where. The network and its training both ask here, and nowhere else.
+//!
+//! A *joint* is a point where four cells meet. Each joint has the same units, and sees the six
+//! rows and six columns around it. Along each axis a cell is thus in one of eight *zones*:
+//!
+//! ```text
+//!     column   0   1   2   3   4 | 5   6   7   8   9        the joint is at the bar
+//!     zone     0   0   1   2   3 | 4   5   6   7   7
+//! ```
+//!
+//! A tile adds one row of weights to a joint's units, chosen by the zones of its cell and of its
+//! home. A tile that is in an outer zone, and belongs there, has no business near the joint and
+//! adds nothing. No weight knows the size of the board, so what is learnt on one serves all.
+
+use itertools::{Itertools, iproduct};
+
+use super::family::Family;
+use super::puzzle::Puzzle;
+use super::size::Size;
+
+/// The numbers in a row of weights: a gate for each of a joint's units, then a value for each.
+pub const ROW: usize = 64;
+pub const UNITS: usize = ROW / 2;
+
+const ZONES: usize = 8;
+/// A joint is the first or the second from one edge, or from the other, or between those.
+const BANDS: usize = 5;
+
+/// A table with a row of weights for each pair of classes: one across, and one down.
+#[derive(Clone, Copy)]
+struct Table {
+    first: usize,
+    classes: usize,
+}
+
+impl Table {
+    const fn then(self, classes: usize) -> Table {
+        let first = self.first + self.classes * self.classes;
+        Table { first, classes }
+    }
+
+    fn row(self, across: usize, down: usize) -> usize {
+        self.first + down * self.classes + across
+    }
+
+    fn families(self) -> impl Iterator<Item = Family> {
+        let last = self.classes - 1;
+        let firsts = (0..=last / 2).flat_map(|y| (0..=y).map(move |x| (x, y)));
+        firsts.map(move |first| Family::new(first, last, |x, y| self.row(x, y)))
+    }
+
+    /// The terms of the joints that have a class on both axes.
+    fn terms(self, across: &[Option<usize>], down: &[Option<usize>]) -> Vec<Term> {
+        let term = |(joint, (&down, &across)): (usize, (&Option<usize>, &Option<usize>))| {
+            Some(Term(joint as u16, self.row(across?, down?) as u16))
+        };
+        iproduct!(down, across)
+            .enumerate()
+            .filter_map(term)
+            .collect()
+    }
+}
+
+const TILE: Table = Table {
+    first: 0,
+    classes: ZONES * ZONES,
+};
+const BLANK: Table = TILE.then(ZONES);
+const BLANK_HOME: Table = BLANK.then(ZONES);
+const BIAS: Table = BLANK_HOME.then(BANDS);
+
+/// The last row holds what a tile costs beyond its distance: see [`cost_index`].
+pub const COST_ROW: usize = BIAS.then(0).first;
+pub const ROWS: usize = COST_ROW + 1;
+
+/// Where [`COST_ROW`] has the cost of a tile so many columns and rows from home.
+pub fn cost_index((columns, rows): (usize, usize)) -> usize {
+    4 * columns.max(rows).min(7) + columns.min(rows).min(3)
+}
+
+/// Every row before [`COST_ROW`] is in one of these.
+pub fn families() -> impl Iterator<Item = Family> {
+    [TILE, BLANK, BLANK_HOME, BIAS]
+        .into_iter()
+        .flat_map(Table::families)
+}
+
+/// A joint, and a row of weights that is added to it.
+#[derive(Clone, Copy)]
+pub struct Term(pub u16, pub u16);
+
+/// The terms of one size of board. Its joints count from 0 in reading order.
+pub struct Layout {
+    pub size: Size,
+    /// By cell, then home: the distance, and the place in [`COST_ROW`].
+    ways: Vec<(u8, u8)>,
+    /// By cell, then home.
+    tiles: Vec<Vec<Term>>,
+    blanks: Vec<Vec<Term>>,
+    /// By the blank's home.
+    bases: Vec<Vec<Term>>,
+}
+
+impl Layout {
+    pub fn new(size: Size) -> Layout {
+        let Size { width, height } = size;
+        let cells = || (0..size.cells()).map(|cell| size.place(cell));
+        let tiles = iproduct!(cells(), cells()).map(|(cell, home)| {
+            TILE.terms(
+                &tile_classes(width, cell.0, home.0),
+                &tile_classes(height, cell.1, home.1),
+            )
+        });
+        let seen =
+            |table: Table, (x, y)| table.terms(&blank_classes(width, x), &blank_classes(height, y));
+        let way = |(cell, home)| {
+            let cost = cost_index(size.gaps(cell, home));
+            (size.distance(cell, home) as u8, cost as u8)
+        };
+        let biases = BIAS.terms(&bands(width), &bands(height));
+        Layout {
+            size,
+            ways: iproduct!(0..size.cells(), 0..size.cells())
+                .map(way)
+                .collect(),
+            tiles: tiles.collect(),
+            blanks: cells().map(|cell| seen(BLANK, cell)).collect(),
+            bases: cells()
+                .map(|home| [seen(BLANK_HOME, home), biases.clone()].concat())
+                .collect(),
+        }
+    }
+
+    pub fn joints(&self) -> usize {
+        (self.size.width - 1) * (self.size.height - 1)
+    }
+
+    /// A tile's distance from its home, and the place of its cost in [`COST_ROW`].
+    pub fn way(&self, cell: usize, home: usize) -> (u8, usize) {
+        let (distance, cost) = self.ways[cell * self.size.cells() + home];
+        (distance, cost.into())
+    }
+
+    pub fn tile(&self, cell: usize, home: usize) -> &[Term] {
+        &self.tiles[cell * self.size.cells() + home]
+    }
+
+    pub fn blank(&self, cell: usize) -> &[Term] {
+        &self.blanks[cell]
+    }
+
+    /// The terms of whatever is on a cell.
+    pub fn on(&self, puzzle: &Puzzle, cell: usize) -> &[Term] {
+        match cell == puzzle.blank {
+            true => self.blank(cell),
+            false => self.tile(cell, puzzle.home(cell)),
+        }
+    }
+
+    /// All of a board's terms.
+    pub fn all<'a>(&'a self, puzzle: &'a Puzzle) -> impl Iterator<Item = &'a [Term]> {
+        let cells = (0..self.size.cells()).map(|cell| self.on(puzzle, cell));
+        cells.chain([&self.bases[puzzle.blank_home()][..]])
+    }
+}
+
+fn zone(line: usize, joint: usize) -> usize {
+    (line + ZONES / 2 - 1).saturating_sub(joint).min(ZONES - 1)
+}
+
+/// How each joint along an axis of so many `lines` sees a tile, if it does.
+fn tile_classes(lines: usize, line: usize, home: usize) -> Vec<Option<usize>> {
+    let class = |joint| {
+        let (line, home) = (zone(line, joint), zone(home, joint));
+        let far = line == home && (line == 0 || line == ZONES - 1);
+        (!far).then_some(ZONES * line + home)
+    };
+    (0..lines - 1).map(class).collect_vec()
+}
+
+fn blank_classes(lines: usize, line: usize) -> Vec<Option<usize>> {
+    (0..lines - 1)
+        .map(|joint| Some(zone(line, joint)))
+        .collect()
+}
+
+fn bands(lines: usize) -> Vec<Option<usize>> {
+    let band = |from_start: usize| match lines - 2 - from_start {
+        from_end if from_start < from_end => from_start.min(BANDS / 2),
+        from_end => BANDS - 1 - from_end.min(BANDS / 2),
+    };
+    (0..lines - 1).map(band).map(Some).collect()
+}

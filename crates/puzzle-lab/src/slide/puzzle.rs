@@ -1,0 +1,145 @@
+//! A board and its goal as one permutation, so that no search needs to know the goal.
+
+use itertools::Itertools;
+use puzzle_core::direction::Direction;
+
+use super::size::Size;
+
+const ON_BOARD: &str = "the blank stays on the board";
+
+/// A board to solve. Each tile is named by its home: the cell on which the goal has it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Puzzle {
+    pub(crate) size: Size,
+    /// For each cell, the home of the tile on it, or of the blank.
+    pub(crate) homes: Vec<u16>,
+    /// The cell of the blank.
+    pub(crate) blank: usize,
+}
+
+impl Puzzle {
+    /// The puzzle of sliding `tiles` into the order of `goal`. Both are in reading order, with 0 for
+    /// the blank. `None` unless each has every tile of a size that [`Size::new`] allows.
+    pub fn new(size: Size, tiles: &[u16], goal: &[u16]) -> Option<Puzzle> {
+        let cells = Size::new(size.width, size.height).ok()?.cells();
+        let is_whole = |tiles: &[u16]| tiles.iter().copied().sorted().eq(0..cells as u16);
+        if !is_whole(tiles) || !is_whole(goal) {
+            return None;
+        }
+        let by_tile = inverted(goal);
+        let homes = tiles
+            .iter()
+            .map(|&tile| by_tile[usize::from(tile)])
+            .collect();
+        let blank = tiles.iter().position(|&tile| tile == 0)?;
+        Some(Puzzle { size, homes, blank })
+    }
+
+    /// The cell on which each of an answer's moves finds its tile.
+    ///
+    /// # Panics
+    ///
+    /// If a move takes the blank off the board.
+    pub fn pushed_cells(&self, moves: &[Direction]) -> impl Iterator<Item = usize> {
+        moves.iter().scan(self.blank, |blank, &way| {
+            *blank = self.size.neighbour(*blank, way).expect(ON_BOARD);
+            Some(*blank)
+        })
+    }
+
+    pub(crate) fn solved(size: Size, blank: usize) -> Puzzle {
+        let homes = (0..size.cells() as u16).collect();
+        Puzzle { size, homes, blank }
+    }
+
+    pub(crate) fn home(&self, cell: usize) -> usize {
+        usize::from(self.homes[cell])
+    }
+
+    pub(crate) fn blank_home(&self) -> usize {
+        self.home(self.blank)
+    }
+
+    /// The cell and the home of each tile.
+    pub(crate) fn tiles(&self) -> impl Iterator<Item = (usize, usize)> {
+        let cells = (0..self.size.cells()).filter(|&cell| cell != self.blank);
+        cells.map(|cell| (cell, self.home(cell)))
+    }
+
+    pub(crate) fn is_solved(&self) -> bool {
+        self.tiles().all(|(cell, home)| cell == home)
+    }
+
+    /// The Manhattan distance: how many moves the tiles would take if none were in another's way.
+    pub(crate) fn distance(&self) -> usize {
+        self.tiles()
+            .map(|(cell, home)| self.size.distance(cell, home))
+            .sum()
+    }
+
+    /// The distance, and two moves for each tile that must leave its own row or column to let
+    /// others of that line pass (Hansson, Mayer and Yung's linear conflicts).
+    pub(crate) fn lower_bound(&self) -> usize {
+        let Size { width, height } = self.size;
+        // For each line and each length, the least last home of a rising choice of its own tiles.
+        let (mut lines, mut leavers) = (vec![Vec::new(); width + height], 0);
+        for (cell, home) in self.tiles() {
+            let (from, to) = (self.size.place(cell), self.size.place(home));
+            let column = (from.0 == to.0).then_some(from.0);
+            let row = (from.1 == to.1).then_some(width + from.1);
+            for line in column.into_iter().chain(row) {
+                let lasts: &mut Vec<usize> = &mut lines[line];
+                match lasts.iter_mut().find(|last| **last > home) {
+                    Some(last) => (*last, leavers) = (home, leavers + 1),
+                    None => lasts.push(home),
+                }
+            }
+        }
+        self.distance() + 2 * leavers
+    }
+
+    /// Whether every answer has an odd length. If not, every one has an even length.
+    pub(crate) fn is_odd(&self) -> bool {
+        self.size.distance(self.blank, self.blank_home()) % 2 == 1
+    }
+
+    /// Whether there is an answer. A move is a swap, so the swaps that would sort the board must be
+    /// odd just if the blank's way home is.
+    pub fn is_solvable(&self) -> bool {
+        let (mut homes, mut odd) = (self.homes.clone(), false);
+        for cell in 0..homes.len() {
+            while usize::from(homes[cell]) != cell {
+                let home = usize::from(homes[cell]);
+                homes.swap(cell, home);
+                odd = !odd;
+            }
+        }
+        odd == self.is_odd()
+    }
+
+    /// Moves the blank, which must stay on the board.
+    pub(crate) fn slide(&mut self, direction: Direction) {
+        let next = self.size.neighbour(self.blank, direction).expect(ON_BOARD);
+        self.homes.swap(self.blank, next);
+        self.blank = next;
+    }
+
+    /// The puzzle of getting from the goal to the board. Its answers are ours, [`undone`].
+    pub(crate) fn inverse(&self) -> Puzzle {
+        let (size, homes, blank) = (self.size, inverted(&self.homes), self.blank_home());
+        Puzzle { size, homes, blank }
+    }
+}
+
+fn inverted(permutation: &[u16]) -> Vec<u16> {
+    let mut inverse = permutation.to_vec();
+    for (place, &item) in (0..).zip(permutation) {
+        inverse[usize::from(item)] = place;
+    }
+    inverse
+}
+
+/// The moves that take these back.
+pub fn undone(moves: &[Direction]) -> Vec<Direction> {
+    moves.iter().rev().map(|way| way.opposite()).collect()
+}

@@ -1,0 +1,188 @@
+//! The course of a search: a construction, then a proof or ever wider beams.
+
+use std::sync::Arc;
+
+use puzzle_core::direction::Direction;
+
+use super::beam::Beam;
+use super::layout::Layout;
+use super::network::Network;
+use super::puzzle::{Puzzle, undone};
+use super::size::Size;
+use super::vector::{Instructions, with_fastest};
+use super::weights::Weights;
+use super::{construct, exact};
+use crate::fifteen::Prover;
+
+/// Of a larger board, only the part that the construction leaves for last is searched.
+const MOST_CELLS: usize = 100;
+const LONGEST_SIDE: usize = 12;
+
+const FIRST_WIDTH: usize = 16;
+/// The search ends where a beam would take more memory.
+const MOST_BYTES: usize = 1 << 30;
+
+/// The best answer that was found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The blank's moves.
+    pub moves: Vec<Direction>,
+    /// No answer is shorter. If `moves` are as many, they are proven shortest.
+    pub lower_bound: usize,
+}
+
+/// How far a search has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// No answer is shorter.
+    pub lower_bound: usize,
+    /// The length of the best answer so far.
+    pub length: usize,
+    /// The boards that beams have expanded, each counted once for each of its cells.
+    pub work: u64,
+}
+
+/// Solves one board after another, and keeps what boards of one size share.
+pub struct Solver<'a> {
+    prover: Option<&'a Prover>,
+    network: Option<Network>,
+}
+
+impl<'a> Solver<'a> {
+    /// Without a `prover`, small boards are searched as large ones are.
+    pub fn new(prover: Option<&'a Prover>) -> Solver<'a> {
+        Solver {
+            prover,
+            network: None,
+        }
+    }
+
+    /// Whether boards of this size go to the prover.
+    pub fn proves(size: Size) -> bool {
+        exact::fits(size)
+    }
+
+    /// The best answer by the time that `stop` is true, or `None` for an unsolvable puzzle. `stop` is
+    /// asked often. A proof ends the search too, and so does a beam that would outgrow a gigabyte.
+    pub fn solve(&mut self, puzzle: &Puzzle, stop: impl FnMut(Progress) -> bool) -> Option<Answer> {
+        (puzzle.is_solvable()).then(|| with_fastest!(|cpu| self.solve_with(cpu, puzzle, stop)))
+    }
+
+    pub(super) fn solve_with(
+        &mut self,
+        cpu: impl Instructions,
+        puzzle: &Puzzle,
+        stop: impl FnMut(Progress) -> bool,
+    ) -> Answer {
+        let is_small =
+            |size: Size| size.cells() <= MOST_CELLS && size.width.max(size.height) <= LONGEST_SIDE;
+        let (opening, rest) = construct::reduce(puzzle, is_small);
+        let mut search = Search {
+            best: construct::solve(&rest),
+            least: rest.lower_bound(),
+            outer: (rest.size != puzzle.size).then(|| (opening.len(), puzzle.lower_bound())),
+            rest,
+            work: 0,
+            stop,
+        };
+        if !search.is_over() {
+            match self.prover.filter(|_| exact::fits(puzzle.size)) {
+                Some(prover) => search.prove(prover),
+                None => search.widen(cpu, self.network(search.rest.size)),
+            };
+        }
+        Answer {
+            lower_bound: search.progress().lower_bound,
+            moves: [opening, search.best].concat(),
+        }
+    }
+
+    fn network(&mut self, size: Size) -> &Network {
+        self.network.take_if(|network| network.size() != size);
+        let new = || Network::new(&Weights::built_in(), Arc::new(Layout::new(size)));
+        self.network.get_or_insert_with(new)
+    }
+}
+
+/// A method that returns `None` was stopped.
+struct Search<S> {
+    /// What is searched, with its best answer and its lower bound.
+    rest: Puzzle,
+    best: Vec<Direction>,
+    least: usize,
+    /// If that is part of a board: the moves before it, and the whole board's lower bound.
+    outer: Option<(usize, usize)>,
+    work: u64,
+    stop: S,
+}
+
+impl<S: FnMut(Progress) -> bool> Search<S> {
+    fn progress(&self) -> Progress {
+        let (before, lower_bound) = self.outer.unwrap_or((0, self.least));
+        Progress {
+            lower_bound,
+            length: before + self.best.len(),
+            work: self.work,
+        }
+    }
+
+    fn is_over(&mut self) -> bool {
+        let progress = self.progress();
+        (self.stop)(progress) || self.best.len() == self.least
+    }
+
+    fn prove(&mut self, prover: &Prover) -> Option<()> {
+        self.best = exact::prove(prover, &self.rest.clone(), |bound| {
+            self.least = self.least.max(bound);
+            self.is_over()
+        })?;
+        self.least = self.best.len();
+        Some(())
+    }
+
+    /// A beam errs most while it is far from its goal, so the beams take turns to start at each end.
+    fn widen(&mut self, cpu: impl Instructions, network: &Network) -> Option<()> {
+        let ends = [self.rest.clone(), self.rest.inverse()];
+        let (mut width, mut is_proving) = (FIRST_WIDTH, false);
+        for (end, puzzle) in ends.iter().enumerate().cycle() {
+            if Beam::bytes(width, self.best.len()) > MOST_BYTES {
+                break;
+            }
+            let mut beam = Beam::new(network, puzzle, width);
+            if is_proving {
+                beam.keep_repeats();
+            }
+            if let Some(moves) = self.pass(cpu, &mut beam, width)? {
+                self.best = if end == 0 { moves } else { undone(&moves) };
+            }
+            if beam.is_whole && is_proving {
+                self.least = self.best.len();
+            }
+            (!self.is_over()).then_some(())?;
+            is_proving |= beam.is_whole;
+            width += width / 2;
+        }
+        Some(())
+    }
+
+    /// A better answer, if the beam finds one.
+    fn pass(
+        &mut self,
+        cpu: impl Instructions,
+        beam: &mut Beam,
+        width: usize,
+    ) -> Option<Option<Vec<Direction>>> {
+        while beam.tree.width() > 0 {
+            beam.expand(cpu, self.best.len(), true);
+            self.work += (beam.tree.width() * self.rest.size.cells()) as u64;
+            if let Some(moves) = beam.answer() {
+                return Some(Some(moves));
+            }
+            (!self.is_over()).then_some(())?;
+            beam.select(width, |_| {});
+        }
+        Some(None)
+    }
+}

@@ -1,0 +1,136 @@
+//! Trains the network, from nothing but its own play.
+//!
+//! A round plays generated boards with a narrow beam, and shows the network once what that found out.
+//! The result depends on the seed alone: each board has its own random numbers, and the arithmetic
+//! is what IEEE 754 fixes to the last bit.
+
+pub(super) mod boards;
+pub(super) mod model;
+pub(super) mod play;
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use self::model::Model;
+use self::play::Example;
+use super::layout::Layout;
+use super::network::Network;
+use super::size::Size;
+use super::vector::{Instructions, with_fastest};
+use super::weights::Weights;
+use crate::learn::{self, Random};
+
+/// The first learns the order within a layer, mostly on small boards, which are the cheapest.
+const STAGES: [Stage; 2] = [
+    Stage {
+        rounds: 250,
+        games: &[(5, 5, 24), (6, 6, 6), (7, 7, 2), (4, 6, 2)],
+        width: 32,
+        anchor: 0.0,
+        batch: 48,
+        rate: 0.003,
+    },
+    Stage {
+        rounds: 400,
+        games: &[
+            (5, 5, 16),
+            (6, 6, 8),
+            (7, 7, 8),
+            (8, 8, 1),
+            (3, 8, 1),
+            (10, 2, 1),
+        ],
+        width: 32,
+        anchor: 0.5,
+        batch: 80,
+        rate: 0.002,
+    },
+];
+
+/// A run of rounds. It starts from nothing but the rounded weights of the one before.
+pub(super) struct Stage {
+    rounds: usize,
+    /// The columns, the rows, and how many such boards a round plays.
+    games: &'static [(usize, usize, usize)],
+    width: usize,
+    /// How hard the examples are pulled against the drift: see [`play`].
+    anchor: f32,
+    /// How many layers' examples make a step.
+    batch: usize,
+    rate: f32,
+}
+
+/// The text of the weights after every stage. `boards` scales the stages to play about so many in all.
+pub fn train(seed: u64, boards: Option<usize>, report: impl Fn(String)) -> String {
+    let games = |stage: &Stage| stage.games.iter().map(|games| games.2).sum::<usize>();
+    let planned: usize = STAGES.iter().map(|stage| stage.rounds * games(stage)).sum();
+    let mut random = Random::new(seed);
+    let mut weights = model::untrained(&mut random.fork());
+    for (number, stage) in (1..).zip(&STAGES) {
+        let rounds = (stage.rounds * boards.unwrap_or(planned)).div_ceil(planned);
+        weights = stage.run(&weights, rounds, &mut random.fork(), |round| {
+            if round % 50 == 0 || round == rounds {
+                report(format!(
+                    "stage {number} of {}: round {round} of {rounds}",
+                    STAGES.len()
+                ));
+            }
+        });
+    }
+    weights.to_string()
+}
+
+impl Stage {
+    fn run(
+        &self,
+        weights: &Weights,
+        rounds: usize,
+        random: &mut Random,
+        mut report: impl FnMut(usize),
+    ) -> Weights {
+        let layout = |&(width, height, _): &_| Arc::new(Layout::new(Size { width, height }));
+        let layouts = self.games.iter().map(layout).collect_vec();
+        let (mut model, mut step) = (Model::new(weights), 0.0);
+        for round in 0..rounds {
+            let mut layers = self.play(&model.quantise(), &layouts, random);
+            random.shuffle(&mut layers);
+            for batch in layers.chunks(self.batch) {
+                let rate = learn::rate(self.rate, step, round as f32 / rounds as f32);
+                with_fastest!(|cpu| cpu.enable(
+                    #[inline(always)]
+                    || {
+                        for (layout, examples) in batch {
+                            model.add_gradient(layout, examples, Example::slope);
+                        }
+                        model.step(rate);
+                    }
+                ));
+                step += 1.0;
+            }
+            report(round + 1);
+        }
+        model.quantise()
+    }
+
+    fn play<'a>(
+        &self,
+        weights: &Weights,
+        layouts: &'a [Arc<Layout>],
+        random: &mut Random,
+    ) -> Vec<(&'a Layout, Vec<Example>)> {
+        let mut layers = Vec::new();
+        for (layout, &(_, _, games)) in layouts.iter().zip(self.games) {
+            let network = Network::new(weights, layout.clone());
+            let sources = (0..games).map(|_| random.fork()).collect_vec();
+            layers.par_extend(sources.into_par_iter().flat_map_iter(|mut random| {
+                let puzzle = boards::generate(layout.size, &mut random);
+                let game =
+                    with_fastest!(|cpu| play::examples(cpu, &network, &puzzle, self, &mut random));
+                game.into_iter().map(move |examples| (&**layout, examples))
+            }));
+        }
+        layers
+    }
+}
