@@ -1,6 +1,7 @@
 //! A binary and the crates that it links, as Cargo compiles them for release.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -8,6 +9,10 @@ use cargo_metadata::Artifact;
 
 use super::recorder::{Finding, Record};
 use crate::edition::Edition;
+
+/// Std's macros that inlining expands.
+const EXPANDED: &str =
+    "cfg column env file include include_bytes include_str line module_path option_env";
 
 pub(crate) struct Program {
     /// What the user calls it.
@@ -36,6 +41,10 @@ pub(crate) struct Crate {
     pub(crate) variables: BTreeMap<String, String>,
     /// Its dependencies, by the names that it has for them.
     pub(crate) externs: BTreeMap<String, Link>,
+    /// The files that the compiler read.
+    pub(crate) inputs: Vec<PathBuf>,
+    /// Those of the `EXPANDED` macros that may mean another macro in it.
+    pub(crate) shadowed: Vec<&'static str>,
     pub(crate) findings: Vec<Finding>,
 }
 
@@ -119,7 +128,24 @@ impl Program {
                 "--keep {kept}: it depends on no such crate"
             );
         }
+        program.find_shadowed_macros();
         Ok(program)
+    }
+
+    fn find_shadowed_macros(&mut self) {
+        let own: Vec<_> = self
+            .crates
+            .iter()
+            .map(|it| (it.is_foreign, it.redefined_macros()))
+            .collect();
+        for (index, krate) in self.crates.iter_mut().enumerate() {
+            for (other, (is_foreign, names)) in own.iter().enumerate() {
+                let is_linked = krate.externs.values().any(|it| *it == Link::Inlined(other));
+                if other == index || is_linked || other > 0 && !is_foreign && !krate.is_foreign {
+                    krate.shadowed.extend(names);
+                }
+            }
+        }
     }
 
     pub(crate) fn binary(&self) -> &Crate {
@@ -156,6 +182,8 @@ impl Crate {
             edition: record.edition()?,
             base: record.folder,
             variables: record.variables,
+            inputs: record.inputs,
+            shadowed: Vec::new(),
             findings: record.findings,
             name,
             is_foreign,
@@ -178,6 +206,30 @@ impl Crate {
                 .get("CARGO_MANIFEST_DIR")
                 .map_or("", String::as_str),
         )
+    }
+
+    /// Those of the `EXPANDED` macros whose names it gives to something else.
+    fn redefined_macros(&self) -> Vec<&'static str> {
+        let mut found = Vec::new();
+        for text in self
+            .inputs
+            .iter()
+            .filter_map(|it| fs::read_to_string(it).ok())
+        {
+            let code = text.lines().filter(|it| !it.trim_start().starts_with("//"));
+            for rest in code.flat_map(|it| {
+                it.split("macro_rules!")
+                    .skip(1)
+                    .chain(it.split(" as ").skip(1))
+            }) {
+                let name = rest
+                    .trim_start()
+                    .split([' ', '{', '(', '[', ',', ';', '}'])
+                    .next();
+                found.extend(EXPANDED.split(' ').find(|it| Some(*it) == name));
+            }
+        }
+        found
     }
 
     fn library_among(&self, built: &[Artifact]) -> Result<PathBuf> {

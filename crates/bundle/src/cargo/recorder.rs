@@ -22,7 +22,7 @@ use crate::rustc::{call_site, primary_span};
 const SWITCH: &str = "BUNDLE_RECORDS_RUSTC";
 
 /// Cargo keeps what it has checked, so records of another shape need another folder.
-const FOLDER: &str = "bundle/records-1";
+const FOLDER: &str = "bundle/records-2";
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
@@ -31,6 +31,8 @@ pub(super) struct Record {
     pub(super) command: Vec<String>,
     /// Those that describe the package, and those that the code reads.
     pub(super) variables: BTreeMap<String, String>,
+    /// The files that the compiler read.
+    pub(super) inputs: Vec<PathBuf>,
     pub(super) findings: Vec<Finding>,
 }
 
@@ -70,6 +72,7 @@ pub(crate) fn run() -> Result<ExitCode> {
         variables: env::vars_os()
             .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
             .collect(),
+        inputs: Vec::new(),
         findings: Vec::new(),
     };
     let (compiler, arguments) = record
@@ -99,6 +102,9 @@ pub(crate) fn run() -> Result<ExitCode> {
     }
     if output.status.success() {
         let inputs = fs::read_to_string(stem.with_extension("d"))?;
+        let files = inputs.lines().filter_map(|line| line.strip_suffix(':'));
+        let files = files.map(|it| record.folder.join(it.replace("\\ ", " ")));
+        record.inputs = files.filter_map(|it| it.canonicalize().ok()).collect();
         let is_read = |name: &str| inputs.contains(&format!("# env-dep:{name}="));
         record.variables.retain(|name, _| {
             name.starts_with("CARGO_PKG_") || name == "CARGO_MANIFEST_DIR" || is_read(name)

@@ -141,7 +141,7 @@ fn without_positions(text: &str) -> String {
     let mut edits = Edits::default();
     for index in 0..source.tokens.len() {
         if matches!(source.near(index, 0), "line" | "column")
-            && let Some(call) = source.builtin_call(index)
+            && let Some(call) = source.builtin_call(index, &[])
         {
             let bytes = source.bytes(call);
             edits.replace(bytes.clone(), format!("{:1$}", "0u32", bytes.len()));

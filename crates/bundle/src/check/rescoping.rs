@@ -1,4 +1,5 @@
-//! Compares a program's code in editions 2021 and 2024, which drop temporaries at different times.
+//! Compares a program's code in two editions, which may drop temporaries and captures at
+//! different times.
 //!
 //! The lints for this miss common cases, such as `if let Some(x) = cell.borrow().get(…) … else`,
 //! and all that is in a macro. Nor can the code be compared line by line, as its blocks move. So
@@ -9,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::code::{Code, Definition, words};
 
-/// Std's types whose own destructors only free memory.
+/// Std's types whose own destructors only free memory, but for `Rc` and `Arc`, which count.
 const ONLY_FREE_MEMORY: [&str; 4] = [
     "alloc::",
     "hashbrown::",
@@ -91,7 +92,7 @@ fn blocks<'a>(code: &'a Code, function: &'a Definition) -> HashMap<&'a str, Bloc
                         .events
                         .extend(has_effect(code, it, &mut HashSet::new()).then_some(event));
                 }
-                (_, Some(it)) if it.symbol.starts_with("@llvm.") => {}
+                (_, Some(it)) if it.symbol.starts_with("@llvm.") || is_part_of_panic(it) => {}
                 (_, Some(it)) if it.title.is_empty() => block.events.push((&it.symbol, "")),
                 (_, Some(it)) => block.events.push((&it.title, "")),
                 _ => {}
@@ -118,6 +119,20 @@ fn order<'a>(blocks: &HashMap<&'a str, Block<'a>>) -> Order<'a> {
     order
 }
 
+/// Edition 2021 changed how a panic's message is put together.
+fn is_part_of_panic(definition: &Definition) -> bool {
+    let paths = [
+        "core::fmt::Arguments",
+        "core::fmt::rt::",
+        "core::panicking::",
+        "std::panicking::begin",
+        "std::rt::",
+    ];
+    paths
+        .iter()
+        .any(|it| definition.title.trim_start_matches('<').starts_with(it))
+}
+
 fn is_drop_glue(definition: &Definition) -> bool {
     definition.title.starts_with("core::ptr::drop_")
         || definition.title.contains("boxed::Box<") && definition.title.ends_with(DESTRUCTOR)
@@ -132,6 +147,7 @@ fn has_effect<'a>(code: &'a Code, definition: &'a Definition, seen: &mut HashSet
         .replace("dyn core::error::Error", "")
         .replace("dyn core::any::Any", "");
     let own_effect = match title.strip_suffix(DESTRUCTOR) {
+        Some(of) if of.starts_with("<alloc::rc::") || of.starts_with("<alloc::sync::") => true,
         Some(of) => !ONLY_FREE_MEMORY
             .iter()
             .any(|it| of.trim_start_matches('<').starts_with(it)),

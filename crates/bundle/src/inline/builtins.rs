@@ -1,10 +1,11 @@
 //! Expands the macros that read files, Cargo's variables or their own place: a judge has other ones.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use syn::punctuated::Punctuated;
 use syn::{Expr, Token};
 
@@ -14,12 +15,16 @@ use crate::cargo::Crate;
 use crate::source::{Edits, Source};
 
 /// The calls of these macros: each one's name and tokens. A call inside another is left out.
-fn calls<'a>(source: &Source<'a>, names: &[&str]) -> Vec<(usize, Range<usize>)> {
+fn calls<'a>(source: &Source<'a>, krate: &Crate, names: &[&str]) -> Vec<(usize, Range<usize>)> {
     let mut found: Vec<(usize, Range<usize>)> = Vec::new();
     for index in 0..source.tokens.len() {
         if names.contains(&source.near(index, 0)) && found.last().is_none_or(|it| it.1.end <= index)
         {
-            found.extend(source.builtin_call(index).map(|call| (index, call)));
+            found.extend(
+                source
+                    .builtin_call(index, &krate.shadowed)
+                    .map(|call| (index, call)),
+            );
         }
     }
     found
@@ -34,12 +39,19 @@ pub(super) fn positions(
     remarks: &Remarks,
     edits: &mut Edits,
 ) {
-    let in_definition = source.mask(
-        source
-            .defined_macros()
-            .filter_map(|it| source.macro_at(it.0 - 2)),
-    );
-    for (index, call) in calls(source, &["line", "column", "file"]) {
+    let in_definition = source.mask(source.definitions());
+    for index in (0..source.tokens.len()).filter(|&at| source.macro_at(at).is_some()) {
+        // A `line!` that is std's after all fails the check of the later steps.
+        let name = source.near(index, 0);
+        if krate.shadowed.contains(&name) && !matches!(name, "line" | "column") {
+            let note = format!("`{name}!` is taken for the program's own macro of that name");
+            edits.insert(
+                source.tokens[index].bytes.start,
+                remarks.mark(Remark::Note(note)),
+            );
+        }
+    }
+    for (index, call) in calls(source, krate, &["line", "column", "file"]) {
         let (name, bytes) = (source.near(index, 0), source.bytes(call));
         let mut lines = source.text[..bytes.start].split('\n');
         if in_definition[index] {
@@ -69,13 +81,20 @@ pub(super) fn includes(
     edits: &mut Edits,
 ) {
     let is_exported = source.mask(exported_bodies(source));
-    for (index, mut call) in calls(source, &["include", "include_str", "include_bytes"]) {
+    let in_definition = source.mask(source.definitions());
+    for (index, mut call) in calls(source, krate, &["include", "include_str", "include_bytes"]) {
         let text = &source.text[source.bytes(index..call.end)];
         let expand = || {
             if is_exported[index] {
                 bail!("in an exported macro it reads the caller's files; call it there");
             }
-            let file = folder.join(first_argument(text, krate)?);
+            let name = first_argument(text, krate)?;
+            let file = if in_definition[index] {
+                beside_a_caller(&name, krate)?
+            } else {
+                None
+            };
+            let file = file.unwrap_or(folder.join(name));
             Ok(match source.near(index, 0) {
                 "include_str" => string_literal(&fs::read_to_string(file)?),
                 "include_bytes" => bytes_literal(&fs::read(file)?),
@@ -95,6 +114,20 @@ pub(super) fn includes(
             }
         }
     }
+}
+
+/// In a macro, a file's name starts from the folder of the call. The compiler has read that file.
+fn beside_a_caller(name: &str, krate: &Crate) -> Result<Option<PathBuf>> {
+    let beside = krate
+        .inputs
+        .iter()
+        .filter_map(|it| it.with_file_name(name).canonicalize().ok());
+    let mut found: BTreeSet<_> = beside.filter(|it| krate.inputs.contains(it)).collect();
+    ensure!(
+        found.len() < 2,
+        "each call of its macro may read another file; call it there"
+    );
+    Ok(found.pop_first())
 }
 
 /// Parentheses keep an operation together, but around anything else they earn a warning.
@@ -119,7 +152,7 @@ pub(super) fn variables(text: &str, krate: &Crate, remarks: &Remarks) -> Result<
     let source = Source::lex(text)?;
     let is_exported = source.mask(exported_bodies(&source));
     let mut edits = Edits::default();
-    for (index, call) in calls(&source, &["env", "option_env"])
+    for (index, call) in calls(&source, krate, &["env", "option_env"])
         .into_iter()
         .filter(|it| !is_exported[it.0])
     {

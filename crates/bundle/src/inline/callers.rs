@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use super::exports::exported_bodies;
 use super::layout::Layout;
+use super::macro_use::textual_scope;
 use super::remarks::Remark;
 use super::{builtins, conditions};
 use crate::source::{Edits, Source};
@@ -39,8 +40,11 @@ pub(super) fn specialise(layout: &Layout, krate: usize) -> Result<String> {
             versions.insert(for_caller(caller, &layout.path_of(caller))?);
         }
         let mut outside: Vec<_> = callers.iter().copied().filter(|&it| it != krate).collect();
-        let is_called_by_path = (0..source.tokens.len())
-            .any(|at| source.near(at, 0) == name && source.near(at, -1) == "::");
+        let in_scope = textual_scope(layout, krate, body.start - 1);
+        let is_called_by_path = (0..source.tokens.len()).any(|at| {
+            let is_out_of_scope = source.macro_at(at).is_some() && !in_scope.contains(&at);
+            source.near(at, 0) == name && (source.near(at, -1) == "::" || is_out_of_scope)
+        });
         if versions.len() <= 1 {
             versions
                 .into_iter()

@@ -36,7 +36,7 @@ pub(super) fn settle(text: &str, krate: &Crate, remarks: &Remarks) -> Result<Str
     for index in (0..source.tokens.len()).filter(|&index| !is_exported[index]) {
         let word = source.near(index, 0);
         if word == "cfg"
-            && let Some(call) = source.builtin_call(index)
+            && let Some(call) = source.builtin_call(index, &krate.shadowed)
         {
             let Some(condition) = source.list_at(index + 2).pop() else {
                 continue;

@@ -1,4 +1,4 @@
-//! Keeps a library's exported macros in that library, and brings them where `#[macro_use]` did.
+//! Keeps a library's exported macros in that library.
 //!
 //! `#[macro_export]` would put a macro at the bundle's root, among the binary's names. So it goes,
 //! and imports carry the macro to its library's root. Edition 2015 has no such imports: for its
@@ -9,6 +9,7 @@ use std::ops::Range;
 
 use super::attributes::item_end;
 use super::layout::Layout;
+use super::macro_use::{self, Macros};
 use super::scopes::Scope;
 use crate::cargo::Link;
 use crate::source::{Edits, Source};
@@ -19,6 +20,10 @@ const STD_MACROS: &str = "\
     debug_assert_ne env eprint eprintln file format format_args include include_bytes \
     include_str line matches module_path option_env panic print println stringify thread_local \
     todo try unimplemented unreachable vec write writeln cfg_select is_x86_feature_detected";
+
+pub(super) fn is_std_macro(name: &str) -> bool {
+    STD_MACROS.split(' ').any(|it| it == name)
+}
 
 /// The bracketed part of each `macro_rules!` that has `#[macro_export]`. Its name comes before it.
 pub(super) fn exported_bodies(source: &Source) -> Vec<Range<usize>> {
@@ -132,7 +137,11 @@ impl<'a> Exports<'a> {
                 format!("{condition}pub(crate) use self::{carrier}::{name};"),
             ));
         }
-        imports.extend(self.macro_use_imports(krate, &scope_of));
+        imports.extend(macro_use::imports(
+            self.layout,
+            krate,
+            self.at_their_roots(),
+        ));
         for (module, import) in imports {
             let tokens = &scopes.all[module].tokens;
             edits.insert(source.gap_before(tokens.end).end, format!("\n{import}\n"));
@@ -142,70 +151,17 @@ impl<'a> Exports<'a> {
         }
     }
 
-    /// What stands for `#[macro_use] extern crate`: an import in each module that may call a macro.
-    fn macro_use_imports(&self, krate: usize, scope_of: &[usize]) -> Vec<(usize, String)> {
-        let (layout, source, scopes) = (
-            self.layout,
-            &self.layout.sources[&krate],
-            &self.layout.scopes,
-        );
-        let mut offered = std::collections::BTreeMap::new();
-        for index in source
-            .siblings(0)
-            .filter(|&at| source.near(at, 0) == "extern" && source.near(at, 1) == "crate")
-        {
-            if let Some(attribute) = source.has_attribute(index, "macro_use")
-                && let Some(&Link::Inlined(other)) =
-                    scopes.preludes[&krate].get(source.near(index, 2))
-            {
-                let is_listed = |name| {
-                    attribute.len() == 4 || attribute.clone().any(|at| source.near(at, 0) == name)
-                };
-                let is_there = |it: &Export| {
-                    it.krate == other
-                        || scopes.all[scopes.roots[&other]]
-                            .names
-                            .iter()
-                            .any(|name| name.text == it.name)
-                };
-                offered.extend(
-                    self.all
-                        .iter()
-                        .filter(|it| is_there(it) && is_listed(it.name))
-                        .map(|it| (it.name, it)),
-                );
-            }
-        }
-        if offered.is_empty() {
-            return Vec::new();
-        }
-        let calls = (0..source.tokens.len()).filter(|&at| source.macro_at(at).is_some());
-        let modules: BTreeSet<_> = calls.map(|at| scopes.module_of(scope_of[at])).collect();
-        let mut imports = Vec::new();
-        for (module, export) in modules
-            .into_iter()
-            .flat_map(|module| offered.values().map(move |it| (module, it)))
-        {
-            let (scope, name) = (&scopes.all[module], export.name);
-            let is_hidden = source.defined_macros().any(|(at, other)| {
-                other == name
-                    && at < scope.tokens.start
-                    && scopes.outwards(module).any(|it| it == scope_of[at])
-            });
-            let is_imported = scope.imports_of(name).any(|path| path[0] != "std");
-            match &export.carrier {
-                _ if is_hidden || is_imported => {}
-                Some(carrier) => imports.push((
-                    module,
-                    format!("use {}::{carrier}::{name};", layout.path_of(export.krate)),
-                )),
-                None if module != scopes.roots[&0] => {
-                    imports.push((module, format!("use crate::{name};")))
+    fn at_their_roots(&self) -> Macros<'a> {
+        let entry = |it: &Export<'a>| {
+            let path = match &it.carrier {
+                Some(carrier) => {
+                    format!("{}::{carrier}::{}", self.layout.path_of(it.krate), it.name)
                 }
-                None => {}
-            }
-        }
-        imports
+                None => format!("crate::{}", it.name),
+            };
+            ((self.layout.scopes.roots[&it.krate], it.name), (path, true))
+        };
+        self.all.iter().map(entry).collect()
     }
 
     /// A macro that stays exported is at the root already, where a second copy is an error.
@@ -241,6 +197,17 @@ fn is_contested(layout: &Layout, name: &str) -> bool {
                 )
         })
     };
+    // A macro may make an item of a name that it is given.
+    let gives = |source: &Source| {
+        let calls = source
+            .macros()
+            .into_iter()
+            .filter(|it| !is_std_macro(source.near(it.start, 0)));
+        let mut given = calls.flat_map(|it| source.children(it.start + 2));
+        given.any(|at| {
+            source.near(at, 0) == name && matches!(source.near(at, 1), "," | ")" | ";" | "}")
+        })
+    };
     let is_foreign_import = |scope: &Scope, path: &[&str]| {
         let first = path.iter().find(|it| **it != "::");
         matches!(
@@ -253,7 +220,7 @@ fn is_contested(layout: &Layout, name: &str) -> bool {
             .imports_of(name)
             .any(|path| is_foreign_import(scope, path))
     };
-    STD_MACROS.split(' ').any(|it| it == name)
+    is_std_macro(name)
         || !layout.program.kept.is_empty()
         || layout.modules.values().any(|module| module == name)
         || sources()
@@ -261,6 +228,6 @@ fn is_contested(layout: &Layout, name: &str) -> bool {
             .filter(|it| it.1 == name)
             .count()
             > 1
-        || sources().any(defines)
+        || sources().any(|it| defines(it) || gives(it))
         || layout.scopes.all.iter().any(is_imported)
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::remarks::{Remark, Remarks};
-use super::{attributes, braced, builtins, conditions, if_let};
+use super::{ageing, attributes, braced, builtins, conditions};
 use crate::cargo::Crate;
 use crate::edition::{Change, Edition};
 use crate::source::{Edits, Source};
@@ -30,10 +30,8 @@ struct Folders {
 impl Loader<'_> {
     pub(super) fn whole_crate(&self) -> Result<String> {
         let root = &self.krate.root;
-        let mut text = self.file(root, folder_of(root), 0)?;
-        if self.krate.edition < Edition::E2024 && self.edition >= Edition::E2024 {
-            text = if_let::as_match(&text)?;
-        }
+        let text = self.file(root, folder_of(root), 0)?;
+        let text = ageing::bring_up(&text, self.krate.edition, self.edition)?;
         builtins::variables(&text, self.krate, self.remarks)
     }
 

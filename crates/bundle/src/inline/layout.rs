@@ -55,10 +55,7 @@ impl<'a> Layout<'a> {
 
         let mut crates_in_macros = BTreeSet::new();
         for source in sources.values() {
-            let bodies = source
-                .defined_macros()
-                .filter_map(|it| source.macro_at(it.0 - 2))
-                .flatten();
+            let bodies = source.definitions().flatten();
             let starts = bodies.filter(|&at| {
                 source.near(at, 1) == "::" && !matches!(source.near(at, -1), "::" | "$")
             });

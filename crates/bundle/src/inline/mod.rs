@@ -2,15 +2,17 @@
 //!
 //! The compiler cannot compare one crate with many, so this has to keep the meaning by construction.
 
+mod ageing;
 mod attributes;
 mod builtins;
 mod callers;
 mod conditions;
 mod exports;
 mod files;
-mod if_let;
 mod layout;
+mod macro_use;
 mod paths;
+mod quoting;
 mod remarks;
 mod scopes;
 
@@ -59,7 +61,7 @@ pub(crate) fn inline(program: &Program, wanted: Option<Edition>) -> Result<Inlin
 
     let sources = lex_all(&texts)?;
     let layout = Layout::new(program, &sources, &remarks);
-    let text = join(&layout)?;
+    let text = join(&layout, target(edition))?;
     let libraries = layout
         .modules
         .into_iter()
@@ -161,13 +163,14 @@ fn without_comments(source: &Source) -> String {
     )
 }
 
-fn join(layout: &Layout) -> Result<String> {
+fn join(layout: &Layout, edition: Edition) -> Result<String> {
     let exports = Exports::new(layout);
     let (mut binary, mut libraries, mut recursion_limit) = (String::new(), String::new(), None);
     for (&index, source) in layout.sources {
         let mut edits = Edits::default();
         exports.rewrite(index, &mut edits);
         paths::rewrite(layout, index, exports.has_moved_any(), &mut edits);
+        quoting::remark(layout, index, &mut edits);
         for at in source
             .siblings(0)
             .filter(|&at| source.near(at, 3) == "recursion_limit" && source.near(at, 1) == "!")
@@ -177,18 +180,22 @@ fn join(layout: &Layout) -> Result<String> {
             edits.remove(source.bytes(at..at + 7));
         }
         let text = edits.apply(source.text);
-        let Some(module) = layout.modules.get(&index) else {
-            binary = text;
-            continue;
-        };
-        // Cargo silences the lints of other people's crates.
         let krate = &layout.program.crates[index];
-        let lints = match krate.is_foreign && !has_stand_in(krate) {
-            true if text.contains("static mut") => "#[allow(warnings, static_mut_refs)]\n",
-            true => "#[allow(warnings)]\n",
-            false => "",
+        // Cargo silences the lints of other people's crates, and edition 2024 makes one an error.
+        let is_silent = krate.is_foreign && !has_stand_in(krate);
+        let is_spared = text.contains("static mut")
+            && (is_silent || krate.edition < edition && edition == Edition::E2024);
+        let lints = match (is_silent, is_spared) {
+            (true, true) => "#![allow(warnings, static_mut_refs)]\n",
+            (true, false) => "#![allow(warnings)]\n",
+            (false, true) => "#![allow(static_mut_refs)]\n",
+            (false, false) => "",
         };
-        libraries += &format!("\n{lints}pub mod {module}{}", braced(module, &text));
+        let text = format!("{lints}{text}");
+        match layout.modules.get(&index) {
+            Some(module) => libraries += &format!("\npub mod {module}{}", braced(module, &text)),
+            None => binary = text,
+        }
     }
 
     // A macro is in scope for all that follows it, so the libraries come first if there may be any.

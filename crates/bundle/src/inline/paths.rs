@@ -40,11 +40,7 @@ pub(super) fn rewrite(
         root: layout.path_of(krate),
         scope_of: layout.scopes.of_tokens(krate),
         in_macro: source.mask(source.macros()),
-        in_definition: source.mask(
-            source
-                .defined_macros()
-                .filter_map(|it| source.macro_at(it.0 - 2)),
-        ),
+        in_definition: source.mask(source.definitions()),
         is_exported: source.mask(exported_bodies(source)),
         done: vec![false; source.tokens.len()],
         layout,
@@ -99,6 +95,14 @@ impl Rewriter<'_, '_> {
             }
             "::" if source.is_leading_colons(index) => self.absolute_path(index, false),
             "module_path" | "type_name" | "type_name_of_val" => self.own_path(index),
+            "caller"
+                if near(-2) == "Location" && !self.layout.program.crates[self.krate].is_foreign =>
+            {
+                self.remark(
+                    index,
+                    Remark::Note("`Location::caller()` describes the bundle".to_owned()),
+                );
+            }
             _ => {}
         }
     }
@@ -228,7 +232,7 @@ impl Rewriter<'_, '_> {
     fn own_path(&mut self, index: usize) {
         let (source, layout) = (self.source, self.layout);
         let krate = &layout.program.crates[self.krate];
-        let call = source.builtin_call(index);
+        let call = source.builtin_call(index, &krate.shadowed);
         if let Some(call) = call.clone().filter(|_| !self.in_definition[index]) {
             let modules = layout.scopes.modules(self.scope_of[index]);
             let mut names: Vec<_> = modules
@@ -237,30 +241,43 @@ impl Rewriter<'_, '_> {
             names.reverse();
             self.replace(call, format!("\"{}{}\"", krate.name, names.join("::")));
         } else if !krate.is_foreign
-            && (call.is_some() || matches!(source.near(index, 1), "(" | "::"))
+            && (call.is_some()
+                || source.near(index, 1) == "::"
+                || source.near(index, -1) == "::"
+                || matches!(source.near(index, 1), "(" | "as"))
         {
             let what = if call.is_some() {
                 "module_path!"
             } else {
                 "type_name"
             };
-            self.edits.insert(
-                source.tokens[index].bytes.end,
-                layout.remarks.mark(Remark::ShowsPaths(what)),
-            );
+            self.remark(index, Remark::ShowsPaths(what));
         }
+    }
+
+    fn remark(&mut self, index: usize, remark: Remark) {
+        let end = self.source.tokens[index].bytes.end;
+        self.edits.insert(end, self.layout.remarks.mark(remark));
     }
 
     /// Gives each module the dependencies that it may name. Pruning takes away those that it does not.
     fn import_dependencies(&mut self) {
         let (source, layout, scopes) = (self.source, self.layout, &self.layout.scopes);
+        // In a module that an exported macro makes, a crate goes by the caller's name for it.
+        let link = |name: &str, index: usize| {
+            let is_callers = self.is_exported.get(index) == Some(&true);
+            let mut preludes = [self.krate, 0]
+                .into_iter()
+                .take(1 + usize::from(is_callers));
+            preludes.find_map(|krate| scopes.preludes[&krate].get(name))
+        };
         let mut named = BTreeSet::new();
         for index in (0..source.tokens.len()).filter(|&index| !self.done[index]) {
             let module = || scopes.module_of(self.scope_of[index]);
             let may_start_path = source.near(index, 1) == "::" || self.in_macro[index];
             if may_start_path
                 && !matches!(source.near(index, -1), "." | "::")
-                && self.link(source.near(index, 0)).is_some()
+                && link(source.near(index, 0), index).is_some()
             {
                 named.insert((module(), source.near(index, 0)));
             } else if source.macro_at(index).is_some() {
@@ -269,7 +286,7 @@ impl Rewriter<'_, '_> {
             }
         }
         for (module, name) in named {
-            let import = match self.link(name) {
+            let import = match link(name, scopes.all[module].tokens.start) {
                 _ if scopes.member(module, name, module).is_some() => continue,
                 Some(Link::Inlined(other))
                     if module != scopes.roots[&0]

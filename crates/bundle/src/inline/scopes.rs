@@ -8,20 +8,10 @@ use crate::edition::Edition;
 use crate::source::Source;
 
 /// What `use std::*` brings that a crate might be called too.
-const STD_MODULES: [&str; 12] = [
-    "alloc",
-    "array",
-    "cmp",
-    "collections",
-    "fmt",
-    "hash",
-    "io",
-    "iter",
-    "num",
-    "ops",
-    "string",
-    "time",
-];
+const STD_MODULES: &str = "\
+    alloc any arch array ascii backtrace borrow boxed cell char clone cmp collections convert \
+    default env error ffi fmt fs future hash hint io iter marker mem net num ops option os panic \
+    path pin prelude primitive process ptr rc result slice str string sync task thread time vec";
 
 /// How many imports may lead from one to the next.
 const LONGEST_CHAIN: usize = 64;
@@ -58,6 +48,12 @@ pub(super) struct Name<'a> {
     pub(super) definition: Definition<'a>,
     /// Nothing for an import of a function, a value or a macro.
     meaning: Option<Meaning>,
+}
+
+impl Name<'_> {
+    pub(super) fn is_public(&self) -> bool {
+        self.visibility == 1
+    }
 }
 
 pub(super) enum Definition<'a> {
@@ -239,7 +235,7 @@ impl<'a> Scopes<'a> {
                     Some(Meaning::Module(source)) if !views.contains(&(source, id)) => {
                         views.push((source, id))
                     }
-                    Some(Meaning::Std) if STD_MODULES.contains(&name) => {
+                    Some(Meaning::Std) if STD_MODULES.split(' ').any(|it| it == name) => {
                         return Some(Meaning::Other);
                     }
                     _ => {}
@@ -284,7 +280,7 @@ impl<'a> Scopes<'a> {
     }
 
     /// What an import's path leads to; nothing, if that is only a function, a value or a macro.
-    fn resolve(&self, id: usize, path: &[&str]) -> Option<Meaning> {
+    pub(super) fn resolve(&self, id: usize, path: &[&str]) -> Option<Meaning> {
         let krate = self.all[id].krate;
         let (root, here) = (
             Meaning::Module(self.roots[&krate]),

@@ -19,6 +19,13 @@ impl Edits {
         self.replace(bytes, "");
     }
 
+    /// Whether any of these bytes is replaced by something else.
+    pub(crate) fn touches(&self, text: &str, bytes: &Range<usize>) -> bool {
+        self.0.iter().any(|(old, new)| {
+            !old.is_empty() && bytes.contains(&old.start) && text[old.clone()] != *new
+        })
+    }
+
     pub(crate) fn apply(mut self, text: &str) -> String {
         self.0.sort_by_key(|(bytes, _)| {
             (bytes.start, !bytes.is_empty(), std::cmp::Reverse(bytes.end))

@@ -58,14 +58,22 @@ impl<'a> Source<'a> {
             .map(|index| (index, self.tokens[index].text))
     }
 
+    /// The bracketed part of each `macro_rules!`. Its name comes before it.
+    pub(crate) fn definitions(&self) -> impl Iterator<Item = Range<usize>> {
+        self.defined_macros()
+            .filter_map(|it| self.macro_at(it.0 - 2))
+    }
+
     /// The whole call, with any `std::`, if a macro of std's is called by the name at `index`.
-    pub(crate) fn builtin_call(&self, index: usize) -> Option<Range<usize>> {
+    /// Other files define the macros that are `shadowed`.
+    pub(crate) fn builtin_call(&self, index: usize, shadowed: &[&str]) -> Option<Range<usize>> {
         let end = self.macro_at(index)?.end;
         match (self.near(index, -2), self.near(index, -1)) {
             ("std" | "core", "::") => {
                 Some(index - 2 - usize::from(self.near(index, -3) == "::")..end)
             }
             (_, "::" | "$") => None,
+            _ if shadowed.contains(&self.near(index, 0)) => None,
             _ if self.defined_macros().any(|it| it.1 == self.near(index, 0)) => None,
             _ => Some(index..end),
         }

@@ -1,5 +1,6 @@
 //! From a program to the text to submit: inline, prune, shrink as far as needed, and check it all.
 
+mod origins;
 mod shrink;
 mod survey;
 
@@ -137,6 +138,12 @@ fn explain(program: &Program, inlined: &Inlined, error: anyhow::Error) -> anyhow
             );
         }
     }
+    let own = (inlined.libraries.values().chain([&0])).map(|&it| &program.crates[it]);
+    for krate in own.filter(|it| !it.is_foreign && it.edition < inlined.edition) {
+        let (name, old) = (&krate.name, krate.edition);
+        text +=
+            &format!("\nhelp: `{name}` is written for edition {old}: see `cargo fix --edition`");
+    }
     if !foreign.is_empty() {
         let names: Vec<_> = foreign.iter().map(|it| it.about("NAME")).collect();
         text += &format!(
@@ -179,7 +186,7 @@ fn attempt(
         guards: String::new(),
     };
     let mut shrinker = Shrinker::new(pruned, steps, options);
-    let (text, form, warnings) = loop {
+    let (text, form, warnings, mut notes) = loop {
         let frame = |code: &str, lints: &str| {
             format!(
                 "{}{code}{}{notices}",
@@ -193,9 +200,9 @@ fn attempt(
             Ok(compiled) => compiled,
             Err(place) => return Ok(Err(place)),
         };
-        let (found, warnings) = survey.editions(&bare, compiled)?;
-        let is_settled = found == editions;
-        editions = found;
+        let found = survey.editions(&bare, compiled)?;
+        let is_settled = found.editions == editions;
+        editions = found.editions;
         let text = format!(
             "{}{}{}{notices}",
             head::head(program, &editions, draft.lints),
@@ -203,11 +210,11 @@ fn attempt(
             editions.guards
         );
         if is_settled || draft.is_smallest || size(&text) <= options.limit {
-            break (text, draft.form, warnings);
+            break (text, draft.form, found.warnings, found.notes);
         }
     };
 
-    let mut notes = shrinker.into_notes();
+    notes.extend(shrinker.into_notes());
     notes.extend(review(&remarks, checker, inlined)?);
     let (size, limit) = (size(&text), options.limit);
     let advice = match (options.minify, foreign.is_empty()) {

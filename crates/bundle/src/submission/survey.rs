@@ -1,13 +1,15 @@
 //! Finds the editions in which a bundle is the program that Cargo builds.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::thread;
 
 use anyhow::{Result, bail, ensure};
 
+use super::origins::Origins;
 use crate::cargo::Crate;
 use crate::check::{Code, Compiler, changed_functions};
-use crate::edition::{self, Edition, Origins};
+use crate::edition::{self, Edition};
 use crate::head::Editions;
 use crate::inline::{Inlined, Remark};
 use crate::rustc::{Compiled, Rustc};
@@ -20,6 +22,16 @@ pub(super) struct Survey<'a> {
     remarks: &'a [Remark],
     wanted: Option<Edition>,
 }
+
+pub(super) struct Findings {
+    pub(super) editions: Editions,
+    /// The compiler's, from the first edition that has any.
+    pub(super) warnings: Option<String>,
+    pub(super) notes: Vec<String>,
+}
+
+/// For each edition whose code was compared with the one before, the functions that differ.
+type Changed = BTreeMap<Edition, Vec<String>>;
 
 enum Verdict {
     Same {
@@ -69,46 +81,52 @@ impl<'a> Survey<'a> {
         self.modules.iter().flatten().copied()
     }
 
-    /// The editions, and the warnings of the first that has any. The text has been `checked` in the
-    /// compiler's own edition already.
-    pub(super) fn editions(
-        &self,
-        text: &str,
-        checked: (Compiled, Code),
-    ) -> Result<(Editions, Option<String>)> {
-        let home = self.compiler.edition;
-        let others = Edition::ALL
-            .into_iter()
-            .filter(|&it| it != home && it <= self.compiler.rustc.newest_edition);
-        let mut runs = compile_each(self.compiler, others, text)?;
-        runs.push((home, checked.0, Some(checked.1)));
-        runs.sort_by_key(|it| it.0);
-
+    /// The text has been `checked` in the compiler's own edition already.
+    pub(super) fn editions(&self, text: &str, checked: (Compiled, Code)) -> Result<Findings> {
         let source = Source::lex(text)?;
         let libraries = root_modules(&source).into_iter().zip(&self.modules);
         let libraries = libraries
             .filter_map(|((name, bytes), krate)| Some((name, bytes, (*krate)?.edition)))
             .collect();
         let origins = Origins {
+            source: &source,
             binary: self.compiler.program.binary().edition,
             libraries,
         };
-        let code_in = |edition| {
-            runs.iter()
-                .find(|it| it.0 == edition)
-                .and_then(|it| it.2.as_ref())
+
+        // The lints tell all that 2021 changed, but for counted references and other crates' macros.
+        let has_counts = source
+            .tokens
+            .iter()
+            .any(|it| matches!(it.text, "Rc" | "Arc" | "Weak"));
+        let is_mixed = origins
+            .libraries
+            .iter()
+            .any(|it| (it.2 < Edition::E2021) != (origins.binary < Edition::E2021));
+        let code_from = if has_counts || is_mixed {
+            Edition::E2018
+        } else {
+            Edition::E2021
         };
-        let changed = code_in(Edition::E2021)
-            .zip(code_in(Edition::E2024))
-            .map(|(old, new)| {
-                changed_functions(old, new, |it| !origins.of_function(it).is_empty())
-            });
-        let judge = |(edition, compiled, _)| {
-            (
-                edition,
-                self.judge(&source, &origins, edition, compiled, changed.as_deref()),
-            )
-        };
+        let home = self.compiler.edition;
+        let others = Edition::ALL
+            .into_iter()
+            .filter(|&it| it != home && it <= self.compiler.rustc.newest_edition);
+        let mut runs = compile_each(self.compiler, others, text, code_from)?;
+        runs.push((home, checked.0, Some(checked.1)));
+        runs.sort_by_key(|it| it.0);
+
+        let mut changed = Changed::new();
+        for pair in runs.windows(2) {
+            if let [(_, _, Some(old)), (since, _, Some(new))] = pair {
+                changed.insert(
+                    *since,
+                    changed_functions(old, new, |it| !origins.of_path(it).is_empty()),
+                );
+            }
+        }
+        let judge =
+            |(edition, compiled, _)| (edition, self.judge(&origins, edition, compiled, &changed));
         let verdicts: Vec<_> = runs.into_iter().map(judge).collect();
 
         let is_same = |it: &&(Edition, Verdict)| matches!(it.1, Verdict::Same { .. });
@@ -163,29 +181,39 @@ impl<'a> Survey<'a> {
                 }
                 _ => None,
             });
-        Ok((
-            Editions {
+        let uncompared = [Edition::E2021, Edition::E2024]
+            .into_iter()
+            .filter(|it| *it <= last && !changed.contains_key(it));
+        let notes = uncompared.filter_map(|since| {
+            let name = origins.older_macro(since)?;
+            Some(format!(
+                "`{name}!` is written for an edition before {since}, in which this program does \
+                 not compile: nothing shows that it does the same"
+            ))
+        });
+        Ok(Findings {
+            notes: notes.collect(),
+            editions: Editions {
                 same,
                 advised,
                 guards,
             },
             warnings,
-        ))
+        })
     }
 
-    /// If the text compiles in both 2021 and 2024, the functions that `changed` overrule the lints.
+    /// Between 2021 and 2024, the functions that have `changed` overrule the lints.
     fn judge(
         &self,
-        source: &Source,
         origins: &Origins,
         edition: Edition,
         compiled: Compiled,
-        changed: Option<&[String]>,
+        changed: &Changed,
     ) -> Verdict {
         if let Some(errors) = compiled.errors {
             return Verdict::Fails(errors);
         }
-        let lints_up_to = if changed.is_some() {
+        let lints_up_to = if changed.contains_key(&Edition::E2024) {
             Edition::E2021
         } else {
             Edition::E2024
@@ -196,20 +224,18 @@ impl<'a> Survey<'a> {
             }
             _ => None,
         });
-        let is_crossed = |title: &&String| {
-            origins
-                .of_function(title)
+        let reordered = changed.iter().find_map(|(&since, titles)| {
+            let is_crossed = |it: &Edition| (*it < since) != (edition < since);
+            let title = titles
                 .iter()
-                .any(|&it| (it < Edition::E2024) != (edition < Edition::E2024))
-        };
-        let rescoped = changed
-            .into_iter()
-            .flatten()
-            .find(is_crossed)
-            .map(|title| format!("the temporaries of `{title}`"));
+                .find(|it| origins.of_function(it).iter().any(is_crossed))?;
+            Some(format!(
+                "the calls and drops in `{title}`, which edition {since} changes"
+            ))
+        });
         match remarked
-            .or(rescoped)
-            .or_else(|| origins.misreading(source, edition, &compiled, lints_up_to))
+            .or(reordered)
+            .or_else(|| origins.misreading(edition, &compiled, lints_up_to))
         {
             Some(cause) => Verdict::Differs(cause),
             None => Verdict::Same {
@@ -266,11 +292,12 @@ fn compile_each(
     compiler: Compiler,
     editions: impl Iterator<Item = Edition>,
     text: &str,
+    code_from: Edition,
 ) -> Result<Vec<(Edition, Compiled, Option<Code>)>> {
     thread::scope(|scope| {
         let start = |edition| {
             let compile = move || {
-                let wants_code = edition >= Edition::E2021;
+                let wants_code = edition >= code_from;
                 let compiled = Compiler {
                     edition,
                     ..compiler

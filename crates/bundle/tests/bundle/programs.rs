@@ -3,7 +3,7 @@
 //!
 //! `=== NAME [EDITION] [CRATE=EDITION…]` starts a program, with `app/src/main.rs`. `//- PATH` starts
 //! another file, or with the path `refused` the words of a refusal. `app` depends on the other
-//! folders, and `util` on `geo`.
+//! folders, and `util` on `geo`. The variable `PROGRAM` picks programs by the starts of their names.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -42,7 +42,9 @@ fn lay_out(settings: &str, files: &BTreeMap<&str, &str>) -> Project {
 
 fn check(program: &str, tries_every_edition: bool) {
     let (settings, body) = program.split_once('\n').unwrap();
-    if std::env::var("PROGRAM").is_ok_and(|wanted| !settings.starts_with(&wanted)) {
+    if std::env::var("PROGRAM")
+        .is_ok_and(|wanted| !wanted.split(' ').any(|it| settings.starts_with(it)))
+    {
         return;
     }
     println!("{settings}");

@@ -1,21 +1,50 @@
-//! Writes `if let … else` as a `match`, which keeps its temporaries through the `else` in edition
-//! 2024 too.
+//! Rewrites old code in the ways that the compiler does not suggest, so that a later edition reads
+//! it as its own did.
 
 use anyhow::Result;
 
+use crate::edition::Edition;
 use crate::source::{Edits, Source};
 
-pub(super) fn as_match(text: &str) -> Result<String> {
+pub(super) fn bring_up(text: &str, from: Edition, to: Edition) -> Result<String> {
     let (source, mut edits) = (Source::lex(text)?, Edits::default());
+    let is_crossed = |since: Edition| from < since && since <= to;
+    for at in source
+        .definitions()
+        .flatten()
+        .filter(|&at| source.near(at, -3) == "$" && source.near(at, -1) == ":")
+    {
+        match source.near(at, 0) {
+            "pat" if is_crossed(Edition::E2021) => {
+                edits.replace(source.bytes(at..at + 1), "pat_param")
+            }
+            "expr" if is_crossed(Edition::E2024) => {
+                edits.replace(source.bytes(at..at + 1), "expr_2021")
+            }
+            _ => {}
+        }
+    }
+    if is_crossed(Edition::E2024) {
+        if_let_as_match(&source, &mut edits);
+    }
+    Ok(edits.apply(text))
+}
+
+/// A `match` keeps its temporaries through the `else` in edition 2024 too. What a macro is given
+/// stays, since it may quote it.
+fn if_let_as_match(source: &Source, edits: &mut Edits) {
+    let text = source.text;
+    let calls = (0..source.tokens.len()).filter(|&at| source.near(at, 0) != "macro_rules");
+    let in_call = source.mask(calls.filter_map(|at| source.macro_at(at)));
     let mut rewritten_elses = Vec::new();
     for index in (0..source.tokens.len())
-        .filter(|&at| source.near(at, 0) == "if" && source.near(at, 1) == "let")
+        .filter(|&at| !in_call[at] && source.near(at, 0) == "if" && source.near(at, 1) == "let")
     {
-        let (Some(block), Some(end)) = (block_of(&source, index), chain_end(&source, index)) else {
+        let (Some(block), Some(end)) = (block_of(source, index), chain_end(source, index)) else {
             continue;
         };
         let otherwise = source.group_at(block).map_or(end, |group| group.end);
-        let Some(equals) = equals_of(&source, index).filter(|_| otherwise < end) else {
+        let Some(equals) = equals_of(source, index).filter(|_| otherwise < end) else {
             continue;
         };
         let follows_else =
@@ -34,7 +63,6 @@ pub(super) fn as_match(text: &str) -> Result<String> {
         edits.insert(source.tokens[end - 1].bytes.end, close);
         rewritten_elses.push(otherwise);
     }
-    Ok(edits.apply(text))
 }
 
 fn equals_of(source: &Source, keyword: usize) -> Option<usize> {
