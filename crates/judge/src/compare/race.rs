@@ -31,6 +31,7 @@ pub(crate) struct Race {
 
 impl Race {
     pub fn run(&self, problem: &Problem, programs: Pair<Program>) -> Result<Comparison> {
+        require_plain_streams(problem)?;
         let mut limits = problem.limits;
         limits.time = self.time_limit;
         limits.memory_mb = limits.memory_mb.max(MEMORY_MB);
@@ -77,6 +78,27 @@ impl Race {
         }
         Ok(comparison)
     }
+}
+
+/// Counts and outputs are compared for programs that only read one stream and write another.
+fn require_plain_streams(problem: &Problem) -> Result<()> {
+    let any_case = |has: fn(&Case) -> bool| problem.cases.iter().any(has);
+    let obstacle = if problem.interactor.is_some() {
+        "is interactive"
+    } else if problem.input_file.is_some()
+        || problem.output_file.is_some()
+        || any_case(|it| it.files.is_some())
+    {
+        "has named files"
+    } else if any_case(|it| !it.arguments.is_empty()) {
+        "gives its solution arguments"
+    } else {
+        return Ok(());
+    };
+    bail!(
+        "{} {obstacle}, which a comparison does not support",
+        problem.name
+    )
 }
 
 /// Both programs, and what they run on.

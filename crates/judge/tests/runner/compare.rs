@@ -49,6 +49,19 @@ fn a_longer_answer_fails_and_a_shorter_one_passes() {
 }
 
 #[test]
+fn a_problem_with_named_files_is_refused() {
+    let settings = ("p/problem.toml", "output_file = 'out.txt'");
+    let desk = Desk::with(&[("p/1.in", ""), ("p/1.ans", ""), settings]);
+    let output = desk.judge(&["compare", "p", "--no-count", "--base=true", "--cmd=true"]);
+    assert_eq!(output.status.code(), Some(2));
+    assert!(
+        stderr(&output).contains("has named files"),
+        "{}",
+        stderr(&output)
+    );
+}
+
+#[test]
 fn more_memory_fails() {
     let (code, problem) = race(
         "echo E",
