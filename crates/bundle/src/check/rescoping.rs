@@ -23,8 +23,9 @@ const MAY_DO_MORE: [&str; 6] = ["Guard", "Lock", "File", "Writer", "cell::Ref", 
 
 const DESTRUCTOR: &str = " as core::ops::drop::Drop>::drop";
 
-/// A function's path or a static's symbol; and for a drop, the variable.
-type Event<'a> = (&'a str, &'a str);
+/// A function's path or a static's symbol; and for a drop, the variable's place among those of the
+/// function that are dropped. Their names would not do, as temporaries are numbered anew.
+type Event<'a> = (&'a str, Option<usize>);
 
 /// Each pair of events of which the second can directly follow the first.
 type Order<'a> = BTreeSet<[Event<'a>; 2]>;
@@ -65,13 +66,19 @@ pub(crate) fn changed_functions(
 fn blocks<'a>(code: &'a Code, function: &'a Definition) -> HashMap<&'a str, Block<'a>> {
     let used = function.uses.iter().map(|&it| &code.definitions[it]);
     let used: HashMap<_, _> = used.map(|it| (it.symbol.as_str(), it)).collect();
+    let is_effect = |word: &str| {
+        used.get(word)
+            .is_some_and(|it| is_drop_glue(it) && has_effect(code, it, &mut HashSet::new()))
+    };
+    let lines = || function.text.lines();
+    let in_drops: HashSet<_> = lines()
+        .filter(|it| words(it).any(is_effect))
+        .flat_map(words)
+        .collect();
+    let slots = lines().filter_map(|it| Some(it.trim_start().split_once(" = alloca ")?.0));
+    let dropped: Vec<_> = slots.filter(|it| in_drops.contains(it)).collect();
     let (mut blocks, mut label) = (HashMap::<_, Block>::new(), "");
-    for line in function
-        .text
-        .lines()
-        .skip(1)
-        .filter(|it| !it.starts_with(';'))
-    {
+    for line in lines().skip(1).filter(|it| !it.starts_with(';')) {
         let words: Vec<_> = words(line).collect();
         if let [name, ":", ..] = words[..] {
             label = name;
@@ -83,31 +90,32 @@ fn blocks<'a>(code: &'a Code, function: &'a Definition) -> HashMap<&'a str, Bloc
                 (["unwind", _], _) => break,
                 (["label", target], _) => block.next.push(&target[1..]),
                 ([callee, "("], _) if callee.starts_with('%') => {
-                    block.events.push(("a pointer", ""))
+                    block.events.push(("a pointer", None))
                 }
                 (_, Some(it)) if is_drop_glue(it) => {
                     let variable = words[at + 2..].iter().find(|it| it.starts_with('%'));
-                    let event = (it.title.as_str(), variable.copied().unwrap_or_default());
-                    block
-                        .events
-                        .extend(has_effect(code, it, &mut HashSet::new()).then_some(event));
+                    let event = (
+                        it.title.as_str(),
+                        dropped.iter().position(|it| Some(it) == variable),
+                    );
+                    block.events.extend(is_effect(&it.symbol).then_some(event));
                 }
                 (_, Some(it)) if it.symbol.starts_with("@llvm.") || is_part_of_panic(it) => {}
-                (_, Some(it)) if it.title.is_empty() => block.events.push((&it.symbol, "")),
-                (_, Some(it)) => block.events.push((&it.title, "")),
+                (_, Some(it)) if it.title.is_empty() => block.events.push((&it.symbol, None)),
+                (_, Some(it)) => block.events.push((&it.title, None)),
                 _ => {}
             }
         }
         block
             .events
-            .extend((words.first() == Some(&"ret")).then_some(("return", "")));
+            .extend((words.first() == Some(&"ret")).then_some(("return", None)));
     }
     blocks
 }
 
 fn order<'a>(blocks: &HashMap<&'a str, Block<'a>>) -> Order<'a> {
     let (mut order, mut seen) = (Order::new(), HashSet::new());
-    let mut waiting = vec![(("start", ""), "start")];
+    let mut waiting = vec![(("start", None), "start")];
     while let Some((mut last, label)) = waiting.pop() {
         if let Some(block) = blocks.get(label).filter(|_| seen.insert((last, label))) {
             for &event in &block.events {

@@ -34,6 +34,7 @@ fn real_crates_are_inlined_pruned_and_credited() {
         for flag in ["--limit=200000", "--minify"] {
             let Bundle { text, note, .. } = same_as_cargos(&project, name, &[flag]);
             assert!(text.len() < most_bytes && text.contains(notice), "{note}");
+            assert!(note.contains(" 2021"), "{note}");
         }
     }
     let kept = same_as_cargos(&project, "mixed", &["--keep=rand,proconio"]).text;
