@@ -51,6 +51,24 @@ pub fn content(line: &str) -> &str {
     }
 }
 
+/// Follows JSON as it is printed with indentation: a `[`, and then one number a line.
+#[doc(hidden)]
+#[derive(Default)]
+pub struct Indented {
+    has_begun: bool,
+}
+
+impl Indented {
+    /// Whether the row on `line` goes on below. It must be shown every line.
+    pub fn goes_on(&mut self, line: &str) -> bool {
+        self.has_begun |= line.ends_with('[');
+        let mut items = fields(line).map(number);
+        self.has_begun
+            && line.ends_with(',')
+            && matches!((items.next(), items.next()), (Some(Some(_)), None))
+    }
+}
+
 /// A board in the course of being read.
 pub struct Tiles {
     in_order: Vec<u16>,

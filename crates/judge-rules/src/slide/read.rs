@@ -21,8 +21,9 @@ struct Row<'a> {
 /// With `required` the numbers may be laid out in any way. Without it the size is the grid's, or
 /// that of the rows marked in one line, or a size line's, or else a square.
 pub(super) fn read(input: &[u8], required: Option<Size>) -> Result<(Size, Vec<u16>), InputError> {
-    let input = text::decode(input);
-    let rows = text::lines(&input).filter_map(Row::new).collect_vec();
+    // A zero-width space, and the byte-order mark of a file that was joined to another.
+    let input = text::decode(input).replace(['\u{200b}', '\u{feff}'], "");
+    let rows = rows(&input);
     let headings = (0..rows.len()).take_while(|&at| is_heading(&rows[at..]));
     let (headings, rows) = rows.split_at(headings.count());
     let size @ (width, height) = required.map_or_else(|| shown_size(headings, rows), Ok)?;
@@ -66,6 +67,23 @@ pub(super) fn read(input: &[u8], required: Option<Size>) -> Result<(Size, Vec<u1
     Ok((size, tiles))
 }
 
+/// JSON with indentation has one number a line after a `[`, and a row ends where no comma follows.
+fn rows(input: &str) -> Vec<Row<'_>> {
+    let (mut rows, mut is_json, mut goes_on) = (Vec::<Row>::new(), false, false);
+    for line in text::lines(input) {
+        let row = Row::new(line);
+        let is_number = |row: &Row| matches!(row.words[..], [word] if number(word).is_some());
+        let is_item = row.as_ref().is_some_and(is_number) && line.text.ends_with(',');
+        match (rows.last_mut(), row) {
+            (Some(last), Some(row)) if goes_on => last.words.extend(row.words),
+            (_, row) => rows.extend(row),
+        }
+        is_json |= line.text.ends_with('[');
+        goes_on = is_json && is_item;
+    }
+    rows
+}
+
 impl<'a> Row<'a> {
     fn new(line: Line<'a>) -> Option<Self> {
         let is_cell_error = |rest: &str| {
@@ -101,6 +119,7 @@ impl<'a> Row<'a> {
         let joined = self.words.concat();
         let (first, second) = match self.words[..] {
             [first, second] => (first, second),
+            [side] if side.contains('.') => return number(side).map(|side| (side, side)),
             [side] => side.split_once(['x', 'X', '×']).unwrap_or((side, side)),
             [_, _, _] => joined.split_once(['x', 'X', '×'])?,
             _ => return None,
@@ -218,6 +237,8 @@ mod tests {
                 rows("\n"),
                 rows(" / "),
                 format!("[[{}]]", rows("], [")),
+                format!("[\n[\n{}\n]\n]", rows("\n],\n[\n").replace(' ', ",\n")),
+                format!("1.\n\u{feff}{}", rows("\u{200b}\n")),
                 format!("{height} {width}\n{}", rows("\n")),
                 format!("Level 3\n{width} x {height}\n{}", rows(" ")),
             ] {

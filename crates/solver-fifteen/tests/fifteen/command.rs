@@ -82,6 +82,12 @@ fn boards_as_people_save_them_get_the_clean_answer() {
         SAMPLE.replace('\n', " # 1 2 3\n"),
         SAMPLE.replace(' ', " | ").replace('\n', "\n--+--+--+--\n"),
         format!("4\n{SAMPLE}# the end"),
+        format!("4.0\n{SAMPLE}"),
+        format!("[\n{}\n]", SAMPLE.trim().replace([' ', '\n'], ",\n")),
+        format!(
+            "[[\n{}]]",
+            SAMPLE.replace('\n', "\n],[\n").replace(' ', ",\n")
+        ),
         format!("Level 3\n4 x 4\n{SAMPLE}"),
         format!("board = ['{}']", SAMPLE.replace([' ', '\n'], "', '")),
         format!("\u{FEFF}{}", SAMPLE.trim_end()),
@@ -112,6 +118,7 @@ fn bad_input_exits_2_with_the_cause_and_the_line() {
         ),
         (SAMPLE.replace(" 4\n", "\n4 "), "line 2: 3 numbers"),
         (SAMPLE.replace("13 14 15 12\n", ""), "tile 12 is missing"),
+        (format!("3x3\n{SAMPLE}"), "line 1: the size is \"3x3\", not"),
         (SAMPLE.repeat(2), "line 5: \"1\" follows a whole board"),
     ];
     for (input, reason) in cases {

@@ -6,7 +6,7 @@ use std::io::Read;
 
 use itertools::Itertools;
 use puzzle_core::text::{InputError, Lines};
-use puzzle_core::tiles::{self, Tiles};
+use puzzle_core::tiles::{self, Indented, Tiles};
 
 use super::Size;
 use super::size::sides;
@@ -21,11 +21,12 @@ const MOST_BYTES: usize = 1 << 28;
 /// A line without its comment.
 pub struct Row {
     pub line: usize,
-    text: Box<str>,
+    text: String,
 }
 
 pub fn read(input: impl Read) -> Result<Vec<Row>, InputError> {
     let (mut lines, mut rows, mut bytes) = (Lines::new(input, LONGEST_LINE), Vec::new(), 0);
+    let (mut indented, mut goes_on) = (Indented::default(), false);
     while let Some(line) = lines.next_line()? {
         bytes += line.text.len();
         if line.number > MOST_LINES || bytes > MOST_BYTES {
@@ -33,7 +34,10 @@ pub fn read(input: impl Read) -> Result<Vec<Row>, InputError> {
             return Err(line.error(format!("a file may have {limits}: split it")));
         }
         let text = tiles::content(line.text);
-        if tiles::fields(text).next().is_some() {
+        let continues = std::mem::replace(&mut goes_on, indented.goes_on(line.text));
+        if continues && let Some(Row { text: start, .. }) = rows.last_mut() {
+            start.push_str(text);
+        } else if tiles::fields(text).next().is_some() {
             rows.push(Row {
                 line: line.number,
                 text: text.into(),

@@ -72,6 +72,7 @@ fn lists_of_every_size_read_back_in_every_layout() {
             save(&|index| format!("Case {index}\n"), "\n", ""),
             save(&|index| format!("{index}\n"), "\n", ""),
             save(&|_| "[[".into(), "], [", "]]"),
+            save(&|_| "[\n[\n".into(), "\n],\n[\n", "\n]\n]").replace(' ', ",\n"),
             save(&|index| format!("{} ", 20_000 + index), " / ", ""),
         ];
         for (saved, given) in iproduct!(forms, [None, Some(size)]) {
