@@ -8,7 +8,9 @@ use crate::source::{Edits, Source};
 /// Each name is a place: being public can change what a glob brings, or which method is found.
 pub(crate) fn widen(text: &str) -> Result<Step<'_>> {
     let source = Source::lex(text)?;
-    let in_macro = source.mask(source.macros());
+    // A macro may match on what it is given. What it makes has to be as public as the rest.
+    let calls = source.macros().into_iter();
+    let in_macro = source.mask(calls.filter(|it| source.near(it.start, 0) != "macro_rules"));
     let mut changes = Vec::new();
     widen_module(&source, &in_macro, 0, true, &mut changes);
     Ok(Step::of_edits(text, changes))
