@@ -1,10 +1,10 @@
-//! The kinds of generated map. All but `scatter` have an answer, as the statement promises.
+//! The kinds of generated map. All but `scatter` and `ribbon` have an answer, as the statement promises.
 
 use itertools::{Itertools, iproduct};
 
 use super::map::{DADDY, Map, Place, Slide};
 use super::read::MAX_SIDE;
-use super::{Search, random};
+use super::{Search, planted, random};
 use crate::rules::{Difficulty, Kind};
 use crate::{Direction, Rng};
 
@@ -56,6 +56,28 @@ pub(super) const KINDS: &[Kind<Map>] = &[
         "scatter",
         "20 to 27 seals, uniformly at random, on sides of 16 to 60",
         random::scatter,
+    )
+    .rated(Difficulty::MayHaveNoAnswer),
+    Kind::new("strip", "24 to 27 seals on 2 to 6 long rows", |rng| {
+        planted::strip(rng).0
+    })
+    .rated(Difficulty::Hard),
+    Kind::new(
+        "crammed",
+        "24 to 27 seals and a few holes on sides of 16 to 24",
+        |rng| planted::crammed(rng).0,
+    )
+    .rated(Difficulty::Hard),
+    Kind::new(
+        "riddled",
+        "27 seals and many holes on sides of 40 to 62",
+        |rng| planted::riddled(rng).0,
+    )
+    .rated(Difficulty::Hard),
+    Kind::new(
+        "ribbon",
+        "20 to 27 seals and the transmitter, at random, on 2 or 3 long rows",
+        random::ribbon,
     )
     .rated(Difficulty::MayHaveNoAnswer),
 ];

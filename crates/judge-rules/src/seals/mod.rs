@@ -20,6 +20,7 @@ mod check;
 mod film;
 mod map;
 mod oracle;
+mod planted;
 pub mod random;
 mod read;
 mod refute;

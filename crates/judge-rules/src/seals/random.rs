@@ -85,6 +85,14 @@ pub fn scatter(rng: &mut Rng) -> Map {
     uniform(rng, width, height, seals)
 }
 
+/// 20 to 27 seals and the transmitter, uniformly at random, on 2 or 3 rows of 100 to 300 cells.
+pub(super) fn ribbon(rng: &mut Rng) -> Map {
+    let mut sketch = Sketch::iceberg(rng.within(100..=300), rng.within(2..=3));
+    let seals = rng.within(20..=27);
+    sketch.scatter(rng, b"*");
+    sketch.finish(rng, seals)
+}
+
 /// Like [`scatter`], for a given size, border included, and number of seals, Daddy included.
 ///
 /// # Panics
