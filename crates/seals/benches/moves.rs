@@ -1,22 +1,22 @@
 //! Move generation, on one layout stretched to three sizes.
 
 // The position is no part of the library's interface, so its source is built in here too.
-#[allow(dead_code)]
+#[allow(dead_code, unused_imports)]
 #[path = "../src"]
 mod source {
     pub(crate) mod cell;
     pub(crate) mod herd;
     pub(crate) mod iceberg;
     pub(crate) mod map;
+    pub(crate) mod seal;
 }
 
 use criterion::{BenchmarkId, Criterion, Throughput};
 use itertools::{iproduct, Itertools};
 use judge_rules::seals::{random, Map as PlainMap, Slide};
 use judge_rules::Rng;
-use puzzle_core::direction::Direction;
 
-use self::source::{cell, herd, iceberg, map};
+use self::source::{cell, herd, iceberg, map, seal};
 
 const DEPTH: u32 = 3;
 
@@ -37,9 +37,9 @@ fn stretched(layout: &PlainMap, side: usize) -> PlainMap {
 /// Makes and takes back every sequence of up to `depth` slides that drown nobody, and counts them.
 fn visit(herd: &mut herd::Herd, depth: u32) -> u64 {
     let mut positions = 0;
-    for direction in Direction::ALL {
-        for seal in cell::members(herd.facing(direction)) {
-            let slide = herd.plan(seal, direction);
+    for way in cell::Way::ALL {
+        for seal in herd.facing(way) {
+            let slide = herd.plan(seal, way);
             herd.make(&slide);
             positions += 1 + if depth > 1 { visit(herd, depth - 1) } else { 0 };
             herd.unmake(&slide);

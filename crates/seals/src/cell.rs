@@ -1,38 +1,122 @@
-//! Cells, axes and sets of seals: the small types that everything else is written in.
+//! Cells, and the axes and ways that lead from one to another.
+
+use std::ops::{Index, IndexMut};
 
 use puzzle_core::direction::Direction;
 
-/// The axis of `Up` and `Down`.
-pub(crate) const VERTICAL: usize = 0;
-/// The axis of `Left` and `Right`.
-pub(crate) const HORIZONTAL: usize = 1;
-
-/// The axis along which `direction` runs.
-#[inline]
-pub(crate) fn axis(direction: Direction) -> usize {
-    direction.index() / 2
+/// Up and down, or left and right. It indexes a `[T; 2]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Axis {
+    Vertical,
+    Horizontal,
 }
 
-/// The two directions along `axis`, the one towards lower coordinates first.
-#[inline]
-pub(crate) fn ways(axis: usize) -> [Direction; 2] {
-    [
-        Direction::from_bits(axis * 2),
-        Direction::from_bits(axis * 2 + 1),
-    ]
+impl Axis {
+    pub(crate) const BOTH: [Axis; 2] = [Axis::Vertical, Axis::Horizontal];
+
+    /// The other axis.
+    #[inline]
+    pub(crate) fn across(self) -> Axis {
+        match self {
+            Axis::Vertical => Axis::Horizontal,
+            Axis::Horizontal => Axis::Vertical,
+        }
+    }
+
+    /// Its two ways, the one towards lower coordinates first.
+    #[inline]
+    pub(crate) fn ways(self) -> [Way; 2] {
+        let back = Way::from_bits(self as usize * 2);
+        [back, back.opposite()]
+    }
+
+    /// A value for each axis. Unlike `array::map`, this is sure to be inlined.
+    #[inline(always)]
+    pub(crate) fn each<T>(value: impl Fn(Axis) -> T) -> [T; 2] {
+        [value(Axis::Vertical), value(Axis::Horizontal)]
+    }
 }
 
-/// A value for each direction. Unlike `array::map`, this is sure to be inlined.
-#[inline(always)]
-pub(crate) fn by_direction<T>(value: impl Fn(Direction) -> T) -> [T; 4] {
-    let [up, down, left, right] = Direction::ALL;
-    [value(up), value(down), value(left), value(right)]
+/// A direction in which a seal can slide. It indexes a `[T; 4]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Way(pub(crate) Direction);
+
+impl Way {
+    pub(crate) const ALL: [Way; 4] = [
+        Way(Direction::Up),
+        Way(Direction::Down),
+        Way(Direction::Left),
+        Way(Direction::Right),
+    ];
+
+    /// The way that the low two bits name.
+    #[inline]
+    pub(crate) fn from_bits(bits: usize) -> Way {
+        Way(Direction::from_bits(bits))
+    }
+
+    #[inline]
+    pub(crate) fn bits(self) -> usize {
+        self.0.index()
+    }
+
+    #[inline]
+    pub(crate) fn opposite(self) -> Way {
+        Way(self.0.opposite())
+    }
+
+    #[inline]
+    pub(crate) fn axis(self) -> Axis {
+        match self.0.is_vertical() {
+            true => Axis::Vertical,
+            false => Axis::Horizontal,
+        }
+    }
+
+    /// How a step this way changes the coordinate along its axis.
+    #[inline]
+    pub(crate) fn sign(self) -> i32 {
+        (self.bits() & 1) as i32 * 2 - 1
+    }
+
+    /// A value for each way.
+    #[inline(always)]
+    pub(crate) fn each<T>(value: impl Fn(Way) -> T) -> [T; 4] {
+        let [up, down, left, right] = Way::ALL;
+        [value(up), value(down), value(left), value(right)]
+    }
 }
 
-/// How a step in `direction` changes the coordinate along its axis.
-#[inline]
-pub(crate) fn sign(direction: Direction) -> i32 {
-    (direction.index() & 1) as i32 * 2 - 1
+impl<T> Index<Axis> for [T; 2] {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, axis: Axis) -> &T {
+        &self[axis as usize]
+    }
+}
+
+impl<T> IndexMut<Axis> for [T; 2] {
+    #[inline]
+    fn index_mut(&mut self, axis: Axis) -> &mut T {
+        &mut self[axis as usize]
+    }
+}
+
+impl<T> Index<Way> for [T; 4] {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, way: Way) -> &T {
+        &self[way.bits()]
+    }
+}
+
+impl<T> IndexMut<Way> for [T; 4] {
+    #[inline]
+    fn index_mut(&mut self, way: Way) -> &mut T {
+        &mut self[way.bits()]
+    }
 }
 
 /// A cell: its row in the low 16 bits, its column in the high 16. Row 3, column 5 is `0x0005_0003`.
@@ -50,73 +134,56 @@ impl Cell {
 
     /// The coordinate that changes along `axis`.
     #[inline]
-    pub(crate) fn along(self, axis: usize) -> i32 {
-        (self.0 >> (16 * axis) & 0xFFFF) as i32
+    pub(crate) fn along(self, axis: Axis) -> i32 {
+        (self.0 >> (16 * axis as u32) & 0xFFFF) as i32
     }
 
     /// The column (for the vertical axis) or row that runs through this cell along `axis`.
     #[inline]
-    pub(crate) fn line(self, axis: usize) -> usize {
-        self.along(axis ^ 1) as usize
+    pub(crate) fn line(self, axis: Axis) -> usize {
+        self.along(axis.across()) as usize
     }
 
     #[inline]
     pub(crate) fn x(self) -> usize {
-        self.line(VERTICAL)
+        self.line(Axis::Vertical)
     }
 
     #[inline]
     pub(crate) fn y(self) -> usize {
-        self.line(HORIZONTAL)
+        self.line(Axis::Horizontal)
     }
 
-    /// The next cell. The sea border keeps every neighbour of the ice on the map.
+    /// The next cell. The sea border keeps every cell beside the ice on the map.
     #[inline]
-    pub(crate) fn step(self, direction: Direction) -> Cell {
+    pub(crate) fn step(self, way: Way) -> Cell {
         const STEPS: [i32; 4] = [-1, 1, -1 << 16, 1 << 16];
-        Cell(self.0.wrapping_add(STEPS[direction.index()] as u32))
+        Cell(self.0.wrapping_add(STEPS[way] as u32))
     }
 
-    /// How far `other` lies ahead in `direction`; negative if it lies behind.
+    /// The cell in line with this one along `axis`, at the coordinate `at`.
     #[inline]
-    pub(crate) fn lead(self, other: Cell, direction: Direction) -> i32 {
-        (other.along(axis(direction)) - self.along(axis(direction))) * sign(direction)
+    pub(crate) fn moved(self, axis: Axis, at: i32) -> Cell {
+        let shift = 16 * axis as u32;
+        Cell(self.0 & !(0xFFFF << shift) | (at as u32) << shift)
+    }
+
+    /// How far `other` lies ahead, going `way`; negative if it lies behind.
+    #[inline]
+    pub(crate) fn gap(self, other: Cell, way: Way) -> i32 {
+        (other.along(way.axis()) - self.along(way.axis())) * way.sign()
+    }
+
+    /// The way along `axis` that leads towards `other`.
+    #[inline]
+    pub(crate) fn towards(self, other: Cell, axis: Axis) -> Way {
+        Way::from_bits(axis as usize * 2 + usize::from(other.along(axis) > self.along(axis)))
     }
 
     /// The number of single steps to `other`.
     #[inline]
     pub(crate) fn distance(self, other: Cell) -> i32 {
-        let apart = |axis: usize| (self.along(axis) - other.along(axis)).abs();
-        apart(VERTICAL) + apart(HORIZONTAL)
+        let apart = |axis| (self.along(axis) - other.along(axis)).abs();
+        apart(Axis::Vertical) + apart(Axis::Horizontal)
     }
-}
-
-/// A seal's number, below 32. Daddy is 0.
-pub(crate) type Seal = usize;
-
-pub(crate) const DADDY: Seal = 0;
-
-/// A bitboard over the seals: bit `n` is seal `n`.
-pub(crate) type SealSet = u32;
-
-/// The set of one seal.
-#[inline]
-pub(crate) fn only(seal: Seal) -> SealSet {
-    1 << (seal & 31)
-}
-
-/// The lowest seal of a set, as a set.
-#[inline]
-pub(crate) fn first(set: SealSet) -> SealSet {
-    set & set.wrapping_neg()
-}
-
-/// The seals of a set, in rising order.
-#[inline]
-pub(crate) fn members(mut set: SealSet) -> impl Iterator<Item = Seal> {
-    std::iter::from_fn(move || {
-        let seal = (set != 0).then(|| set.trailing_zeros() as Seal);
-        set &= set.wrapping_sub(1);
-        seal
-    })
 }

@@ -1,33 +1,75 @@
-//! What never changes during a search: the ice's lanes, and distances over them.
+//! What never changes during a search: the ice that matters, its lanes, and distances over them.
+//!
+//! A *lane* is an unbroken run of ice in a row or a column.
+//!
+//! **Melting.** A seal lands between its own cell and its blocker's. So seals only ever stand on
+//! the cells that they start on, on cells between two of those in a lane, on cells between two of
+//! *those*, and so on. The rest of the ice is taken for sea, which changes no move: a seal that
+//! slides on to it has nobody ahead, and would drown anyway.
+//!
+//! ```text
+//! a # # # b #        a # # # b .
+//! # # # # # d        . . # # # d
+//! # # # # . #   ->   . . # . . .
+//! # # c # # #        . . c . . .
+//! ```
+//!
+//! **The rook** is a seal that needs no blockers, only room for them: it stops where it likes, but
+//! for the last cell of a lane. No seal needs fewer slides than the rook. Above, it takes two from
+//! `a` to the cell above `c`, and it can never get to the cell of `c` itself.
 
 use std::collections::VecDeque;
 use std::iter::successors;
 
 use puzzle_core::bits::BitGrid;
-use puzzle_core::direction::Direction;
 
-use crate::cell::{axis, ways, Cell, HORIZONTAL, VERTICAL};
+use crate::cell::{Axis, Cell, Way};
 use crate::map::Map;
 
-/// The number of a lane: an unbroken run of ice in a row or a column. The sea is lane 0.
+/// The number of a lane. The sea is lane 0.
 pub(crate) type Lane = u32;
 
 const SEA: Lane = 0;
 
 /// The rook distance of a cell from which the transmitter cannot be reached.
-const UNREACHABLE: u32 = u32::MAX;
+pub(crate) const UNREACHABLE: u32 = u32::MAX;
 
 pub(crate) struct Iceberg {
     pub(crate) transmitter: Cell,
-    /// The letters and cells of the seals on the transmitter's island, Daddy first. The others can
-    /// never matter.
+    /// The letters and cells of Daddy and of the small seals on the transmitter's island. The
+    /// others can never matter.
     pub(crate) seals: Vec<(char, Cell)>,
+    pub(crate) daddy_is_on_the_island: bool,
     width: usize,
+    ice: usize,
     /// The vertical and the horizontal lane of each cell, in reading order.
     lanes: Vec<[Lane; 2]>,
-    /// For each lane, the fewest slides from it to the transmitter for a rook, which stops where it
-    /// likes: by the direction of the last slide.
+    /// By lane.
+    spans: Vec<Span>,
+    /// For each lane, the rook's slides from it to the transmitter, by the way of the last.
     rook: Vec<[u32; 4]>,
+}
+
+/// Where a lane runs: from the top or the left, to the bottom or the right.
+#[derive(Clone, Copy)]
+pub(crate) struct Span {
+    pub(crate) first: Cell,
+    pub(crate) last: Cell,
+    pub(crate) axis: Axis,
+}
+
+impl Span {
+    pub(crate) fn cells(self) -> impl Iterator<Item = Cell> {
+        let onward = self.axis.ways()[1];
+        let length = self.first.gap(self.last, onward) + 1;
+        successors(Some(self.first), move |cell| Some(cell.step(onward))).take(length as usize)
+    }
+
+    /// Whether a slide along the lane can end on `cell`, which is one of its own.
+    #[inline]
+    pub(crate) fn can_stop_on(self, cell: Cell) -> bool {
+        cell != self.first && cell != self.last
+    }
 }
 
 impl Iceberg {
@@ -35,119 +77,178 @@ impl Iceberg {
         let mut iceberg = Iceberg {
             transmitter: map.transmitter,
             seals: map.seals.clone(),
+            daddy_is_on_the_island: true,
             width: map.sea.width(),
+            ice: 0,
             lanes: vec![[SEA; 2]; map.sea.width() * map.sea.height()],
+            spans: Vec::new(),
             rook: Vec::new(),
         };
-        let runs = iceberg.cut_lanes(&map.sea);
-        iceberg.rook = vec![[UNREACHABLE; 4]; runs.len()];
-        for &last_slide in &Direction::ALL {
-            if iceberg.has_approach(last_slide) {
-                iceberg.spread_rook(&runs, last_slide);
+        iceberg.cut_lanes(&map.sea);
+        iceberg.keep_island();
+        iceberg.melt();
+        iceberg.rook = vec![[UNREACHABLE; 4]; iceberg.spans.len()];
+        for last_slide in Way::ALL {
+            if iceberg.has_approach(last_slide.axis()) {
+                iceberg.spread_rook(last_slide);
             }
         }
-        let matters = |&(name, cell): &(char, Cell)| name == 'D' || iceberg.reaches(cell);
-        iceberg.seals = map.seals.iter().copied().filter(matters).collect();
         iceberg
+    }
+
+    /// The number of cells, the sea's included.
+    pub(crate) fn area(&self) -> usize {
+        self.lanes.len()
+    }
+
+    /// The number of lanes, the sea included.
+    pub(crate) fn lane_count(&self) -> usize {
+        self.spans.len()
+    }
+
+    /// The number of cells that have not melted.
+    pub(crate) fn ice(&self) -> usize {
+        self.ice
+    }
+
+    /// The place of `cell` in reading order.
+    #[inline]
+    pub(crate) fn index(&self, cell: Cell) -> usize {
+        cell.y() * self.width + cell.x()
     }
 
     #[inline]
     pub(crate) fn lanes(&self, cell: Cell) -> [Lane; 2] {
-        self.lanes[cell.y() * self.width + cell.x()]
+        self.lanes[self.index(cell)]
+    }
+
+    /// The lane through a cell of ice.
+    #[inline]
+    pub(crate) fn span(&self, cell: Cell, axis: Axis) -> Span {
+        self.spans[self.lanes(cell)[axis] as usize]
     }
 
     #[inline]
     pub(crate) fn is_ice(&self, cell: Cell) -> bool {
-        self.lanes(cell)[VERTICAL] != SEA
+        self.lanes(cell)[Axis::Vertical] != SEA
     }
 
-    /// Whether a slide in this direction can end on the transmitter: it needs ice to come from, and
-    /// ice for its blocker.
-    pub(crate) fn has_approach(&self, last_slide: Direction) -> bool {
-        let has_ice = |&way: &Direction| self.is_ice(self.transmitter.step(way));
-        ways(axis(last_slide)).iter().all(has_ice)
+    /// Whether a slide along `axis` can end on the transmitter.
+    pub(crate) fn has_approach(&self, axis: Axis) -> bool {
+        let transmitter = self.transmitter;
+        self.is_ice(transmitter) && self.span(transmitter, axis).can_stop_on(transmitter)
     }
 
-    /// The fewest slides that a rook needs from `cell` to the transmitter, ending in `last_slide`.
-    /// No seal needs fewer.
+    /// The rook's slides from `cell` to the transmitter, ending in `last_slide`.
     #[inline]
-    pub(crate) fn rook_by(&self, cell: Cell, last_slide: Direction) -> u32 {
+    pub(crate) fn rook_by(&self, cell: Cell, last_slide: Way) -> u32 {
         let lanes = self.lanes(cell);
-        let by = |axis: usize| self.rook[lanes[axis] as usize][last_slide.index()];
-        let slides = by(VERTICAL).min(by(HORIZONTAL));
-        // From the far end of the transmitter's own lane, a rook first has to get round.
-        slides + u32::from(slides == 1 && cell.lead(self.transmitter, last_slide) <= 0)
+        let by = |axis: Axis| self.rook[lanes[axis] as usize][last_slide];
+        let slides = by(Axis::Vertical).min(by(Axis::Horizontal));
+        // From the far end of the transmitter's own lane, the rook first has to get round.
+        slides + u32::from(slides == 1 && cell.gap(self.transmitter, last_slide) <= 0)
     }
 
-    /// Whether a rook can get from `cell` to the transmitter at all.
-    pub(crate) fn reaches(&self, cell: Cell) -> bool {
-        let by = |&last_slide: &Direction| self.rook_by(cell, last_slide) != UNREACHABLE;
-        Direction::ALL.iter().any(by)
-    }
-
-    /// Numbers the lanes, and returns where each one runs.
-    fn cut_lanes(&mut self, sea: &BitGrid) -> Vec<Run> {
-        let mut runs = vec![Run::default()];
+    fn cut_lanes(&mut self, sea: &BitGrid) {
+        let span = |first, axis| Span {
+            first,
+            last: first,
+            axis,
+        };
+        self.spans.push(span(Cell::GONE, Axis::Vertical));
         for y in 1..sea.height() - 1 {
             for x in (1..sea.width() - 1).filter(|&x| !sea.get(x, y)) {
                 let cell = Cell::new(x, y);
-                for axis in 0..2 {
-                    let [back, onward] = ways(axis);
-                    let mut lane = self.lanes(cell.step(back))[axis];
+                for axis in Axis::BOTH {
+                    let mut lane = self.lanes(cell.step(axis.ways()[0]))[axis];
                     if lane == SEA {
-                        lane = runs.len() as Lane;
-                        let shore = sea.ray(x, y, onward).unwrap_or(0) as i32;
-                        let length = (shore - cell.along(axis)) as u16;
-                        runs.push(Run {
-                            first: cell,
-                            length,
-                            axis: axis as u8,
-                        });
+                        lane = self.spans.len() as Lane;
+                        self.spans.push(span(cell, axis));
                     }
+                    self.spans[lane as usize].last = cell;
                     self.lanes[y * self.width + x][axis] = lane;
                 }
             }
         }
-        runs
+    }
+
+    fn keep_island(&mut self) {
+        let mut is_joined = vec![false; self.spans.len()];
+        let mut pending = self.lanes(self.transmitter).to_vec();
+        while let Some(lane) = pending.pop() {
+            let span = self.spans[lane as usize];
+            for cell in span.cells() {
+                let crossing = self.lanes(cell)[span.axis.across()];
+                if !std::mem::replace(&mut is_joined[crossing as usize], true) {
+                    pending.push(crossing);
+                }
+            }
+        }
+        let is_on_it = |cell| is_joined[self.lanes(cell)[Axis::Vertical] as usize];
+        let matters = |&(name, cell): &(char, Cell)| name == 'D' || is_on_it(cell);
+        let seals = self.seals.iter().copied().filter(matters).collect();
+        self.daddy_is_on_the_island = is_on_it(self.seals[0].1);
+        self.seals = seals;
+    }
+
+    /// Empties every span, and stretches it again over each cell on which a seal may come to stand.
+    fn melt(&mut self) {
+        (self.spans.iter_mut()).for_each(|span| span.first = Cell::GONE);
+        let mut melted = vec![[SEA; 2]; self.area()];
+        let mut pending: Vec<Cell> = self.seals.iter().map(|seal| seal.1).collect();
+        while let Some(cell) = pending.pop() {
+            self.ice += usize::from(melted[self.index(cell)] == [SEA; 2]);
+            melted[self.index(cell)] = self.lanes(cell);
+            for lane in self.lanes(cell) {
+                let span = &mut self.spans[lane as usize];
+                if span.first == Cell::GONE {
+                    span.first = cell;
+                    span.last = cell;
+                }
+                let [back, onward] = span.axis.ways();
+                for (end, way) in [(&mut span.first, back), (&mut span.last, onward)] {
+                    for _ in 0..end.gap(cell, way) {
+                        *end = end.step(way);
+                        pending.push(*end);
+                    }
+                }
+            }
+        }
+        self.lanes = melted;
     }
 
     /// Breadth-first from the transmitter's lane, over lanes that cross.
-    fn spread_rook(&mut self, runs: &[Run], last_slide: Direction) {
-        let side = last_slide.index();
-        let home = self.lanes(self.transmitter)[axis(last_slide)] as usize;
-        self.rook[home][side] = 1;
+    fn spread_rook(&mut self, last_slide: Way) {
+        let home = self.lanes(self.transmitter)[last_slide.axis()];
+        self.rook[home as usize][last_slide] = 1;
         // The lanes that cross its far end are a slide further off than those that cross the run-up.
-        let mut crossings: Vec<Cell> = runs[home].cells().collect();
-        crossings.sort_by_key(|&cell| self.rook_by(cell, last_slide));
         let mut queue = VecDeque::new();
-        for cell in crossings {
-            let lane = self.lanes(cell)[axis(last_slide) ^ 1] as usize;
-            self.rook[lane][side] = self.rook_by(cell, last_slide) + 1;
-            queue.push_back(lane);
+        for is_run_up in [true, false] {
+            for cell in self.spans[home as usize].cells() {
+                if (cell.gap(self.transmitter, last_slide) > 0) == is_run_up {
+                    let slides = if is_run_up { 2 } else { 3 };
+                    queue.extend(self.turn(cell, last_slide.axis(), last_slide, slides));
+                }
+            }
         }
         while let Some(lane) = queue.pop_front() {
-            for cell in runs[lane].cells() {
-                let crossing = self.lanes(cell)[usize::from(runs[lane].axis ^ 1)] as usize;
-                if self.rook[crossing][side] == UNREACHABLE {
-                    self.rook[crossing][side] = self.rook[lane][side] + 1;
+            let (span, slides) = (self.spans[lane], self.rook[lane][last_slide] + 1);
+            for cell in span.cells() {
+                if let Some(crossing) = self.turn(cell, span.axis, last_slide, slides) {
                     queue.push_back(crossing);
                 }
             }
         }
     }
-}
 
-/// Where a lane runs.
-#[derive(Default)]
-struct Run {
-    first: Cell,
-    length: u16,
-    axis: u8,
-}
-
-impl Run {
-    fn cells(&self) -> impl Iterator<Item = Cell> {
-        let onward = ways(usize::from(self.axis))[1];
-        successors(Some(self.first), move |cell| Some(cell.step(onward))).take(self.length.into())
+    /// Gives `slides` to the lane that crosses `axis` at `cell`, if it is new and the rook can stop there.
+    #[inline]
+    fn turn(&mut self, cell: Cell, axis: Axis, last_slide: Way, slides: u32) -> Option<usize> {
+        let lane = self.lanes(cell)[axis.across()] as usize;
+        let known = &mut self.rook[lane][last_slide];
+        (*known == UNREACHABLE && self.spans[lane].can_stop_on(cell)).then(|| {
+            *known = slides;
+            lane
+        })
     }
 }

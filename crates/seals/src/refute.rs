@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use puzzle_core::direction::Direction;
-
-use crate::cell::{axis, DADDY};
+use crate::cell::{Axis, Cell};
 use crate::herd::Herd;
 use crate::iceberg::Iceberg;
+use crate::map::Map;
 
 /// The proof that a map has no answer. It displays as a short explanation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +19,10 @@ pub enum Refutation {
     NotSurrounded,
     /// Every position that could lead to an answer was searched.
     Exhausted,
+    /// Daddy cannot get to the transmitter even with a blocker wherever a seal can ever stand.
+    NoRoute,
+    /// No seal can enter the transmitter's lane, and those in it are too few to pile up that far.
+    TooFewInLane,
 }
 
 impl fmt::Display for Refutation {
@@ -30,6 +33,8 @@ impl fmt::Display for Refutation {
             Refutation::NotSurrounded => {
                 "the seals do not surround the transmitter, and can only draw closer together"
             }
+            Refutation::NoRoute => "no seal can ever stand where Daddy needs one to stop him",
+            Refutation::TooFewInLane => "the seals in the transmitter's lane cannot pile up to it, and no other can join them",
             Refutation::Exhausted => {
                 "no position that the seals can reach has Daddy on the transmitter"
             }
@@ -38,20 +43,56 @@ impl fmt::Display for Refutation {
 }
 
 /// The refutations that need no search.
-pub(crate) fn at_a_glance(iceberg: &Iceberg) -> Option<Refutation> {
+pub(crate) fn at_a_glance(map: &Map, iceberg: &Iceberg) -> Option<Refutation> {
     let herd = Herd::new(iceberg);
-    let approaches = || {
-        Direction::ALL
+    let is_ice = |cell: Cell| !map.sea.get(cell.x(), cell.y());
+    let has_room = |axis: Axis| {
+        axis.ways()
             .iter()
-            .filter(|&&way| iceberg.has_approach(way))
+            .all(|&way| is_ice(map.transmitter.step(way)))
     };
-    if approaches().next().is_none() {
+    let is_surrounded = |axis| has_room(axis) && herd.quadrants().surround(axis);
+    if Axis::each(has_room) == [false; 2] {
         Some(Refutation::NoRunUp)
-    } else if !iceberg.reaches(herd.cell(DADDY)) {
+    } else if !iceberg.daddy_is_on_the_island {
         Some(Refutation::OtherIsland)
-    } else if !approaches().any(|&way| herd.surrounds(axis(way))) {
+    } else if Axis::each(is_surrounded) == [false; 2] {
         Some(Refutation::NotSurrounded)
+    } else if herd.daddys_rook_distances().is_none() {
+        Some(Refutation::NoRoute)
+    } else if Axis::BOTH.iter().any(|&axis| falls_short(&herd, axis)) {
+        Some(Refutation::TooFewInLane)
     } else {
         None
     }
+}
+
+/// Whether the last slide has to run along `axis`, in a lane that no seal can enter, whose own seals
+/// cannot stop Daddy on the transmitter.
+///
+/// A seal's *pile* is the cells that the lane's seals would cover if they all closed up on it.
+///
+/// ```text
+/// a # # # # D # # * # # # b
+/// ~~~~~   ~~~~~       ~~~~~     the piles of a, D and b
+/// ```
+///
+/// A seal that slides along the lane takes on its blocker's pile, and one that leaves the lane takes
+/// a cell off every pile. So Daddy ends within a pile of the start. If a seal stood before him, he
+/// does not end on its first cell: one still does, or the last to leave took that cell off them all.
+/// The same goes for the other end.
+fn falls_short(herd: &Herd, axis: Axis) -> bool {
+    let (iceberg, across) = (herd.iceberg, axis.across());
+    let transmitter = iceberg.transmitter;
+    let is_entrance = |cell| iceberg.span(cell, across).can_stop_on(cell);
+    if iceberg.span(transmitter, axis).cells().any(is_entrance) {
+        return false;
+    }
+    let seals = herd.in_lane(transmitter, axis);
+    let before = |cell| (herd.behind(cell, axis.ways()[1]) & seals).size();
+    let daddys_place = before(herd.daddy());
+    let places = daddys_place.min(1)..seals.size() - i32::from(daddys_place + 1 < seals.size());
+    let pile_start = |cell: Cell| cell.along(axis) - before(cell);
+    let mut starts = seals.map(|seal| pile_start(herd.cell(seal)));
+    !starts.any(|start| places.contains(&(transmitter.along(axis) - start)))
 }

@@ -3,13 +3,13 @@
 use std::cmp::max_by_key;
 use std::{panic, thread};
 
-use crate::answer::Step;
 use crate::meter::Meter;
+use crate::seal::Move;
 
 /// What a search came to, on one thread or on all.
 pub(crate) struct Findings<'a> {
     /// The shortest answer that it met.
-    pub(crate) answer: Option<Vec<Step>>,
+    pub(crate) answer: Option<Vec<Move>>,
     /// Whether it left nothing out, so that a larger search of its kind would see no more.
     pub(crate) saw_everything: bool,
     /// The meter of the thread that was stopped, or else of the busiest.

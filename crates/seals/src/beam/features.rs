@@ -1,104 +1,133 @@
-//! What the beam looks at, and what each thing weighs.
+//! What the beam looks at.
 //!
 //! A candidate's score is the weighted sum of its features, and lower is better: 16 points make it
-//! `e` times less likely to lead to an answer. The test in `fit.rs` computes the weights.
+//! `e` times less likely to lead to an answer.
 
-macro_rules! features {
-    ($($(#[$about:meta])* $name:ident = $weight:expr,)*) => {
-        #[derive(Clone, Copy, Debug)]
-        pub(super) enum Feature { $($(#[$about])* $name,)* }
-        const WEIGHTS: &[i32] = &[$($weight,)*];
-        #[cfg(test)]
-        pub(super) const ALL: &[Feature] = &[$(Feature::$name,)*];
-    };
-}
-
-features! {
+#[derive(Clone, Copy)]
+pub(super) enum Feature {
     // The chain, in the position before the move.
-    /// Links still to lay.
-    Links = 27,
+    /// Links still to lay, up to 12, and those beyond.
+    Links,
+    FarLinks,
     /// The next link has a mover in line.
-    FirstReady = -14,
-    SecondReady = -14,
-    ThirdReady = -12,
+    FirstReady,
+    SecondReady,
+    ThirdReady,
     /// The lesser of the chain's extents, up to 2.
-    Bends = 11,
+    Bends,
     /// Seals that could lay some later link, up to the number of links along their axis.
-    Supply = -11,
+    Supply,
     /// Seals one line from the next link's, where they could stop a mover for it; up to 3.
-    Flankers = -5,
+    Flankers,
 
     // Daddy, in that position.
     /// He is in line for the last slide.
-    DaddyReady = -73,
+    DaddyReady,
     /// The same, with at most two links to lay.
-    DaddyReadyLate = -15,
+    DaddyReadyLate,
     /// He needs two slides or more to get in line.
-    DaddyAstray = 9,
+    DaddyAstray,
     /// One slide would put him in line, and its blocker is there.
-    DaddyStopped = -11,
+    DaddyStopped,
     /// How close a seal stands to that blocker's cell, from 0 to 4.
-    DaddyStopNear = -9,
+    DaddyStopNear,
     /// The lines beside his that hold a seal.
-    DaddyFlankers = -5,
+    DaddyFlankers,
 
     // What that position has left to work with.
     /// Pairs of seals that can slide at each other, up to 5.
-    OpenPairs = -5,
+    OpenPairs,
     /// Pairs that touch.
-    ClosedPairs = 4,
+    ClosedPairs,
     /// The sum of the logarithms of the quadrants' counts.
-    Surrounding = -9,
+    Surrounding,
     /// Seals short of two in each quadrant.
-    Shortfall = 7,
-    Afloat = -42,
+    Shortfall,
+    Afloat,
+    /// The seals' mean distance from the transmitter, and the greatest.
+    Spread,
+    Straggler,
     /// Seals that have slid and stopped nobody since.
-    Debtors = 14,
+    Debtors,
 
     // A slide.
     /// Neither seal is a debtor.
-    Fresh = 14,
+    Fresh,
     /// Both are.
-    Merges = -17,
+    Merges,
     /// It lands in line with a seal.
-    Meets = -11,
-    MeetsDebtor = -14,
-    MeetsDaddy = -6,
+    Meets,
+    MeetsDebtor,
+    MeetsDaddy,
     /// It leaves the line of a debtor.
-    LeavesDebtor = -15,
+    LeavesDebtor,
     /// Another seal can follow it.
-    Followed = -5,
+    Followed,
     /// It reaches or crosses a line of the transmitter.
-    Crosses = -5,
+    Crosses,
     /// It lands nearer to the transmitter than the anchor is, or as near.
-    LandsNearer = -18,
-    LandsLevel = -9,
-    MovesAnchor = 19,
+    LandsNearer,
+    LandsLevel,
+    MovesAnchor,
     /// It takes a mover from the chain, and lays no link.
-    WastesMover = 13,
+    WastesMover,
     /// It lands in line with the next link, or one line further in, or one line outside.
-    FeedsFirst = -14,
-    FeedsSecond = -13,
-    Flanks = -10,
-    DaddyArrives = -15,
-    DaddyLeaves = 42,
+    FeedsFirst,
+    FeedsSecond,
+    Flanks,
+    DaddyArrives,
+    DaddyLeaves,
     /// He comes round to the right side of the transmitter; -1 if he leaves it.
-    DaddyRounds = -17,
+    DaddyRounds,
     /// It lands where Daddy needs a blocker.
-    StopsDaddy = -35,
+    StopsDaddy,
 
     // A drowning.
-    Drowns = 55,
+    Drowns,
     /// The seal is in the way of the next link, or of Daddy's last slide.
-    Clears = -20,
+    Clears,
 
-    // Novelty: these keep the beam from filling up with one idea. The fit gives `Rivals` 3; hard
-    // maps are solved more often with more.
+    // Novelty: these keep the beam from filling up with one idea.
     /// The logarithm of how many better candidates of this layer land on the same cell.
-    Rivals = 8,
+    Rivals,
     /// The logarithm of how many of earlier layers did.
-    Forerunners = 4,
+    Forerunners,
+
+    // The hull of the position before the move. Only a wary pass looks at these and the next.
+    /// The logarithm of its size.
+    HullSize,
+    /// Seals that have a lane in it.
+    InPlay,
+    /// How far it reaches past the transmitter on its nearer side, up to 4, summed over the axes.
+    Margin,
+    /// The slides of Daddy's route through it.
+    RouteSlides,
+    /// Over the route's turns: the distance from the blocker's cell to the nearest seal.
+    RouteGaps,
+    /// The turns that have no blocker yet.
+    RouteLacks,
+
+    // A slide, by lanes where the other features go by lines.
+    /// It lands where it can slide at another seal.
+    Faces,
+    FacesDaddy,
+    FacesDebtor,
+    /// It leaves a cell from which it could slide at another, across its way.
+    Abandons,
+    /// The logarithm of the length of the hull's lane that it enters.
+    Opens,
+    /// The logarithm of how far it slides, if no other seal is behind it.
+    Shrinks,
+    /// It lands nearer to a blocker's cell of the route than any seal is.
+    NearsStop,
+    /// It takes a blocker from the route.
+    LeavesStop,
+    /// Daddy takes the route's first slide.
+    TakesRoute,
 }
+
+/// A number for each feature.
+pub type Weights = [i32; Feature::TakesRoute as usize + 1];
 
 /// Where features are added up: a score, or the fit's list of them.
 pub(super) trait Tally {
@@ -110,10 +139,16 @@ pub(super) trait Tally {
     }
 }
 
-impl Tally for i32 {
+#[derive(Clone, Copy)]
+pub(super) struct Score<'a> {
+    pub(super) weights: &'a Weights,
+    pub(super) points: i32,
+}
+
+impl Tally for Score<'_> {
     #[inline(always)]
     fn add(&mut self, feature: Feature, amount: i32) {
-        *self += WEIGHTS[feature as usize] * amount;
+        self.points += self.weights[feature as usize] * amount;
     }
 }
 

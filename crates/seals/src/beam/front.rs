@@ -1,9 +1,9 @@
 //! The most promising chain of a position: where it starts, and what it lacks.
 
-use puzzle_core::direction::Direction;
-
-use crate::cell::{axis, by_direction, first, members, only, ways, Cell, Seal, SealSet, DADDY};
+use crate::cell::{Axis, Cell, Way};
 use crate::herd::Herd;
+use crate::iceberg::UNREACHABLE;
+use crate::seal::{Seal, SealSet};
 
 /// Rough costs, in tenths of a move, that serve only to choose the chain.
 const LINK: i32 = 30;
@@ -51,15 +51,15 @@ pub(super) struct Route {
     /// Bit `n`: whether the link `n` from the anchor has a mover in line.
     pub(super) ready: u8,
     pub(super) movers: SealSet,
-    pub(super) last_slide: Direction,
+    pub(super) last_slide: Way,
 }
 
 impl Route {
     const NONE: Route = Route {
         cost: 1 << 20,
         ready: 0,
-        movers: 0,
-        last_slide: Direction::Up,
+        movers: SealSet::NONE,
+        last_slide: Way::ALL[0],
     };
 }
 
@@ -68,34 +68,34 @@ impl Front {
     #[inline]
     pub(super) fn of(herd: &Herd) -> Option<Front> {
         let rooks = herd.daddys_rook_distances()?;
-        let endings = by_direction(|last_slide| match rooks[last_slide.index()] {
-            u32::MAX => IMPOSSIBLE,
+        let endings = Way::each(|last_slide| match rooks[last_slide] {
+            UNREACHABLE => IMPOSSIBLE,
             rook => DADDYS_PART[rook.min(3) as usize - 1],
         });
         let (anchor, links, route) = cheapest_chain(herd, &endings);
         let (origin, transmitter) = (herd.cell(anchor), herd.iceberg.transmitter);
-        let apart = |axis: usize| transmitter.along(axis) - origin.along(axis);
+        let apart = |axis: Axis| transmitter.along(axis) - origin.along(axis);
         Some(Front {
             anchor,
             links,
             route,
-            rook: rooks[route.last_slide.index()],
-            daddys_stop: daddys_stop(herd, axis(route.last_slide) ^ 1),
-            extent: [apart(0).abs(), apart(1).abs()],
+            rook: rooks[route.last_slide],
+            daddys_stop: daddys_stop(herd, route.last_slide.axis().across()),
+            extent: Axis::each(|axis| apart(axis).abs()),
             origin,
-            inward: [apart(0) >> 31 | 1, apart(1) >> 31 | 1],
+            inward: Axis::each(|axis| apart(axis) >> 31 | 1),
         })
     }
 
     /// Free of branches and in 16 bits, so that a loop over the seals is vectorised.
     #[inline]
-    pub(super) fn role(&self, cell: Cell, axis: usize) -> Role {
-        let inward = |axis: usize| {
+    pub(super) fn role(&self, cell: Cell, axis: Axis) -> Role {
+        let inward = |axis: Axis| {
             let apart = (cell.along(axis) as i16).wrapping_sub(self.origin.along(axis) as i16);
             apart.wrapping_mul(self.inward[axis] as i16)
         };
-        let line = inward(axis ^ 1);
-        let in_band = (line >= OUTSIDE) & (line <= self.extent[axis ^ 1].max(1) as i16);
+        let line = inward(axis.across());
+        let in_band = (line >= OUTSIDE) & (line <= self.extent[axis.across()].max(1) as i16);
         let has_run_up = (inward(axis) > 1) & (self.extent[axis] > 0) & (cell != Cell::GONE);
         if in_band & has_run_up {
             line
@@ -108,14 +108,14 @@ impl Front {
 fn cheapest_chain(herd: &Herd, endings: &[i32; 4]) -> (Seal, i32, Route) {
     let nearest = herd.nearest_to(herd.iceberg.transmitter);
     let best_ending = endings.iter().copied().fold(IMPOSSIBLE, i32::min);
-    let mut best = (DADDY, nearest + REACH, Route::NONE);
+    let mut best = (Seal::DADDY, nearest + REACH, Route::NONE);
     for links in nearest.max(1)..nearest + REACH {
         let savings: i32 = SAVINGS.iter().take(links as usize - 1).sum();
         if (links - 1) * LINK - savings + best_ending >= best.2.cost {
             break;
         }
-        for anchor in members(herd.ring(links) & !only(DADDY)) {
-            let route = route(herd, endings, herd.cell(anchor), 0, 0);
+        for anchor in herd.ring(links) - SealSet::DADDY {
+            let route = route(herd, endings, herd.cell(anchor), 0, SealSet::NONE);
             if route.cost < best.2.cost {
                 best = (anchor, links, route);
             }
@@ -129,11 +129,14 @@ fn route(herd: &Herd, endings: &[i32; 4], cell: Cell, laid: usize, movers: SealS
     let transmitter = herd.iceberg.transmitter;
     let links = cell.distance(transmitter);
     let mut best = Route::NONE;
-    for axis in (0..2).filter(|&axis| cell.along(axis) != transmitter.along(axis)) {
-        let slide = ways(axis)[usize::from(cell.along(axis) > transmitter.along(axis))];
+    for axis in Axis::BOTH {
+        if cell.along(axis) == transmitter.along(axis) {
+            continue;
+        }
+        let slide = transmitter.towards(cell, axis);
         let next = cell.step(slide.opposite());
         let onward = if links == 1 || laid == SAVINGS.len() {
-            let cost = (links - 1) * LINK + endings[slide.index()];
+            let cost = (links - 1) * LINK + endings[slide];
             Route {
                 cost,
                 ready: 0,
@@ -141,10 +144,10 @@ fn route(herd: &Herd, endings: &[i32; 4], cell: Cell, laid: usize, movers: SealS
                 last_slide: slide,
             }
         } else if herd.iceberg.is_ice(next) {
-            let free = herd.behind(next, slide) & !(movers | only(DADDY));
-            let mut rest = route(herd, endings, next, laid + 1, movers | first(free));
-            rest.cost += LINK - SAVINGS[laid] * i32::from(free != 0);
-            rest.ready |= u8::from(free != 0) << laid;
+            let free = herd.behind(next, slide) - movers - SealSet::DADDY;
+            let mut rest = route(herd, endings, next, laid + 1, movers | free.lowest());
+            rest.cost += LINK - SAVINGS[laid] * i32::from(!free.is_empty());
+            rest.ready |= u8::from(!free.is_empty()) << laid;
             rest
         } else {
             Route::NONE
@@ -157,9 +160,9 @@ fn route(herd: &Herd, endings: &[i32; 4], cell: Cell, laid: usize, movers: SealS
 }
 
 /// The cell that stops Daddy level with the transmitter when he slides along `axis`.
-fn daddys_stop(herd: &Herd, axis: usize) -> Cell {
-    let (daddy, transmitter) = (herd.cell(DADDY), herd.iceberg.transmitter);
-    let way = ways(axis)[usize::from(transmitter.along(axis) > daddy.along(axis))];
+fn daddys_stop(herd: &Herd, axis: Axis) -> Cell {
+    let (daddy, transmitter) = (herd.daddy(), herd.iceberg.transmitter);
+    let way = daddy.towards(transmitter, axis);
     [
         Cell::new(daddy.x(), transmitter.y()),
         Cell::new(transmitter.x(), daddy.y()),

@@ -4,9 +4,10 @@ use std::mem::replace;
 
 use puzzle_core::hash::slot;
 
-use super::features::{quarter_octaves, Feature, Tally};
-use super::trail::Link;
-use crate::cell::{Cell, SealSet};
+use super::features::{quarter_octaves, Feature, Weights};
+use super::trail::Origin;
+use crate::cell::Cell;
+use crate::seal::SealSet;
 
 /// Only this many times the width, by score, are looked at for novelty.
 const SHORTLIST: usize = 5;
@@ -25,7 +26,7 @@ const SPREAD: usize = 512;
 #[derive(Clone, Copy)]
 pub(super) struct Candidate {
     pub(super) score: i32,
-    pub(super) link: Link,
+    pub(super) origin: Origin,
     pub(super) to: Cell,
     pub(super) debtors: SealSet,
     /// The fingerprint of the position after it.
@@ -43,6 +44,7 @@ pub(super) fn kind(hash: u64) -> u16 {
 }
 
 pub(super) struct Pool {
+    weights: Weights,
     width: usize,
     candidates: Vec<Candidate>,
     /// A candidate that scores this much is not worth adding.
@@ -57,8 +59,9 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    pub(super) fn new(width: usize) -> Pool {
+    pub(super) fn new(width: usize, weights: Weights) -> Pool {
         Pool {
+            weights,
             width,
             candidates: Vec::with_capacity(width * CAPACITY),
             cutoff: i32::MAX,
@@ -77,7 +80,7 @@ impl Pool {
     pub(super) fn add(&mut self, mut candidate: Candidate) {
         let forerunners = quarter_octaves(self.forerunners[usize::from(candidate.kind)]) / 4;
         candidate.novelty[1] = forerunners as u8;
-        candidate.score.add(Feature::Forerunners, forerunners);
+        candidate.score += self.weights[Feature::Forerunners as usize] * forerunners;
         self.candidates.push(candidate);
         if self.candidates.len() == self.width * CAPACITY {
             self.cutoff = self.keep_best(self.width * SHORTLIST);
@@ -120,9 +123,8 @@ impl Pool {
             }
             let better = &mut rivals[usize::from(candidate.kind)];
             candidate.novelty[0] = (quarter_octaves(*better) / 2) as u8;
-            candidate
-                .score
-                .add(Feature::Rivals, candidate.novelty[0].into());
+            candidate.score +=
+                self.weights[Feature::Rivals as usize] * i32::from(candidate.novelty[0]);
             *better += 1;
             counts[scale.level(candidate)] += 1;
         }

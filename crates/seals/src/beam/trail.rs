@@ -1,40 +1,34 @@
 //! How each position of each layer was reached.
 
-use puzzle_core::direction::Direction;
+use crate::seal::Move;
 
-use crate::answer::Step;
-use crate::cell::Seal;
+/// The widest layer whose positions an [`Origin`] can name.
+pub(crate) const WIDEST: usize = 1 << (32 - Move::BITS);
 
-/// The widest layer whose positions a link can name.
-pub(super) const WIDEST: usize = 1 << 25;
-
-/// A move and the position that it starts from: `parent << 7 | seal << 2 | direction`.
+/// A move, and the position that it starts from.
 #[derive(Clone, Copy)]
-pub(super) struct Link(u32);
+pub(crate) struct Origin(u32);
 
-impl Link {
+impl Origin {
     #[inline]
-    pub(super) fn new(parent: usize, seal: Seal, direction: Direction) -> Link {
-        Link((parent << 7 | seal << 2 | direction.index()) as u32)
+    pub(crate) fn new(parent: usize, step: Move) -> Origin {
+        Origin((parent << Move::BITS | step.bits()) as u32)
     }
 
     /// An index into the layer before.
     #[inline]
-    pub(super) fn parent(self) -> usize {
-        self.0 as usize >> 7
+    pub(crate) fn parent(self) -> usize {
+        self.0 as usize >> Move::BITS
     }
 
     #[inline]
-    pub(super) fn step(self) -> Step {
-        (
-            self.0 as Seal >> 2 & 31,
-            Direction::from_bits(self.0 as usize),
-        )
+    pub(crate) fn step(self) -> Move {
+        Move::from_bits(self.0 as usize)
     }
 }
 
 /// The moves from the start to a position of the last of `layers`.
-pub(super) fn retrace(layers: &[Vec<Link>], mut position: usize) -> Vec<Step> {
+pub(super) fn retrace(layers: &[Vec<Origin>], mut position: usize) -> Vec<Move> {
     let mut steps = Vec::new();
     for layer in layers.iter().rev() {
         steps.push(layer[position].step());

@@ -7,10 +7,23 @@
 //! anchor's distance, or longer by two for each *detour*. With two detours or more, its length is
 //! all that we use. The chains with at most one are listed here.
 //!
+//! ```text
+//! # # a # # #     The anchor is a. The links are b,U to 1, then c,L to 2, then D,U to *.
+//! # # 1 2 # c     Each stops against the one before. Had the chain gone from 1 to the left,
+//! # # # * # #     away from the transmitter, that link would have been a detour.
+//! # # b D # #
+//! ```
+//!
 //! **Feeds.** A link's mover comes from straight behind the link. If no seal stands there now (or
 //! those that do are needed for the same straight run), an earlier move must put one there. That
 //! *feed* is not a link, for it takes two detours to get behind an earlier link; and it feeds no
 //! other, for it starts just one move.
+//!
+//! ```text
+//! # # a # # #     Nobody stands below 1, so b,R has to feed that link first. It takes two
+//! # # 1 * # D     links and a feed: no answer has fewer than three moves.
+//! b # # e # #
+//! ```
 //!
 //! **Daddy** needs as many feeds as a rook would, from where he is or from the last link that he
 //! lays before his own. He cannot lay the last but one, whose seal stays to stop him. Both claims
@@ -19,19 +32,19 @@
 //! are counted up to three. If a link is charged a feed although Daddy lays it from where he
 //! stands, he is close enough to be charged two at most, which again makes three.
 //!
-//! **Debts.** Every debtor has to stop some move (see `walk`). The moves that are not links stop
+//! **Debts.** Every debtor has to stop some move (see `debts`). The moves that are not links stop
 //! at most one each. A debtor that stops a link is the anchor, or stands behind a link now, or has
 //! first made one of those other moves, and not one of Daddy's. Feeds that Daddy is charged but does
 //! not make stand for moves of a cut loop, and can be ones that bring up no such debtor: after a
 //! loop at the transmitter no link is left to stop, and if he lays the last link but one, he is
 //! charged one too many, for the move that he stops there.
 
-use puzzle_core::direction::Direction;
-
-use super::walk::Heritage;
-use crate::cell::{axis, first, members, only, Cell, Seal, SealSet, DADDY};
+use super::debts::Debts;
+use crate::cell::{Axis, Cell, Way};
 use crate::herd::{Herd, Slide};
+use crate::iceberg::UNREACHABLE;
 use crate::meter::Meter;
+use crate::seal::{Seal, SealSet};
 
 /// What two detours add to a chain's length.
 const TWO_DETOURS: i32 = 4;
@@ -50,6 +63,13 @@ pub(super) enum Outlook {
 ///
 /// An answer's chain fits now. Its first move is Daddy's, or lands on the line of a link, or is
 /// stopped by the anchor; or else the chain counts on it for nothing, and fits in one move less.
+///
+/// ```text
+/// # # a # #     With two moves left, the one chain that fits is b,U and D,L. So the leads are
+/// # # | * D     Daddy's moves, those that a stops, and those that land on the marked line.
+/// # # | # #
+/// # # b # #
+/// ```
 #[derive(Clone, Copy)]
 pub(super) struct Leads {
     /// The most debtors that a move may leave if it helps no chain; -1 if every move must help.
@@ -63,16 +83,16 @@ impl Leads {
     /// Whether the move may help some chain.
     #[inline]
     pub(super) fn include(&self, slide: &Slide) -> bool {
-        let on_line = |axis: usize| self.lines[axis] >> (slide.to.line(axis) % 64);
-        ((on_line(0) | on_line(1)) & 1 != 0)
-            | (slide.seal == DADDY)
-            | (self.anchors & only(slide.blocker) != 0)
+        let on_line = |axis: Axis| self.lines[axis] >> (slide.to.line(axis) % 64);
+        ((on_line(Axis::Vertical) | on_line(Axis::Horizontal)) & 1 != 0)
+            | (slide.seal == Seal::DADDY)
+            | self.anchors.has(slide.blocker)
     }
 }
 
 /// Looks for the chains that fit in `left` moves.
 #[inline]
-pub(super) fn survey(herd: &Herd, heritage: &Heritage, left: i32, meter: &mut Meter) -> Outlook {
+pub(super) fn survey(herd: &Herd, debts: Debts, left: i32, meter: &mut Meter) -> Outlook {
     let rooks = match herd.daddys_rook_distances() {
         Some(rooks) => rooks,
         None => return Outlook::Hopeless,
@@ -81,33 +101,34 @@ pub(super) fn survey(herd: &Herd, heritage: &Heritage, left: i32, meter: &mut Me
     if rooks.iter().all(|&rook| rook > left.max(0) as u32) {
         return Outlook::TooFar;
     }
-    let nearest = nearest.min(herd.cell(DADDY).distance(herd.iceberg.transmitter));
+    let nearest = nearest.min(herd.daddy().distance(herd.iceberg.transmitter));
     if nearest + TWO_DETOURS < left {
         return Outlook::Open(Leads {
             idle_debts: left - 1,
             lines: [0; 2],
-            anchors: !0,
+            anchors: SealSet::ALL,
         });
     }
     let mut survey = Survey {
         herd,
-        heritage,
+        debts,
         left,
-        anchor: DADDY,
-        last_slide: Direction::Up,
+        anchor: Seal::DADDY,
+        last_slide: Way::ALL[0],
         leads: Leads {
             idle_debts: -1,
             lines: [0; 2],
-            anchors: 0,
+            anchors: SealSet::NONE,
         },
         links_tried: 0,
     };
     for distance in nearest..=left {
-        members(herd.ring(distance)).for_each(|anchor| survey.try_anchor(anchor, distance, &rooks));
+        herd.ring(distance)
+            .for_each(|anchor| survey.try_anchor(anchor, distance, &rooks));
     }
     meter.charge(survey.links_tried * WORK_PER_LINK);
     match survey.leads.anchors {
-        0 => Outlook::TooFar,
+        SealSet::NONE => Outlook::TooFar,
         _ => Outlook::Open(survey.leads),
     }
 }
@@ -117,7 +138,7 @@ pub(super) fn survey(herd: &Herd, heritage: &Heritage, left: i32, meter: &mut Me
 struct Chain {
     /// Where the earliest of them needs its blocker, and the direction in which it slides.
     end: Cell,
-    heading: Direction,
+    heading: Way,
     /// The distance from `end` to the anchor.
     to_go: i32,
     has_detour: bool,
@@ -133,10 +154,10 @@ struct Chain {
 
 struct Survey<'a> {
     herd: &'a Herd<'a>,
-    heritage: &'a Heritage,
+    debts: Debts,
     left: i32,
     anchor: Seal,
-    last_slide: Direction,
+    last_slide: Way,
     leads: Leads,
     links_tried: u64,
 }
@@ -150,18 +171,18 @@ impl Survey<'_> {
     fn try_anchor(&mut self, anchor: Seal, distance: i32, rooks: &[u32; 4]) {
         // Such a chain leaves no move to spare, so the next one is stopped by its anchor.
         if distance + TWO_DETOURS == self.left {
-            self.leads.anchors |= only(anchor);
+            self.leads.anchors = self.leads.anchors | anchor.alone();
         }
         self.anchor = anchor;
         let transmitter = self.herd.iceberg.transmitter;
-        for (&heading, &rook) in Direction::ALL.iter().zip(rooks) {
-            let has_detour = transmitter.lead(self.herd.cell(anchor), heading) <= 0;
+        for (&heading, &rook) in Way::ALL.iter().zip(rooks) {
+            let has_detour = transmitter.gap(self.herd.cell(anchor), heading) <= 0;
             let to_go = if has_detour {
                 distance + 1
             } else {
                 distance - 1
             };
-            if rook != u32::MAX && to_go + feeds_for(rook).min(1) < self.left {
+            if rook != UNREACHABLE && to_go + feeds_for(rook).min(1) < self.left {
                 self.last_slide = heading;
                 self.extend(&Chain {
                     end: transmitter.step(heading),
@@ -171,8 +192,8 @@ impl Survey<'_> {
                     links: 1,
                     feeds: 0,
                     daddys_feeds: feeds_for(rook),
-                    run_movers: 0,
-                    in_place: only(anchor),
+                    run_movers: SealSet::NONE,
+                    in_place: anchor.alone(),
                     lines: [0; 2],
                 });
             }
@@ -189,13 +210,13 @@ impl Survey<'_> {
         // If Daddy is in line for his own link already, laying another costs him the feed it saves.
         let (movers, daddys_feeds) = if chain.links >= 2 && chain.daddys_feeds > 0 {
             let from_here = feeds_for(herd.iceberg.rook_by(chain.end, self.last_slide));
-            (!0, chain.daddys_feeds.min(from_here))
+            (SealSet::ALL, chain.daddys_feeds.min(from_here))
         } else {
-            (!only(DADDY), chain.daddys_feeds)
+            (SealSet::ALL - SealSet::DADDY, chain.daddys_feeds)
         };
         let spare = self.left - chain.links - chain.to_go - chain.feeds - daddys_feeds.min(1);
-        for &heading in &Direction::ALL {
-            let is_detour = chain.end.lead(anchor, heading) <= 0;
+        for heading in Way::ALL {
+            let is_detour = chain.end.gap(anchor, heading) <= 0;
             let spare = spare - 2 * i32::from(is_detour);
             let end = chain.end.step(heading);
             // The one loop that cannot be cut leads back to an anchor on the transmitter.
@@ -207,14 +228,14 @@ impl Survey<'_> {
             let taken = if heading == chain.heading {
                 chain.run_movers
             } else {
-                0
+                SealSet::NONE
             };
-            let needs_feed = behind & !taken == 0;
+            let needs_feed = (behind - taken).is_empty();
             if needs_feed && spare == 0 {
                 continue;
             }
             let mut lines = chain.lines;
-            lines[axis(heading)] |= 1 << (end.line(axis(heading)) % 64);
+            lines[heading.axis()] |= 1 << (end.line(heading.axis()) % 64);
             self.extend(&Chain {
                 end,
                 heading,
@@ -223,7 +244,7 @@ impl Survey<'_> {
                 links: chain.links + 1,
                 feeds: chain.feeds + i32::from(needs_feed),
                 daddys_feeds,
-                run_movers: taken | first(behind & !taken),
+                run_movers: taken | (behind - taken).lowest(),
                 in_place: chain.in_place | behind,
                 lines,
             });
@@ -233,12 +254,12 @@ impl Survey<'_> {
     /// Takes note of a whole chain, if it fits.
     fn close(&mut self, chain: &Chain) {
         // Daddy cannot stop himself: it takes a loop to put another seal in his place.
-        let swap = if self.anchor == DADDY && chain.links == 1 {
+        let swap = if self.anchor == Seal::DADDY && chain.links == 1 {
             2
         } else {
             0
         };
-        let debtors_in_place = (chain.in_place & self.heritage.debtors).count_ones() as i32;
+        let debtors_in_place = (chain.in_place & self.debts.debtors).size();
         let most_debts = |left: i32| {
             let others = left - chain.links;
             if others < chain.feeds + chain.daddys_feeds + swap {
@@ -249,12 +270,11 @@ impl Survey<'_> {
                     .links
                     .min(debtors_in_place + others - chain.daddys_feeds)
         };
-        if most_debts(self.left) >= self.heritage.debts {
+        if most_debts(self.left) >= self.debts.count {
             let leads = &mut self.leads;
             leads.idle_debts = leads.idle_debts.max(most_debts(self.left - 1));
-            leads.anchors |= only(self.anchor);
-            leads.lines[0] |= chain.lines[0];
-            leads.lines[1] |= chain.lines[1];
+            leads.anchors = leads.anchors | self.anchor.alone();
+            leads.lines = Axis::each(|axis| leads.lines[axis] | chain.lines[axis]);
         }
     }
 }

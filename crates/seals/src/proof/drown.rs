@@ -12,18 +12,20 @@
 //! 2. The last seal of a block lies on the slide's path, or else the slide lands on its only way to
 //!    the sea. That second case is what makes this rule exact.
 //!
+//! ```text
+//! on the path:  D # a * b     its only way:  # c # #     a drowns downwards, for once f,L has
+//!                                            b a d #     landed below it, it is boxed in.
+//!    a drowns, then D,R                      e # # f
+//! ```
+//!
 //! The order within a block is free, except that a boxed-in seal must wait for its way. So seals
 //! that start with a way to the sea go first, by rising number.
-
-use puzzle_core::direction::Direction;
 
 use super::chain::Leads;
 use super::sleep::Asleep;
 use super::walk::{Heritage, Walk};
-use crate::cell::{
-    axis, by_direction, members, only, ways, Cell, Seal, SealSet, DADDY, HORIZONTAL, VERTICAL,
-};
-use crate::herd::NOBODY;
+use crate::cell::{Axis, Cell, Way};
+use crate::seal::{Move, Seal, SealSet};
 
 #[derive(Clone, Copy)]
 struct Block {
@@ -36,8 +38,8 @@ struct Block {
 /// A seal that has just drowned.
 struct Victim {
     cell: Cell,
-    way_to_sea: Direction,
-    /// Whom it faced, by direction.
+    way_to_sea: Way,
+    /// Whom it faced, by way.
     faced: [Seal; 4],
 }
 
@@ -45,44 +47,43 @@ impl Walk<'_, '_> {
     /// Tries every block of drownings, with every slide that needs it.
     pub(super) fn try_drownings(&mut self, heritage: &Heritage, leads: &Leads) {
         let (herd, boxed_in) = (&self.herd, self.herd.boxed_in());
-        let mut doomed = herd.sandwiched(VERTICAL) | herd.sandwiched(HORIZONTAL);
-        for cell in members(boxed_in).map(|seal| herd.cell(seal)) {
-            doomed |= herd.line(VERTICAL, cell.x()) | herd.line(HORIZONTAL, cell.y());
+        let mut doomed = herd.sandwiched();
+        for cell in boxed_in.map(|seal| herd.cell(seal)) {
+            doomed =
+                doomed | herd.in_line(cell, Axis::Vertical) | herd.in_line(cell, Axis::Horizontal);
         }
-        doomed &= !(heritage.debtors | only(DADDY));
+        let doomed = doomed - heritage.debts.debtors - SealSet::DADDY;
         self.extend_block(Block { doomed, boxed_in }, heritage, leads);
     }
 
     fn extend_block(&mut self, block: Block, heritage: &Heritage, leads: &Leads) {
         // A drowning serves no chain.
-        if leads.idle_debts < heritage.debts {
+        if leads.idle_debts < heritage.debts.count {
             self.met_limit = true;
             return;
         }
-        for seal in members(block.doomed) {
-            if let Some(way_to_sea) = self.herd.way_to_sea(seal) {
-                let later = if block.boxed_in & only(seal) == 0 {
-                    !0 << seal
-                } else {
-                    0
+        for seal in block.doomed {
+            if let Some(drowning) = self.herd.drowning(seal) {
+                let later = match block.boxed_in.has(seal) {
+                    true => block.boxed_in - seal.alone(),
+                    false => block.boxed_in | seal.higher(),
                 };
-                let doomed = block.doomed & (block.boxed_in | later) & !only(seal);
-                self.drown(seal, way_to_sea, Block { doomed, ..block }, *heritage);
+                let doomed = block.doomed & later;
+                self.drown(drowning, Block { doomed, ..block }, *heritage);
             }
         }
     }
 
-    fn drown(&mut self, seal: Seal, way_to_sea: Direction, rest: Block, mut heritage: Heritage) {
+    fn drown(&mut self, drowning: Move, rest: Block, mut heritage: Heritage) {
+        let seal = drowning.seal;
         let victim = Victim {
             cell: self.herd.cell(seal),
-            way_to_sea,
-            faced: by_direction(|way| self.herd.ahead(seal, way)),
+            way_to_sea: drowning.way,
+            faced: Way::each(|way| self.herd.ahead(seal, way)),
         };
-        heritage
-            .asleep
-            .wake_before_drowning(&self.herd, seal, way_to_sea);
+        heritage.asleep.wake_before_drowning(&self.herd, drowning);
         self.herd.remove(seal);
-        self.path.push((seal, way_to_sea));
+        self.path.push(drowning);
         if let Some(leads) = self.leads(&heritage) {
             self.try_slides_over(&victim, &heritage, &leads);
             // Sleepers are carried past one drowning on a slide's path, and past no other kind.
@@ -95,24 +96,30 @@ impl Walk<'_, '_> {
     }
 
     fn try_slides_over(&mut self, victim: &Victim, heritage: &Heritage, leads: &Leads) {
-        for &way in &ways(axis(victim.way_to_sea) ^ 1) {
-            let mover = victim.faced[way.opposite().index()];
-            if mover != NOBODY && victim.faced[way.index()] != NOBODY {
+        for way in victim.way_to_sea.axis().across().ways() {
+            let mover = victim.faced[way.opposite()];
+            if mover != Seal::NOBODY && victim.faced[way] != Seal::NOBODY {
                 self.try_slide(&self.herd.plan(mover, way), heritage, leads);
             }
         }
     }
 
     fn try_slides_that_box_in(&mut self, victim: &Victim, heritage: &Heritage, leads: &Leads) {
-        if victim.faced.iter().filter(|&&seal| seal == NOBODY).count() > 1 {
+        if victim
+            .faced
+            .iter()
+            .filter(|&&seal| seal == Seal::NOBODY)
+            .count()
+            > 1
+        {
             return;
         }
-        let along = axis(victim.way_to_sea);
-        for &way in &ways(along ^ 1) {
-            for blocker in members(self.herd.line(along, victim.cell.step(way).line(along))) {
+        let along = victim.way_to_sea.axis();
+        for way in along.across().ways() {
+            for blocker in self.herd.in_line(victim.cell.step(way), along) {
                 let mover = self.herd.ahead(blocker, way.opposite());
-                let seaward = victim.cell.lead(self.herd.cell(blocker), victim.way_to_sea) > 0;
-                if mover != NOBODY && seaward {
+                let seaward = victim.cell.gap(self.herd.cell(blocker), victim.way_to_sea) > 0;
+                if mover != Seal::NOBODY && seaward {
                     self.try_slide(&self.herd.plan(mover, way), heritage, leads);
                 }
             }

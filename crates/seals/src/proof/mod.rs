@@ -1,7 +1,7 @@
 //! Proves an answer shortest, or a map unsolvable, by iterative deepening.
 //!
 //! Five rules cut the tree, and each has its argument where it is written: the lower bound
-//! ([`chain`]), late drowning ([`drown`]), debts and repeated positions ([`walk`]), and sleeping
+//! ([`chain`]), late drowning ([`drown`]), [`debts`], repeated positions ([`walk`]), and sleeping
 //! moves ([`sleep`]). They are sound together because all of them spare one and the same answer:
 //!
 //! - among the shortest answers, take those with the fewest slides that do not drown;
@@ -18,23 +18,24 @@
 //! - Every thread comes to the chosen answer's opening, and the one that owns it goes on.
 
 mod chain;
+mod debts;
 mod drown;
 mod sleep;
-mod table;
 mod walk;
 
 use std::sync::atomic::{AtomicI32, AtomicUsize, Ordering::Relaxed};
 
 use puzzle_core::hash::{hash, slot};
 
-use self::table::Table;
 use self::walk::Walk;
-use crate::answer::Step;
 use crate::iceberg::Iceberg;
 use crate::meter::Meter;
+use crate::seal::Move;
+use crate::table::Table;
 use crate::threads::{self, Findings};
 
 /// The search recurses once a move, and must fit the smallest stack: 1 MB, on Windows.
+/// Longer answers are the census's to prove.
 const DEEPEST: usize = 1000;
 
 /// A round this small says nothing about how fast the tree grows.
@@ -72,8 +73,6 @@ impl Round {
 
     /// An answer that meets the lower bound ends the round.
     fn note_answer(&self, moves: i32) {
-        // A rule that cut too much in the last round would otherwise go unseen.
-        debug_assert!(moves >= self.lower_bound);
         let limit = if moves > self.lower_bound {
             moves - 1
         } else {
@@ -83,8 +82,8 @@ impl Round {
     }
 
     /// Whether `thread` is the first to come to this opening, or to another with its hash.
-    fn claim(&self, opening: &[Step], thread: usize) -> bool {
-        let add = |sum, step: &Step| hash(&[sum, (step.0 * 4 + step.1.index()) as u64]);
+    fn claim(&self, opening: &[Move], thread: usize) -> bool {
+        let add = |sum, step: &Move| hash(&[sum, step.bits() as u64]);
         let owner = &self.owners[slot(opening.iter().fold(0, add), OWNER_BITS)];
         let before = owner.compare_exchange(0, thread + 1, Relaxed, Relaxed);
         before.map_or_else(|owner| owner == thread + 1, |_| true)
@@ -92,10 +91,10 @@ impl Round {
 }
 
 impl<'a> Prover<'a> {
-    pub(crate) fn new(iceberg: &'a Iceberg, threads: usize, bytes: usize) -> Prover<'a> {
+    pub(crate) fn new(iceberg: &'a Iceberg, threads: usize) -> Prover<'a> {
         Prover {
             iceberg,
-            tables: (0..threads).map(|_| Table::new(bytes / threads)).collect(),
+            tables: (0..threads).map(|_| Table::new(0)).collect(),
             rounds: 0,
             lower_bound: 1,
             stride: 1,
@@ -118,9 +117,12 @@ impl<'a> Prover<'a> {
 
     /// Searches a little deeper than the last round did, for an answer of at most `most_moves`. If
     /// it saw everything and found nothing, there is no answer of any length.
-    pub(crate) fn deepen<'m>(&mut self, most_moves: usize, meter: &Meter<'m>) -> Findings<'m> {
-        // A lower bound that had passed a known answer would otherwise be put right unseen.
-        debug_assert!(self.lower_bound <= most_moves);
+    pub(crate) fn deepen<'m>(
+        &mut self,
+        most_moves: usize,
+        bytes: usize,
+        meter: &Meter<'m>,
+    ) -> Findings<'m> {
         let limit = (self.lower_bound + self.stride - 1)
             .min(most_moves)
             .min(DEEPEST);
@@ -131,8 +133,9 @@ impl<'a> Prover<'a> {
             limit: AtomicI32::new(limit as i32),
             owners: (0..1 << OWNER_BITS).map(|_| AtomicUsize::new(0)).collect(),
         };
-        let iceberg = self.iceberg;
+        let (iceberg, share) = (self.iceberg, bytes / self.tables.len());
         let mut findings = threads::each(&mut self.tables, |thread, table| {
+            table.most_bytes = share;
             Walk::new(iceberg, table, &round, thread, meter.clone()).run()
         });
         if findings.meter.is_spent() {

@@ -11,66 +11,76 @@
 //! - `s` moves the seal that `m` moves, or the one that stops `m`;
 //! - `s` is stopped by the seal that `m` moves, before or after `m`;
 //! - `s` lands on the path of `m`.
+//!
+//! ```text
+//! a # # # b     a,R and c,R commute: after c,R the slide a,R sleeps, for it has been tried first.
+//! # # # # #     b,D wakes it, since b was to stop it.
+//! c # # # d
+//! ```
 
 use std::ops::RangeInclusive;
 
-use puzzle_core::direction::Direction;
-
-use crate::cell::{axis, by_direction, members, only, ways, Cell, Seal, SealSet};
+use crate::cell::{Axis, Cell, Way};
 use crate::herd::{Herd, Slide};
+use crate::seal::{Move, Seal, SealSet};
 
-/// By direction, the seals whose slide sleeps.
+/// By way, the seals whose slide sleeps.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Asleep([SealSet; 4]);
 
 impl Asleep {
     #[inline]
-    pub(super) fn add(&mut self, seal: Seal, direction: Direction) {
-        self.0[direction.index()] |= only(seal);
+    pub(super) fn add(&mut self, seal: Seal, way: Way) {
+        self.0[way] = self.0[way] | seal.alone();
     }
 
-    /// The seals whose slide in `direction` does not sleep.
+    /// The seals that can slide `way`, and whose slide does not sleep.
     #[inline]
-    pub(super) fn awake(&self, direction: Direction) -> SealSet {
-        !self.0[direction.index()]
+    pub(super) fn awake(&self, herd: &Herd, way: Way) -> SealSet {
+        herd.facing(way) - self.0[way]
+    }
+
+    #[inline]
+    fn wake(&mut self, seals: SealSet, way: Way) {
+        self.0[way] = self.0[way] - seals;
     }
 
     /// Wakes the slides along `axis` that `seal` makes or stops. A seal that is about to slide does
     /// this for the lane that it will leave.
     #[inline]
-    pub(super) fn wake_around(&mut self, herd: &Herd, seal: Seal, axis: usize) {
-        for &way in &ways(axis) {
-            self.0[way.index()] &= !(only(seal) | only(herd.ahead(seal, way.opposite())));
+    pub(super) fn wake_around(&mut self, herd: &Herd, seal: Seal, axis: Axis) {
+        for way in axis.ways() {
+            self.wake(seal.alone() | herd.ahead(seal, way.opposite()).alone(), way);
         }
     }
 
     /// Wakes the rest of what does not commute with a slide, once that is made.
     #[inline]
     pub(super) fn wake_after(&mut self, herd: &Herd, slide: &Slide) {
-        let axis = axis(slide.direction);
+        let axis = slide.way.axis();
         self.wake_around(herd, slide.seal, axis);
-        self.wake_around(herd, slide.seal, axis ^ 1);
+        self.wake_around(herd, slide.seal, axis.across());
         let (from, to) = (slide.from.along(axis), slide.to.along(axis));
         self.wake_landings(herd, slide.to, axis, from.min(to)..=from.max(to));
-        self.0 = by_direction(|way| self.0[way.index()] & !only(slide.blocker));
+        self.0 = Way::each(|way| self.0[way] - slide.blocker.alone());
     }
 
     /// Wakes what does not commute with the drowning of `seal`.
-    pub(super) fn wake_before_drowning(&mut self, herd: &Herd, seal: Seal, way_to_sea: Direction) {
-        let axis = axis(way_to_sea);
+    pub(super) fn wake_before_drowning(&mut self, herd: &Herd, Move { seal, way }: Move) {
+        let axis = way.axis();
         self.wake_around(herd, seal, axis);
-        self.wake_around(herd, seal, axis ^ 1);
+        self.wake_around(herd, seal, axis.across());
         self.wake_landings(herd, herd.cell(seal), axis, 0..=i32::MAX);
     }
 
     /// Wakes the slides that land, from the side, on `span` of the line through `cell` along `axis`.
     #[inline]
-    fn wake_landings(&mut self, herd: &Herd, cell: Cell, axis: usize, span: RangeInclusive<i32>) {
-        for &way in &ways(axis ^ 1) {
-            for blocker in members(herd.line(axis, cell.step(way).line(axis))) {
+    fn wake_landings(&mut self, herd: &Herd, cell: Cell, axis: Axis, span: RangeInclusive<i32>) {
+        for way in axis.across().ways() {
+            for blocker in herd.in_line(cell.step(way), axis) {
                 let lands = span.contains(&herd.cell(blocker).along(axis));
                 let mover = herd.ahead(blocker, way.opposite());
-                self.0[way.index()] &= !(SealSet::from(lands) << mover);
+                self.wake(mover.alone_if(lands), way);
             }
         }
     }

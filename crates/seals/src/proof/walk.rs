@@ -1,28 +1,26 @@
 //! One thread's depth-first walk through one round.
 //!
-//! **Debts.** A small seal that slides when it could have drowned becomes a *debtor*, until it stops
-//! another seal. In the chosen answer every debt is paid: otherwise the seal could drown instead of
-//! sliding and skip its later moves, no other move would change, and the answer would be no longer
-//! and have fewer slides. So a debtor never drowns, and since a move has one blocker, there are
-//! never more debtors than moves left.
-//!
 //! **Repeats.** A position is cut if it was reached in fewer moves, or in as many by a path that
 //! comes earlier. Both paths have drowned the same number of seals, so have the same number of
 //! slides, and the earlier one with the same continuation is preferred. That holds whatever was cut
 //! below the earlier path. Positions are noted only after slides, so no block of drownings is split.
 //! Each thread meets paths in order, so each has its own table.
-
-use puzzle_core::direction::Direction;
+//!
+//! ```text
+//! a # # b # c     a,R then b,R then a,R ends as b,R then a,R does, a move later. So it is cut.
+//! ```
 
 use super::chain::{self, Leads, Outlook};
+use super::debts::Debts;
 use super::sleep::Asleep;
-use super::table::{visit, Table};
 use super::Round;
-use crate::answer::Step;
-use crate::cell::{axis, members, only, SealSet, DADDY};
+use crate::cell::Way;
 use crate::herd::{Herd, Slide};
 use crate::iceberg::Iceberg;
 use crate::meter::Meter;
+use crate::seal::Move;
+use crate::seal::Seal;
+use crate::table::{Entry, Table};
 use crate::threads::Findings;
 
 /// Threads share the tree out by its openings of this many moves.
@@ -30,12 +28,15 @@ const OPENING: usize = 3;
 
 const WORK_PER_MOVE: u64 = 10;
 
-/// What a position inherits from the path to it.
+/// What a position inherits from the path to it, and cannot be read off its cells.
+///
+/// ```text
+/// # # a b     After a,R and c,R, the debtors are a and c. After c,R and a,R they would be too,
+/// # # c d     but a,R sleeps there.
+/// ```
 #[derive(Clone, Copy, Default)]
 pub(super) struct Heritage {
-    pub(super) debtors: SealSet,
-    /// How many they are.
-    pub(super) debts: i32,
+    pub(super) debts: Debts,
     pub(super) asleep: Asleep,
     /// Whether this thread has claimed the path's opening.
     claimed: bool,
@@ -43,14 +44,14 @@ pub(super) struct Heritage {
 
 pub(super) struct Walk<'a, 'm> {
     pub(super) herd: Herd<'a>,
-    pub(super) path: Vec<Step>,
+    pub(super) path: Vec<Move>,
     /// Whether anything was cut for lack of moves.
     pub(super) met_limit: bool,
     table: &'a mut Table,
     round: &'a Round,
     thread: usize,
     meter: Meter<'m>,
-    answer: Option<Vec<Step>>,
+    answer: Option<Vec<Move>>,
 }
 
 impl<'a, 'm> Walk<'a, 'm> {
@@ -76,7 +77,7 @@ impl<'a, 'm> Walk<'a, 'm> {
     pub(super) fn run(mut self) -> Findings<'m> {
         let root = Heritage::default();
         if let Some(leads) = self.leads(&root) {
-            self.table.improves(&self.herd, visit(0, self.round.number));
+            self.note_visit();
             self.expand(root, &leads);
         }
         Findings {
@@ -95,7 +96,7 @@ impl<'a, 'm> Walk<'a, 'm> {
     pub(super) fn leads(&mut self, heritage: &Heritage) -> Option<Leads> {
         self.meter.charge(WORK_PER_MOVE);
         let left = self.moves_left();
-        match chain::survey(&self.herd, heritage, left, &mut self.meter) {
+        match chain::survey(&self.herd, heritage.debts, left, &mut self.meter) {
             Outlook::Open(leads) => return Some(leads),
             Outlook::TooFar => self.met_limit = true,
             Outlook::Hopeless => {}
@@ -108,10 +109,10 @@ impl<'a, 'm> Walk<'a, 'm> {
         if self.meter.is_spent() {
             return;
         }
-        for &direction in &Direction::ALL {
-            for seal in members(self.herd.facing(direction) & heritage.asleep.awake(direction)) {
-                self.try_slide(&self.herd.plan(seal, direction), &heritage, leads);
-                heritage.asleep.add(seal, direction);
+        for way in Way::ALL {
+            for seal in heritage.asleep.awake(&self.herd, way) {
+                self.try_slide(&self.herd.plan(seal, way), &heritage, leads);
+                heritage.asleep.add(seal, way);
             }
         }
         self.try_drownings(&heritage, leads);
@@ -122,21 +123,11 @@ impl<'a, 'm> Walk<'a, 'm> {
         if slide.from == slide.to {
             return;
         }
-        let exempt = self.herd.boxed_in() | only(DADDY) | heritage.debtors;
-        let incurred = only(slide.seal) & !exempt;
-        let paid = only(slide.blocker) & heritage.debtors;
-        let debts = heritage.debts + i32::from(incurred != 0) - i32::from(paid != 0);
-        if (debts <= leads.idle_debts || leads.include(slide)) && debts < self.moves_left() {
-            let debtors = heritage.debtors ^ incurred ^ paid;
-            self.path.push((slide.seal, slide.direction));
-            self.follow(
-                slide,
-                Heritage {
-                    debtors,
-                    debts,
-                    ..*heritage
-                },
-            );
+        let debts = heritage.debts.after(slide, &self.herd);
+        let may_help = debts.count <= leads.idle_debts || leads.include(slide);
+        if may_help && debts.count < self.moves_left() {
+            self.path.push(Move::new(slide.seal, slide.way));
+            self.follow(slide, Heritage { debts, ..*heritage });
             self.path.pop();
         } else {
             self.met_limit = true;
@@ -144,8 +135,9 @@ impl<'a, 'm> Walk<'a, 'm> {
     }
 
     fn follow(&mut self, slide: &Slide, mut heritage: Heritage) {
-        if slide.seal == DADDY && slide.to == self.herd.iceberg.transmitter {
+        if slide.seal == Seal::DADDY && slide.to == self.herd.iceberg.transmitter {
             self.round.note_answer(self.path.len() as i32);
+            self.meter.note_answer(self.path.len());
             self.answer = Some(self.path.clone());
             return;
         }
@@ -157,7 +149,7 @@ impl<'a, 'm> Walk<'a, 'm> {
         }
         heritage
             .asleep
-            .wake_around(&self.herd, slide.seal, axis(slide.direction) ^ 1);
+            .wake_around(&self.herd, slide.seal, slide.way.axis().across());
         self.herd.make(slide);
         if let Some(leads) = self.leads(&heritage) {
             if self.is_new(&leads) {
@@ -170,10 +162,19 @@ impl<'a, 'm> Walk<'a, 'm> {
 
     /// With no move to spare, searching again is cheaper than looking up.
     fn is_new(&mut self, leads: &Leads) -> bool {
-        let visit = visit(self.path.len() as i32, self.round.number);
         leads.idle_debts < 0 || {
             self.meter.charge(WORK_PER_MOVE);
-            self.table.improves(&self.herd, visit)
+            self.note_visit()
+        }
+    }
+
+    /// False if the position has been reached in fewer moves, or in as many earlier in this round.
+    fn note_visit(&mut self) -> bool {
+        // Fewer moves, and among equals a later round, make a smaller note.
+        let note = (self.path.len() as u32) << 16 | u32::from(!self.round.number);
+        match self.table.enter(&self.herd, note) {
+            Entry::Known(least) => note < std::mem::replace(least, note.min(*least)),
+            Entry::Added | Entry::NoRoom => true,
         }
     }
 }

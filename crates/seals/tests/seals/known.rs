@@ -77,7 +77,21 @@ fn each_refutation_is_given_for_its_reason() {
     assert_eq!(refutation("D.#*a"), Refutation::OtherIsland);
     // The transmitter is inside the seals' bounding box, but none is above and right of it.
     assert_eq!(refutation("a### ##*# #### D#bc"), Refutation::NotSurrounded);
-    assert_eq!(refutation("D#*#a"), Refutation::Exhausted);
+    // Daddy is on the top row, and no slide down could stop on the bottom one.
+    assert_eq!(refutation("D#### a#*#b"), Refutation::NoRoute);
+    assert_eq!(refutation("D#*#a"), Refutation::TooFewInLane);
+    assert_eq!(refutation("b#### D#*#a c####"), Refutation::Exhausted);
+}
+
+#[test]
+fn a_staircase_of_over_a_thousand_turns_is_refuted() {
+    let stair = |x: usize, ice: &str| format!("{:.<610}", ".".repeat(x) + ice);
+    let stairs = (3..603).map(|x| stair(x, "##"));
+    let mut rows = [stair(0, "a*#b")]
+        .into_iter()
+        .chain(stairs)
+        .chain([stair(603, "D")]);
+    assert_eq!(refutation(&rows.join(" ")), Refutation::NoRoute);
 }
 
 #[test]
@@ -134,18 +148,17 @@ fn a_corridor_full_of_seals_is_cleared() {
 }
 
 /// Seven seals in the corners can circle inwards, a line at a time.
-#[test]
-fn an_answer_of_hundreds_of_moves_is_found() {
-    let mut rows = vec![vec![b'#'; 60]; 60];
+fn spiral(side: usize) -> Map {
+    let (mut rows, n) = (vec![vec![b'#'; side]; side], side - 1);
     let cells = [
         (1, 0),
         (1, 1),
-        (59, 2),
-        (57, 57),
-        (1, 58),
-        (58, 58),
-        (1, 59),
-        (30, 29),
+        (n, 2),
+        (n - 2, n - 2),
+        (1, n - 1),
+        (n - 1, n - 1),
+        (1, n),
+        (side / 2, side / 2 - 1),
     ];
     for ((x, y), mark) in cells.into_iter().zip(*b"abcdDef*") {
         rows[y][x] = mark;
@@ -154,11 +167,56 @@ fn an_answer_of_hundreds_of_moves_is_found() {
         .iter()
         .map(|row| String::from_utf8_lossy(row))
         .join("\n");
-    let map = Map::parse(format!("60,60\n{rows}")).unwrap();
-    match first_answer(&map, ONE_THREAD) {
-        Outcome::Unfinished {
+    Map::parse(format!("{side},{side}\n{rows}")).unwrap()
+}
+
+fn first_answers_length(map: &Map) -> usize {
+    match first_answer(map, ONE_THREAD) {
+        Outcome::Shortest(answer)
+        | Outcome::Unfinished {
             best: Some(answer), ..
-        } => assert!(replay(&map, &answer) > 200),
+        } => replay(map, &answer),
         other => panic!("{other:?}"),
+    }
+}
+
+#[test]
+fn an_answer_of_hundreds_of_moves_is_found() {
+    assert!(first_answers_length(&spiral(60)) > 200);
+}
+
+#[test]
+#[ignore = "takes several seconds"]
+fn the_largest_spiral_is_answered() {
+    assert!(first_answers_length(&spiral(998)) > 4000);
+}
+
+#[test]
+fn the_planted_maps_are_answered() {
+    let entries = fs::read_dir(checkout().join("judge-tests/seals/planted")).unwrap();
+    let paths = entries.map(|entry| entry.unwrap().path());
+    let inputs = paths.filter(|path| path.extension() == Some("in".as_ref()));
+    let maps = inputs.map(|input| Map::parse(fs::read(input).unwrap()).unwrap());
+    assert!(
+        maps.map(|map| first_answers_length(&map))
+            .filter(|&moves| moves > 5)
+            .count()
+            >= 6
+    );
+}
+
+#[test]
+#[ignore = "needs the hard maps beside the checkout"]
+fn published_hard_maps_are_answered() {
+    let folder = checkout().join("../shared/data/seals/hard");
+    let index = fs::read_to_string(folder.join("index.tsv")).unwrap();
+    assert_eq!(index.lines().skip(1).count(), 10);
+    for name in index
+        .lines()
+        .skip(1)
+        .filter_map(|line| line.split('\t').next())
+    {
+        let map = Map::parse(fs::read(folder.join(format!("{name}.in"))).unwrap()).unwrap();
+        assert!(first_answers_length(&map) > 5, "{name}");
     }
 }

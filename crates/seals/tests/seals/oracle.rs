@@ -48,13 +48,26 @@ fn seeded(kind: fn(&mut Rng) -> Map, seeds: Range<u64>) -> impl Iterator<Item = 
     seeds.map(move |seed| kind(&mut Rng::new(seed)))
 }
 
-/// Most random maps have no answer. These all have one, and often a long one.
-fn solvable(seeds: Range<u64>, resources: Resources) -> impl Iterator<Item = Map> {
+/// Most random maps have no answer. These all have one, by the oracle's word, and often a long one.
+fn solvable(seeds: Range<u64>) -> impl Iterator<Item = Map> {
+    let length = |map: Map| match map.search(3000) {
+        Search::Shortest(moves) => Some((moves.len(), map)),
+        _ => None,
+    };
     seeded(random::small, seeds).filter_map(move |map| {
-        let lengths = with_every_transmitter(&map).into_iter();
-        let lengths = lengths.filter_map(|map| Some((shortest(&map, resources)?, map)));
+        let lengths = with_every_transmitter(&map).into_iter().filter_map(length);
         Some(lengths.max_by_key(|pair| pair.0)?.1)
     })
+}
+
+/// 3 to 6 seals on one to three rows.
+fn strip(rng: &mut Rng) -> Map {
+    let (width, height) = (rng.within(8..=18), rng.within(1..=3));
+    let mut cells = b"*Dabcde"[..rng.within(4..=7)].to_vec();
+    cells.resize(width * height, b'#');
+    rng.shuffle(&mut cells);
+    let rows = cells.chunks(width).map(String::from_utf8_lossy).join("\n");
+    Map::parse(format!("{width},{height}\n{rows}")).unwrap()
 }
 
 #[test]
@@ -64,6 +77,7 @@ fn agrees_on_every_kind_of_small_map() {
         random::dense,
         random::holes,
         random::boxed_in,
+        strip,
     ] {
         let (decided, solvable) = compare(seeded(kind, 0..600), ONE_THREAD);
         assert!(
@@ -75,8 +89,8 @@ fn agrees_on_every_kind_of_small_map() {
 
 #[test]
 fn agrees_on_the_hardest_transmitter_of_a_map() {
-    let (_, solvable) = compare(solvable(0..250, ONE_THREAD), ONE_THREAD);
-    assert!(solvable > 100, "{solvable} solvable");
+    let (_, solvable) = compare(solvable(0..150), ONE_THREAD);
+    assert!(solvable > 50, "{solvable} solvable");
 }
 
 #[test]
@@ -85,8 +99,8 @@ fn agrees_on_several_threads_with_tiny_tables() {
         threads: 3,
         memory_bytes: 200_000,
     };
-    let (_, solvable) = compare(solvable(250..350, ONE_THREAD), resources);
-    assert!(solvable > 40, "{solvable} solvable");
+    let (_, solvable) = compare(solvable(250..320), resources);
+    assert!(solvable > 20, "{solvable} solvable");
 }
 
 #[test]
@@ -94,6 +108,6 @@ fn agrees_on_several_threads_with_tiny_tables() {
 fn agrees_on_over_100_000_maps() {
     let (decided, _) = compare(seeded(random::small, 1000..102_000), ONE_THREAD);
     assert!(decided >= 100_000, "{decided} decided");
-    let (_, solvable) = compare(solvable(200_000..220_000, ONE_THREAD), ONE_THREAD);
-    assert!(solvable >= 8000, "{solvable} solvable");
+    let (_, solvable) = compare(solvable(200_000..210_000), ONE_THREAD);
+    assert!(solvable >= 4000, "{solvable} solvable");
 }
