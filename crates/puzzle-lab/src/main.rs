@@ -1,6 +1,7 @@
 //! The `puzzle-lab` command. Each subcommand is a module of [`commands`].
 
 mod commands;
+mod seals;
 mod train;
 
 use std::io;

@@ -1,9 +1,11 @@
-//! `puzzle-lab seals` as users run it.
+//! `puzzle-lab seals`, `seals-make` and `seals-fit` as users run them.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+
+use judge_rules::seals::{Map, Search};
 
 fn case(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../judge-tests/seals/{name}.in"))
@@ -21,7 +23,7 @@ fn stderr(output: &Output) -> &str {
 
 /// The length of a right answer.
 fn replay(map: &Path, output: &Output) -> u64 {
-    let map = judge_rules::seals::Map::parse(fs::read(map).unwrap()).unwrap();
+    let map = Map::parse(fs::read(map).unwrap()).unwrap();
     let grade = map.check(&output.stdout);
     assert!(grade.is_accepted(), "{}", grade.message);
     grade.score.unwrap()
@@ -98,4 +100,73 @@ fn unsolvable_and_bad_maps_have_their_exit_codes() {
         assert_eq!((output.status.code(), output.stdout.len()), (Some(code), 0));
         assert!(stderr(&output).contains(cause), "{}", stderr(&output));
     }
+}
+
+fn run(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_puzzle-lab"));
+    command.args(arguments.split(' '));
+    command
+}
+
+#[test]
+fn a_made_map_has_the_size_the_seals_and_the_length_ordered() {
+    let folder = tempfile::tempdir().unwrap();
+    let answer = folder.path().join("map.ans");
+    for (width, height, seals, moves) in [(7, 7, 5, 9), (3, 12, 4, 3), (40, 30, 4, 6), (5, 3, 2, 1)]
+    {
+        let order = format!("seals-make --size {width}x{height} --seals {seals} --moves {moves}");
+        let output = run(&order).arg("--answer").arg(&answer).output().unwrap();
+        assert!(output.status.success(), "{}", stderr(&output));
+        let map = Map::parse(&output.stdout).unwrap();
+        assert_eq!((map.size(), map.seals().count()), ((width, height), seals));
+        assert!(matches!(map.search(1_000_000), Search::Shortest(found) if found.len() == moves));
+        assert_eq!(
+            map.check(fs::read(&answer).unwrap()).score,
+            Some(moves as u64)
+        );
+        assert_eq!(run(&order).output().unwrap().stdout, output.stdout);
+    }
+}
+
+#[test]
+fn an_order_that_cannot_be_met_gets_no_map() {
+    for (options, code, cause) in [
+        (
+            "--size 5,3 --seals 2 --moves 2 --seconds 0",
+            3,
+            "the closest length found is 1",
+        ),
+        (
+            "--size 4,4 --seals 2 --moves 1",
+            2,
+            "a side must be 5 or more",
+        ),
+        ("--size 5,5 --seals 9 --moves 1", 2, "too little ice"),
+        ("--size 7 --seals 2 --moves 1", 2, "two numbers"),
+    ] {
+        let output = run(&format!("seals-make {options}")).output().unwrap();
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(code), 0));
+        assert!(stderr(&output).contains(cause), "{}", stderr(&output));
+    }
+}
+
+#[test]
+fn a_fit_prints_a_weight_for_each_feature() {
+    let maps = ["scatter/scatter01", "scatter/scatter04"].map(case);
+    let output = run("seals-fit wary").args(maps).output().unwrap();
+    assert!(
+        stderr(&output).contains("2 of 2 maps answered"),
+        "{}",
+        stderr(&output)
+    );
+    let table = String::from_utf8(output.stdout).unwrap();
+    assert!(table.starts_with("pub(super) const WARY: Weights = [\n"));
+    assert_eq!(table.lines().count(), seals::fitting::NAMES.len() + 2);
+
+    let output = run("seals-fit swift")
+        .arg(case("sample-1"))
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(stderr(&output).contains("nothing to learn"));
 }

@@ -3,6 +3,8 @@
 mod boards;
 mod fifteen;
 mod seals;
+mod seals_fit;
+mod seals_make;
 mod slide;
 mod tables;
 mod train;
@@ -21,6 +23,8 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 pub enum Command {
     Fifteen(fifteen::Args),
     Seals(seals::Args),
+    SealsMake(seals_make::Args),
+    SealsFit(seals_fit::Args),
     Slide(slide::Args),
     Train(train::Args),
 }
@@ -30,6 +34,8 @@ impl Command {
         match self {
             Command::Fifteen(args) => fifteen::run(args),
             Command::Seals(args) => seals::run(args),
+            Command::SealsMake(args) => seals_make::run(args),
+            Command::SealsFit(args) => seals_fit::run(args),
             Command::Slide(args) => slide::run(args),
             Command::Train(args) => train::run(args),
         }

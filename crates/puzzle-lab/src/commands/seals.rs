@@ -63,7 +63,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     report(outcome)
 }
 
-fn read(file: Option<&Path>) -> Result<Map> {
+pub(super) fn read(file: Option<&Path>) -> Result<Map> {
     match file.filter(|&file| file != "-") {
         None => Ok(Map::read(io::stdin())?),
         Some(path) => (File::open(path).context("cannot open"))

@@ -1,0 +1,4 @@
+//! Tools round the seals solver.
+
+pub mod fit;
+pub mod make;
