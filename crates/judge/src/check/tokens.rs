@@ -14,7 +14,8 @@ pub(crate) struct Tokens {
     relative: Option<f64>,
     ignore_case: bool,
     exact_spaces: bool,
-    /// Whether this is Kattis's default validator, which knows the case of ASCII letters only.
+    /// Whether this is Kattis's default validator, which knows the case of ASCII letters only, and takes
+    /// a vertical tab for a space.
     is_kattis: bool,
 }
 
@@ -106,7 +107,7 @@ impl Tokens {
 
     /// Where spaces count, a run of them is a word too.
     fn words(self, text: &[u8]) -> impl Iterator<Item = Word<'_>> {
-        let is_space = |byte: u8| matches!(byte, b' ' | b'\t'..=b'\r');
+        let is_space = move |byte: u8| byte.is_ascii_whitespace() || byte == 0x0b && self.is_kattis;
         let runs = text.chunk_by(move |&a, &b| is_space(a) == is_space(b));
         let words = runs.filter(move |run| self.exact_spaces || !is_space(run[0]));
         words.map(move |word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
@@ -190,6 +191,7 @@ mod tests {
     #[test]
     fn names_the_first_difference() {
         let exact = |output, answer| message(Tokens::default(), output, answer);
+        assert_ne!(exact("1\x0b2", "1 2"), "");
         assert_eq!(exact(" 1\r\n\n2\t3", "1 2 3\n"), "");
         assert_eq!(
             exact("1\n2.0", "1 2"),

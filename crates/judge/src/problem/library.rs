@@ -12,6 +12,7 @@ use super::settings::Settings;
 use super::{Groups, Problem};
 use crate::Puzzle;
 use crate::check::Checker;
+use crate::report::warn;
 
 /// The `judge-tests` folder, which need not exist: a folder for each problem, under its name.
 pub(crate) struct Library(PathBuf);
@@ -35,11 +36,8 @@ impl Library {
             return all.iter().map(load).collect();
         };
         let problem = &zip::open(problem)?;
-        if folder.is_none() && self.home(problem).is_none() && !formats::is_home(problem) {
-            let all = subfolders(problem);
-            if all.iter().any(|home| formats::is_home(home)) {
-                return Self(problem.into()).problems(None, None);
-            }
+        if folder.is_none() && self.home(problem).is_none() && holds_problems(problem) {
+            return Self(problem.into()).problems(None, None);
         }
         Ok(vec![self.problem(problem, folder)?])
     }
@@ -47,6 +45,10 @@ impl Library {
     /// One problem with the cases in `folder`, or else with its own.
     pub fn problem(&self, problem: &Path, folder: Option<&Path>) -> Result<Problem> {
         let (problem, folder) = (zip::open(problem)?, folder.map(zip::open).transpose()?);
+        let (problem, folder) = match folder {
+            None if !self.is_name(&problem) => (into_its_problem(problem), None),
+            folder => (problem, folder),
+        };
         let (name, home) = self.locate(&problem, folder.as_deref())?;
         let own = self.home(&problem).unwrap_or(problem);
         let has_cases = folder.is_some() || own.exists();
@@ -64,7 +66,7 @@ impl Library {
     fn locate(&self, problem: &Path, folder: Option<&Path>) -> Result<(String, Option<PathBuf>)> {
         let name = problem.to_string_lossy();
         let stored = self.home(problem);
-        let is_name = stored.is_some() || name.parse::<Puzzle>().is_ok();
+        let is_name = self.is_name(problem);
         if !is_name && (formats::is_home(problem) || folder.is_none() && problem.exists()) {
             let home = home_above(problem);
             return Ok((
@@ -83,11 +85,41 @@ impl Library {
         Ok((name.into(), own.or(stored)))
     }
 
+    fn is_name(&self, problem: &Path) -> bool {
+        self.home(problem).is_some() || problem.to_string_lossy().parse::<Puzzle>().is_ok()
+    }
+
     /// The library's folder for `problem`, if that is a bare name and it has one.
     fn home(&self, problem: &Path) -> Option<PathBuf> {
         let is_bare = problem.file_name() == Some(problem.as_os_str());
         Some(self.0.join(problem)).filter(|home| is_bare && home.is_dir())
     }
+}
+
+/// Whether `folder` stands for the problems in its subfolders. A package does not hide the cases beside it.
+fn holds_problems(folder: &Path) -> bool {
+    let mut homes = subfolders(folder);
+    homes.retain(|home| formats::is_home(home));
+    if homes.is_empty() || formats::is_home(folder) {
+        return false;
+    }
+    let Some(input) = folder::own_input(folder) else {
+        return true;
+    };
+    let has_settings = homes.iter().any(|home| formats::has_own_settings(home));
+    if has_settings {
+        let why = "the subfolders beside it are problems";
+        warn(format!("{} is not used: {why}", input.display()));
+    }
+    has_settings
+}
+
+/// Where a folder really is, if only a link hides that it is part of a problem.
+fn into_its_problem(folder: PathBuf) -> PathBuf {
+    let is_stray = folder.is_dir() && home_above(&folder).is_none();
+    let real = is_stray.then(|| folder.canonicalize().ok()).flatten();
+    real.filter(|real| home_above(real).is_some())
+        .unwrap_or(folder)
 }
 
 /// The problem whose settings are in `home`, with the cases at `focus`: a folder, or one input.

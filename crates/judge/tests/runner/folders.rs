@@ -181,18 +181,49 @@ fn what_looks_as_if_it_should_count_and_does_not_is_named() {
         "5.in.bak",
         "checker.cpp",
         "init.yml",
-        "6.out",
+        "6.expected",
+        "stdin7.txt",
+        "input.txt",
     ];
-    for name in unused.into_iter().chain(["6.in", "6.expected"]) {
-        desk.write(
-            &format!("echo/{name}"),
-            if name == "6.out" { "stale" } else { "" },
-        );
+    for name in unused.into_iter().chain(["output.txt"]) {
+        desk.write(&format!("echo/{name}"), name);
     }
+    desk.write("echo/6.in", "6");
+    desk.write("echo/6.out", "6");
     let said = desk.said(&[&["run", "echo", "--cmd", "cat"]], 0);
     for name in unused {
         assert_has(&said, &format!("echo/{name} is not used"));
     }
+}
+
+#[test]
+fn what_compilers_and_runs_leave_is_no_part_of_a_case() {
+    let desk = Desk::with(&[("p/p1.in", "1"), ("p/p1.out", "1"), ("boards/a.in", BOARD)]);
+    for name in ["p/p1", "p/p1.txt", "boards/a.o", "boards/a.output"] {
+        desk.write(name, "left over");
+    }
+    desk.expect(&["p", "--cmd", "cat"], "AC", "");
+    let boards = ["fifteen", "boards", "--time-limit=30", "--cmd", "echo E"];
+    desk.expect(&boards, "AC", "");
+}
+
+#[test]
+fn bare_numbers_get_their_answers_written() {
+    let desk = Desk::with(&[("p/01", "one"), ("p/02", "two")]);
+    desk.said(&[&["answers", "p", "--cmd", "cat"]], 0);
+    assert_eq!(desk.read("p/01.a") + &desk.read("p/02.a"), "onetwo");
+}
+
+#[test]
+fn a_problem_in_a_subfolder_does_not_hide_the_cases_beside_it() {
+    let desk = Desk::echo();
+    desk.write("echo/p/problem.yaml", "");
+    desk.write_cases("echo/p/data/secret", &[("1", "")]);
+    let cases = desk.run(&["echo", "--cmd", "cat"]);
+    assert_eq!(column(&cases, "name"), ["1", "p/data/secret/1"]);
+    desk.write("echo/p/problem.toml", "");
+    let said = desk.said(&[&["run", "echo", "--cmd", "cat"]], 0);
+    assert_has(&said, "echo/1.in is not used");
 }
 
 #[test]
@@ -205,7 +236,14 @@ fn a_case_or_a_subfolder_keeps_its_problems_settings() {
         ("p/sample/1.in", "0.33333333"),
         ("p/sample/1.ans", "0.33333"),
     ]);
-    for part in ["p", "p/sample", "p/sample/1.in", "p/sample/../sample"] {
+    symlink("p/sample", desk.path("link")).unwrap();
+    for part in [
+        "p",
+        "p/sample",
+        "p/sample/1.in",
+        "p/sample/../sample",
+        "link",
+    ] {
         desk.expect(&[part, "--cmd", "cat"], "AC", "");
     }
 }

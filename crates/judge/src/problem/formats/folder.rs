@@ -41,7 +41,7 @@ pub(crate) fn find(folder: &Path) -> Result<Vec<Case>> {
         )]);
     }
     let files = files_below(folder)?;
-    let (mut cases, used, rivals) = pair_up(folder, &files);
+    let (mut cases, used, doubts) = pair_up(folder, &files);
     if cases.is_empty() {
         let found = files
             .first()
@@ -53,7 +53,7 @@ pub(crate) fn find(folder: &Path) -> Result<Vec<Case>> {
         );
     }
     let unused = files.iter().filter(|file| !used.contains(*file)).sorted();
-    let mut warnings = unused.filter_map(|it| why_unused(folder, it)).chain(rivals);
+    let mut warnings = unused.filter_map(|it| why_unused(folder, it)).chain(doubts);
     warnings.by_ref().take(WARNINGS_SHOWN).for_each(warn);
     if let more @ 1.. = warnings.count() {
         warn(format!("and {more} more files like these"));
@@ -91,33 +91,44 @@ pub(super) fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// The cases, every file that is part of one, and a warning for each whose answer is in doubt.
+/// The cases, every file that is part of one, and a warning for each choice that is in doubt.
 fn pair_up(folder: &Path, files: &[PathBuf]) -> (Vec<Case>, HashSet<PathBuf>, Vec<String>) {
     let looks = files.iter().map(|file| (naming::look_of(file), file));
-    let looks = looks.sorted().collect_vec();
-    let has_plain_inputs = looks
-        .first()
-        .is_some_and(|(look, _)| *look == Look::PlainInput);
+    let mut looks = looks.filter(|it| it.0 != Look::Other).collect_vec();
+    looks.sort_by_key(|&(look, file)| (look, file.as_os_str()));
+    let surest = looks.first().map(|(look, _)| *look);
     let (mut cases, mut used, mut names) = (Vec::new(), HashSet::new(), HashSet::new());
-    let (mut listings, mut rivals) = (Listings::default(), Vec::new());
+    let (mut listings, mut doubts) = (Listings::default(), Vec::new());
     for (look, input) in looks {
-        if look == Look::Other || used.contains(input) {
+        if used.contains(input) {
             continue;
         }
-        let answers = listings.answers_to(input);
-        let needs_no_answer =
-            look == Look::PlainInput || look == Look::NumberedInput && !has_plain_inputs;
+        let mut answers = listings.answers_to(input);
+        // The executable `p1` has no claim on the answer of `p1.in`.
+        answers.retain(|answer| look == Look::PlainInput || !used.contains(answer));
+        let needs_no_answer = Some(look) == surest && look != Look::Possible;
         if answers.is_empty() && !needs_no_answer {
             continue;
         }
         let path = input.strip_prefix(folder).unwrap_or(input);
+        // Beside real cases, `input.txt` and `output.txt` are what the last run by hand left.
+        let is_numbered = || {
+            path.to_string_lossy()
+                .contains(|c: char| c.is_ascii_digit())
+        };
+        if look == Look::Possible && surest == Some(Look::PlainInput) && !is_numbered() {
+            let why = "beside NAME.in files, an input of another naming needs a number";
+            doubts.push(format!("{} is not used: {why}", input.display()));
+            used.extend(answers.into_iter().chain([input.clone()]));
+            continue;
+        }
         let name = Some(naming::case_name(path)).filter(|name| names.insert(name.clone()));
         let name = name.unwrap_or_else(|| path.to_string_lossy().into());
         cases.push(Case::new(name, input.clone(), answers.first().cloned()));
-        rivals.extend(rival(&answers));
+        doubts.extend(rival(&answers));
         used.extend(answers.into_iter().chain([input.clone()]));
     }
-    (cases, used, rivals)
+    (cases, used, doubts)
 }
 
 /// `NAME.ans` leaves no doubt, but `NAME.out` may be what some solution wrote.
@@ -138,15 +149,25 @@ fn why_unused(folder: &Path, file: &Path) -> Option<String> {
     Some(format!("{} is not used: {}", file.display(), why?))
 }
 
+/// Some `NAME.in` that is in `folder` itself.
+pub(crate) fn own_input(folder: &Path) -> Option<PathBuf> {
+    let entries = folder.read_dir().ok()?.flatten();
+    let visible = entries.filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."));
+    (visible.map(|entry| entry.path()))
+        .find(|file| naming::look_of(file) == Look::PlainInput && file.is_file())
+}
+
 /// Points out checkers, and other judges' settings, in a folder that has no settings that we read.
 pub(crate) fn warn_of_foreign_files(folder: &Path) {
     let entries = folder.read_dir().into_iter().flatten().flatten();
-    for file in entries.map(|entry| entry.path()).sorted() {
-        let is_tool = TOOLS.iter().any(|it| file.file_stem() == Some(it.as_ref()));
-        if is_tool || FOREIGN_SETTINGS.iter().any(|name| file.ends_with(name)) {
-            let advice = "limits and checkers are set in a problem.toml";
-            warn(format!("{} is not used: {advice}", file.display()));
-        }
+    let names = entries.flat_map(|entry| entry.file_name().into_string());
+    let is_foreign = |name: &String| {
+        let stem = name.rsplit_once('.').map_or(&name[..], |(stem, _)| stem);
+        TOOLS.contains(&stem) || FOREIGN_SETTINGS.contains(&&name[..])
+    };
+    for file in names.filter(is_foreign).sorted().map(|it| folder.join(it)) {
+        let advice = "limits and checkers are set in a problem.toml";
+        warn(format!("{} is not used: {advice}", file.display()));
     }
 }
 

@@ -27,7 +27,11 @@ const PACKAGES: [(&str, Reader); 3] = [
 
 /// Whether `folder` has a problem's settings.
 pub(super) fn is_home(folder: &Path) -> bool {
-    is_settings_file(&folder.join(toml_file::FILE_NAME)) || package_in(folder).is_some()
+    has_own_settings(folder) || package_in(folder).is_some()
+}
+
+pub(super) fn has_own_settings(folder: &Path) -> bool {
+    is_settings_file(&folder.join(toml_file::FILE_NAME))
 }
 
 fn is_settings_file(file: &Path) -> bool {
@@ -52,8 +56,7 @@ pub(super) fn read(home: &Path) -> Result<(Settings, PathBuf)> {
         anyhow::Ok((settings, file))
     };
     let package = package_in(home);
-    let has_own = is_settings_file(&home.join(toml_file::FILE_NAME));
-    if let (Some(package), false) = (package, has_own) {
+    if let (Some(package), false) = (package, has_own_settings(home)) {
         return read(package);
     }
     let (own, file) = read((toml_file::FILE_NAME, toml_file::read))?;

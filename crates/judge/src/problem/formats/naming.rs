@@ -17,6 +17,8 @@ const ANSWER_WORDS: [&str; 12] = [
     "ans", "answer", "answers", "expected", "out", "sol", "a", "output", "outputs", "exp", "ok",
     "o",
 ];
+/// Those of `NAME.in`, in order of preference. `NAME.o` and `NAME.output` are left by compilers and runs.
+const PLAIN_ANSWER_WORDS: [&str; 8] = ["ans", "out", "sol", "a", "expected", "answer", "exp", "ok"];
 /// Those that mean something else as often, as in `a.cpp` and `main.o`.
 const VAGUE_WORDS: [&str; 4] = ["a", "o", "ok", "exp"];
 const DATA_EXTENSIONS: [&str; 3] = ["", "txt", "dat"];
@@ -28,6 +30,8 @@ pub(super) enum Look {
     PlainInput,
     /// Marked, and numbered or in a marked folder.
     NumberedInput,
+    /// `01`
+    BareNumber,
     /// An input if it has an answer.
     Possible,
     Other,
@@ -98,6 +102,8 @@ impl Name {
             Look::Other
         } else if has_extension || (is_in_folder || is_marked) && self.is_numbered() {
             Look::NumberedInput
+        } else if self.file.parse::<u64>().is_ok() {
+            Look::BareNumber
         } else if is_in_folder || is_marked || self.is_numbered() {
             Look::Possible
         } else {
@@ -141,16 +147,20 @@ pub(super) fn why_left_out(file: &Path) -> Option<&'static str> {
         is_wrapped.then_some("it looks like an input, but for its extension")
     } else {
         let is_bare_number = case_name(Path::new(&name.file)).parse::<u64>().is_ok();
-        (is_marked || is_bare_number).then_some("it looks like an input, and has no answer")
+        let has_word_within = name.file.contains("input") || name.file.contains("stdin");
+        (is_marked || is_bare_number || has_word_within)
+            .then_some("it looks like an input, and has no answer")
     }
 }
 
 /// The names that an answer to `input` may have, the best first.
 fn answer_names(input: &Path) -> Vec<OsString> {
     let (name, own) = (Name::of(input), input.file_name().unwrap_or_default());
-    let with_extension = |word| Path::new(own).with_extension(word).into_os_string();
+    let stem = input.file_stem().unwrap_or_default();
+    let with_extension = |word: &str| [stem, word.as_ref()].join(".".as_ref());
     let text = own.to_string_lossy();
     let mut names = match name.input_word() {
+        _ if name.extension() == "in" => PLAIN_ANSWER_WORDS.map(with_extension).into(),
         _ if INPUT_WORDS.contains(&name.extension()) => ANSWER_WORDS.map(with_extension).into(),
         Some(place) => {
             let (before, after) = (&text[..place.start], &text[place.end..]);
