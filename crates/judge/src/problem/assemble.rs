@@ -17,6 +17,14 @@ impl Settings {
     /// The problem that was `asked` for, whose files are in `home`, with the cases that these settings list.
     pub(super) fn into_problem(self, asked: &str, home: &Path) -> Result<Problem> {
         let (name, puzzle) = self.identify(asked)?;
+        ensure!(
+            self.checker.is_none() || !self.has_kattis_interactor(),
+            "a kattis [interactor] leaves no output for a [checker]"
+        );
+        ensure!(
+            self.interactor.is_none() || (&self.input_file, &self.output_file) == (&None, &None),
+            "`input_file` and `output_file` are not supported with an interactor"
+        );
         let mut problem = Problem::new(&name);
         if let Some(puzzle) = puzzle {
             problem.limits = puzzle.limits();

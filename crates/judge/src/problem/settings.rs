@@ -159,10 +159,22 @@ impl CheckerTable {
 }
 
 impl Settings {
+    pub fn has_kattis_interactor(&self) -> bool {
+        (self.interactor.as_ref()).is_some_and(|it| it.kind == CheckerKind::Kattis)
+    }
+
     /// These settings, and the package's where these say nothing.
-    pub fn over(self, package: Self) -> Self {
+    pub fn over(self, mut package: Self) -> Self {
         fn either<T>(own: Vec<T>, other: Vec<T>) -> Vec<T> {
             if own.is_empty() { other } else { own }
+        }
+        // The cases' arguments were meant for the package's validator, and would hide the new one's.
+        if self.interactor.is_some() || self.checker.is_some() && package.interactor.is_none() {
+            (package.case.iter_mut()).for_each(|case| case.checker_args = None);
+        }
+        // A Kattis interactor has the last word.
+        if self.has_kattis_interactor() {
+            package.checker = None;
         }
         Self {
             problem: self.problem.or(package.problem),

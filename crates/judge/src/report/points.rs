@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::check::Mark;
+use crate::check::{Mark, POINTS_SLACK};
 use crate::problem::{Earned, Problem, Total};
 use crate::run::CaseReport;
 
@@ -43,13 +43,21 @@ impl Points {
                     points: reports.iter().map(|it| earned(it).points).sum(),
                 };
                 let most = out_of.unwrap_or(f64::INFINITY) * problem.cases.len() as f64;
-                vec![Total {
+                let whole = Total {
                     name: String::new(),
                     earned,
                     most,
-                }]
+                };
+                Vec::from_iter((reports.len() == problem.cases.len()).then_some(whole))
             }
         };
+        let is_too_much = |it: &&Total| it.earned.points > it.most + POINTS_SLACK;
+        if let Some(total) = totals.iter().rfind(is_too_much) {
+            let (name, points) = (&problem.name, describe(total));
+            let place = [name, &total.name].map(String::as_str).join("/");
+            let place = place.trim_end_matches('/');
+            super::warn(format!("the checker gives too much: {points} for {place}"));
+        }
         Some(Self {
             problem: problem.name.clone(),
             totals,

@@ -101,6 +101,12 @@ fn examine(problem: &Problem, solution: &Solution, entrant: Option<&Entrant>) ->
             return (finding, error.root_cause().to_string());
         }
     };
+    let is_idle = |rule: &&Expectation| !problem.cases.iter().any(|case| rule.is_about(case));
+    if let Some(rule) = solution.expect.iter().find(is_idle) {
+        let patterns = rule.cases.join(" or ");
+        let why = format!("it is filed under a verdict on {patterns}, and there is no such case");
+        return (Finding::Differs, why);
+    }
     let mut reports = Vec::new();
     for case in &problem.cases {
         let known = timed.iter().find(|report| report.name == case.name);

@@ -46,6 +46,40 @@ fn flags_are_inherited_and_hold_for_a_part_too() {
 }
 
 #[test]
+fn a_checker_in_problem_toml_gets_its_own_flags() {
+    let own = "package = true\nchecker = { type = 'kattis-default', args = ['case_sensitive'] }";
+    let desk = package("", &[("problem.toml", own)]);
+    assert_eq!(verdicts(&desk, "p", "tr b B"), "AC WA AC AC");
+}
+
+#[test]
+fn settings_that_could_not_be_followed_are_refused() {
+    let talk = "package = true\ninteractor = { type = 'kattis', command = 'true' }";
+    let checked = format!("{talk}\nchecker.type = 'tokens'");
+    let filed = format!("{talk}\ninput_file = 'in'");
+    let forgiving = "grader_flags: ignore_sample";
+    for (file, text, words) in [
+        ("data/testdata.yaml", forgiving, "`ignore_sample`"),
+        ("problem.toml", &checked, "no output for a [checker]"),
+        ("problem.toml", &filed, "`input_file`"),
+    ] {
+        package("", &[(file, text)]).expect_refusal(&["p", "--cmd", "cat"], words);
+    }
+}
+
+#[test]
+fn an_expectation_that_is_about_nothing_is_named() {
+    let rules = "accepted/a.sh: {secret/g3: {permitted: [AC]}}\nacepted: {score: 1}";
+    let files = [
+        ("submissions/accepted/a.sh", "cat"),
+        ("submissions/submissions.yaml", rules),
+    ];
+    let said = package(FINAL, &files).said(&[&["verify", "p"]], 1);
+    assert_has(&said, "on secret/g3, and there is no such case");
+    assert_has(&said, "`acepted` in submissions.yaml is not used");
+}
+
+#[test]
 fn limits_come_from_the_package_or_from_its_solutions() {
     let heading = |desk: &Desk| desk.said(&[&["run", "p", "--cmd", "cat"]], 0);
     let desk = package(

@@ -133,3 +133,28 @@ fn groups_that_make_no_sense_are_refused() {
         desk.expect_refusal(&["p", "--cmd", "cat"], words);
     }
 }
+
+#[test]
+fn a_run_that_stops_early_has_no_total() {
+    let desk = obedient("testlib", "");
+    desk.write_cases("p", &[("2", "")]);
+    let run = [
+        "run",
+        "p",
+        "-x",
+        "--json=-",
+        "--cmd",
+        "echo echo Incorrect; echo echo 0",
+    ];
+    assert_has(
+        &desk.said(&[&run], 1),
+        r#""max_points": null, "points": null"#,
+    );
+}
+
+#[test]
+fn more_points_than_there_are_is_pointed_out() {
+    let desk = obedient("testlib", "[[group]]\npoints = 10\ncase_points = inf");
+    let run = ["run", "p", "--cmd", "echo 'echo points 50 >&2; exit 7'"];
+    assert_has(&desk.said(&[&run], 1), "too much: 50 of 10 points for p");
+}

@@ -24,8 +24,11 @@ pub(super) fn read(home: &Path) -> Result<Settings> {
     refuse_unsupported(root)?;
     let judging = one(root, "judging")?;
     let testset = main_testset(judging)?;
+    let is_interactive = !all(root, "assets/interactor").is_empty();
     let file_name = |key| {
-        let name = judging.attribute(key).map(String::from);
+        // In an interactive problem, these are the interactor's files.
+        let name = judging.attribute(key).filter(|_| !is_interactive);
+        let name = name.map(String::from);
         name.filter(|name| !["", "stdin", "stdout"].contains(&name.as_str()))
     };
     let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");

@@ -189,6 +189,9 @@ impl Walk<'_> {
             let arguments = inherited.changed_by(&mut yaml)?;
             let is_custom = yaml.text("grading")?.is_some_and(|it| it != "default");
             ensure!(!is_custom, "custom graders are not supported");
+            if !self.package.is_scored {
+                grading::require_every_case(yaml.clone())?;
+            }
             yaml.clone().finish(&format!("{HARMLESS} {others}"))?;
             Ok((arguments, yaml))
         };

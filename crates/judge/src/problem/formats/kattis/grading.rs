@@ -63,6 +63,16 @@ pub(super) fn groups(
     Ok(tables)
 }
 
+/// Without points there are no groups, so no failure can be forgiven.
+pub(super) fn require_every_case(mut yaml: Map) -> Result<()> {
+    let forgiving = ["ignore_sample", "always_accept", "accept_if_any_accepted"];
+    let flags = yaml.words("grader_flags")?.unwrap_or_default();
+    match flags.iter().find(|it| forgiving.contains(&it.as_str())) {
+        Some(flag) => bail!("the grader flag `{flag}` is not supported in a pass-fail problem"),
+        None => Ok(()),
+    }
+}
+
 fn legacy(
     package: &Package,
     folder: &Folder,

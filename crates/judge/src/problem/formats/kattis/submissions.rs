@@ -1,12 +1,14 @@
 //! A package's example submissions, and what their folders and `submissions.yaml` expect of them.
 
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 
 use super::yaml::{self, Map};
 use super::{Package, Version, entries, last_part};
 use crate::Verdict::{self, *};
 use crate::problem::case::is_within;
 use crate::problem::{Expectation, Solution};
+use crate::report::warn;
 
 /// The format knows four verdicts. Too much output is a wrong answer to some judges and a crash to others.
 const AC: &[Verdict] = &[Accepted, Partial];
@@ -44,6 +46,15 @@ pub(super) fn read(package: &Package) -> Result<Vec<Solution>> {
             }
             solution.expect.extend(usual);
             solutions.push(solution);
+        }
+    }
+    for (pattern, _) in &rules {
+        let patterns = expand(pattern)?;
+        let mut pairs = solutions.iter().cartesian_product(&patterns);
+        if !pairs.any(|(solution, pattern)| is_within(&solution.name, pattern)) {
+            warn(format!(
+                "`{pattern}` in submissions.yaml is not used: there is no such submission"
+            ));
         }
     }
     Ok(solutions)
