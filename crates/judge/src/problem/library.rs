@@ -144,7 +144,8 @@ fn load(name: &str, home: Option<&Path>, focus: Option<&Path>) -> Result<Problem
         }
         let place = without_dots(focus).unwrap_or_default();
         let is_inside = place.starts_with(&home) && !file.as_os_str().is_empty();
-        if is_inside && problem.cases.is_empty() && missing.is_none() && !groups.is_empty() {
+        let needs_all = !groups.is_empty() || problem.timing.is_some();
+        if is_inside && problem.cases.is_empty() && missing.is_none() && needs_all {
             problem.cases = folder::find(&home)?;
         }
         let has_own = problem.cases.iter().any(|it| it.input.starts_with(&place));
@@ -154,6 +155,7 @@ fn load(name: &str, home: Option<&Path>, focus: Option<&Path>) -> Result<Problem
         }
         if !is_own || problem.cases.is_empty() {
             problem.other_cases = mem::replace(&mut problem.cases, folder::find(focus)?);
+            problem.cases_are_foreign = !problem.other_cases.is_empty();
             return Ok(problem);
         }
         problem.groups = Groups::new(groups, &mut problem.cases).with_context(in_file)?;

@@ -46,7 +46,9 @@ pub(crate) struct Problem {
     /// The cases to judge, in order.
     pub cases: Vec<Case>,
     /// The cases that the user did not pick.
-    pub other_cases: Vec<Case>,
+    other_cases: Vec<Case>,
+    /// Whether `cases` came from elsewhere, in place of the problem's own.
+    cases_are_foreign: bool,
     /// Only in a problem that has points.
     pub groups: Option<Groups>,
     /// The problem's own solutions, right and wrong.
@@ -69,9 +71,16 @@ impl Problem {
             builder: Arc::default(),
             cases: Vec::new(),
             other_cases: Vec::new(),
+            cases_are_foreign: false,
             groups: None,
             solutions: Vec::new(),
         }
+    }
+
+    /// The whole problem's cases, whichever are to be judged.
+    pub fn own_cases(&self) -> impl Iterator<Item = &Case> + Clone {
+        let picked = self.cases.iter().filter(|_| !self.cases_are_foreign);
+        picked.chain(&self.other_cases)
     }
 
     /// A default output limit leaves room for twice the answer.
@@ -102,7 +111,7 @@ impl Problem {
 
     fn keep_cases(&mut self, is_kept: impl Fn(&Case) -> bool) {
         let others = self.cases.extract_if(.., |case| !is_kept(case));
-        self.other_cases.extend(others);
+        (self.other_cases).extend(others.filter(|_| !self.cases_are_foreign));
     }
 }
 

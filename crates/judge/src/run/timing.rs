@@ -38,9 +38,8 @@ pub(crate) fn settle(problem: &mut Problem) -> Result<()> {
     };
     let timed = problem.solutions.iter().filter(|it| it.is_timed());
     let sources = timed.map(|it| it.source().stamp()).collect_vec();
-    let cases = problem.cases.iter().chain(&problem.other_cases);
-    let inputs = cases
-        .map(|case| cache::stamp(&case.input))
+    let inputs = (problem.own_cases())
+        .map(|case| (cache::stamp(&case.input), &case.arguments))
         .sorted()
         .collect_vec();
     let entry = cache::Entry::new(cache::digest((&sources, inputs, problem.builder.stamp())));
@@ -73,7 +72,7 @@ pub(super) fn enter(
     let enter = |solution: &Solution| {
         let (source, memory_mb) = (solution.source(), problem.limits.memory_mb);
         let program = problem.builder.build(&source, Role::OwnSolution, memory_mb);
-        let cases = problem.cases.iter().chain(&problem.other_cases);
+        let cases = problem.own_cases();
         let cases = cases.filter(|case| timing.is_some() && solution.is_timed_on(case));
         let reports = program
             .iter()

@@ -132,9 +132,11 @@ impl Builder {
             .with_context(|| format!("cannot build {}", source.path.display()))
     }
 
-    /// Changes when the commands of a language do.
+    /// Changes when the commands of a language do, or what is added to a solution.
     pub fn stamp(&self) -> u64 {
-        cache::digest(language::all(&self.languages).ok())
+        let supplied = self.supplied.values().map(|it| Source::new(it).stamp());
+        let languages = language::all(&self.languages).ok();
+        cache::digest((languages, &self.constants, supplied.collect_vec()))
     }
 
     fn try_to_build(&self, source: &Source, role: Role, memory_mb: u64) -> Result<Program> {
