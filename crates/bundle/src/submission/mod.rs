@@ -217,11 +217,9 @@ fn attempt(
     notes.extend(shrinker.into_notes());
     notes.extend(review(&remarks, checker, inlined)?);
     let (size, limit) = (size(&text), options.limit);
-    let advice = match (options.minify, foreign.is_empty()) {
-        (false, true) => "; try --minify",
-        (false, false) => "; try --minify, or --keep for a crate that the judge provides",
-        (true, false) => "; try --keep for a crate that the judge provides",
-        (true, true) => "",
+    let advice = match foreign.is_empty() {
+        true => "",
+        false => "; try --keep for a crate that the judge provides",
     };
     ensure!(
         size <= limit,

@@ -139,29 +139,33 @@ impl<'a> Shrinker<'a> {
                     .apply(name, &plan(&self.code, self.steps.checker.compiler)?)?;
                 (self.code, self.passes_made) = (code, self.passes_made + 1);
             }
-            let (is_smallest, lints) = (self.passes_made == PASSES.len(), LINTS_OF_SHORT_NAMES);
-            if self.minify && !is_smallest {
+            let (has_all_passes, lints) = (self.passes_made == PASSES.len(), LINTS_OF_SHORT_NAMES);
+            if self.minify && !has_all_passes {
                 continue;
             }
             let source = Source::lex(&self.code)?;
-            let step = respacing(&source, |verbatim| {
-                spacing::print(&source, !self.minify, verbatim)
-            });
-            if (is_smallest || fits(&step.everywhere(), lints))
-                && let code = self.steps.apply("respacing", &step)?
-                && (is_smallest || fits(&code, lints))
-            {
-                let form = if self.minify {
-                    "minified"
-                } else {
-                    PASSES[self.passes_made - 1].2
-                };
-                return Ok(Draft {
-                    code,
-                    lints,
-                    form,
-                    is_smallest,
+            // Line breaks go last.
+            for keeps_lines in [true, false] {
+                let is_last = has_all_passes && !keeps_lines;
+                let step = respacing(&source, |verbatim| {
+                    spacing::print(&source, keeps_lines, verbatim)
                 });
+                if (is_last || keeps_lines && !self.minify && fits(&step.everywhere(), lints))
+                    && let code = self.steps.apply("respacing", &step)?
+                    && (is_last || fits(&code, lints))
+                {
+                    let form = if is_last {
+                        "minified"
+                    } else {
+                        PASSES[self.passes_made - 1].2
+                    };
+                    return Ok(Draft {
+                        code,
+                        lints,
+                        form,
+                        is_smallest: is_last,
+                    });
+                }
             }
         }
     }

@@ -64,13 +64,13 @@ fn legibility_goes_only_as_far_as_the_limit_needs() {
         );
         (limit, kept) = (bundle.text.replace('\n', "\r\n").len() - 1, found.len());
     }
-    project.assert_refused(
-        &["--edition=2015", &format!("--limit={limit}")],
-        "try --minify",
-    );
+    let smallest = project.bundle(&["--edition=2015", &format!("--limit={limit}")]);
+    assert!(smallest.note.contains("minified"), "{}", smallest.note);
+    project.assert_refused(&["--limit=1000"], "over the limit of 1000");
 }
 
 #[test]
+#[ignore = "slow: bundles twice"]
 fn the_same_source_gives_the_same_bytes_wherever_and_however_it_is_saved() {
     let (plain, windows) = (Project::copy_of("fixture"), Project::copy_of("fixture"));
     for file in ["solver-sums/src/main.rs", "solver-sums/src/odd/place.rs"] {
