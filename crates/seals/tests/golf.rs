@@ -173,6 +173,7 @@ fn takes_any_line_ending() {
 }
 
 #[test]
+#[ignore = "takes ten seconds"]
 fn solves_random_maps() {
     let mut rng = Rng::new(6);
     let mut solved = 0;

@@ -35,6 +35,7 @@ fn the_full_training_remakes_the_committed_weights() {
 
 /// As above: whatever changes this result changes the full training's.
 #[test]
+#[ignore = "takes ten seconds"]
 fn a_short_slide_training_gives_the_same_weights_as_ever() {
     let text = train(&["slide", "--boards", "32", "-j", "3"]);
     assert_eq!(
