@@ -28,7 +28,7 @@ const WORK_PER_LAYER: u64 = 500;
 pub struct Temper {
     /// What each feature weighs.
     pub weights: Weights,
-    /// Whether it works out each position's [`Hull`], which takes several times as long.
+    /// Whether it works out each position's `Hull`, which takes several times as long.
     pub is_wary: bool,
 }
 

@@ -93,7 +93,7 @@ macro_rules! suite {
 
 suite! { rust, golfed(Entry::RUST) }
 suite! { #[ignore = "slow: runs rustc"] rust_short, golfed(Entry::RUST_SHORT) }
-suite! { rust_golf, golfed(Entry::RUST_GOLF) }
+suite! { #[ignore = "slow: runs rustc"] rust_golf, golfed(Entry::RUST_GOLF) }
 suite! { perl, golfed(Entry::PERL) }
 suite! { perl_twin, twin(Entry::PERL) }
 suite! { #[ignore = "slow: runs rustc"] rust_legacy, golfed(Entry::RUST_LEGACY) }
@@ -114,7 +114,7 @@ fn those_with_ignored_suites_shove_one_grid() {
     .map(twin);
     for entry in twins
         .into_iter()
-        .chain([Entry::RUST_SHORT, Entry::RUST_LEGACY].map(golfed))
+        .chain([Entry::RUST_SHORT, Entry::RUST_GOLF, Entry::RUST_LEGACY].map(golfed))
     {
         assert_accepted(entry.check(&grid), &grid);
     }
