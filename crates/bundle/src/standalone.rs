@@ -21,6 +21,14 @@ const FLAGS: [&str; 7] = [
     "-Cstrip=symbols",
 ];
 
+/// These spare a tenth of the size, and cost `seals` no instructions: no tables for
+/// unwinding, no padding between segments, and no second copies of loops.
+const LEAN: [&str; 3] = [
+    "-Cforce-unwind-tables=no",
+    "-Clink-arg=-Wl,-z,noseparate-code,--no-eh-frame-hdr,--build-id=none",
+    "-Cllvm-args=-unswitch-threshold=0 -unroll-runtime=false",
+];
+
 /// What to build.
 pub(crate) struct Job<'a> {
     pub(crate) program: &'a Program,
@@ -131,7 +139,7 @@ impl Job<'_> {
             .arg(package.join("Cargo.toml"))
             .arg("--target-dir")
             .arg(cache);
-        cargo.arg("--").args(&self.program.checks);
+        cargo.arg("--").args(LEAN).args(&self.program.checks);
         cargo
             .env("RUSTC", &self.rustc.path)
             .env("RUSTC_BOOTSTRAP", "1");
