@@ -132,7 +132,7 @@ fn a_made_map_has_the_size_the_seals_and_the_length_ordered() {
 fn an_order_that_cannot_be_met_gets_no_map() {
     for (options, code, cause) in [
         (
-            "--size 5,3 --seals 2 --moves 2 --seconds 0",
+            "--size 7,7 --seals 3 --moves 9 --seconds 0",
             3,
             "the closest length found is 1",
         ),
@@ -142,6 +142,7 @@ fn an_order_that_cannot_be_met_gets_no_map() {
             "a side must be 5 or more",
         ),
         ("--size 5,5 --seals 9 --moves 1", 2, "too little ice"),
+        ("--size 7,7 --seals 2 --moves 2", 2, "with two seals"),
         ("--size 7 --seals 2 --moves 1", 2, "two numbers"),
     ] {
         let output = run(&format!("seals-make {options}")).output().unwrap();

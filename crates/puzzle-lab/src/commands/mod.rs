@@ -58,7 +58,11 @@ impl Jobs {
 }
 
 fn parse_seconds(text: &str) -> Result<Duration> {
-    Ok(Duration::try_from_secs_f64(text.parse()?)?)
+    let seconds = text
+        .parse()
+        .ok()
+        .and_then(|it| Duration::try_from_secs_f64(it).ok());
+    seconds.context("it must be a number of seconds, from 0 up")
 }
 
 /// From now on Ctrl-C only raises this flag, and so does a request to end.

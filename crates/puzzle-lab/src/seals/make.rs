@@ -47,6 +47,8 @@ impl Order {
             Some("a side must be 5 or more: the border, a run-up, the transmitter and a blocker")
         } else if (self.width - 2) * (self.height - 2) <= self.seals {
             Some("there is too little ice for the seals and the transmitter")
+        } else if self.seals == 2 && self.moves > 1 {
+            Some("with two seals a shortest answer has one move")
         } else {
             None
         }

@@ -118,6 +118,16 @@ fn collect(
             rows = &rows[size.height..];
         } else {
             let size = given.map_or_else(|| flat::size(row, size_line), Ok)?;
+            // Only the size line shows which way round a board on one line lies.
+            let is_turned = |line: &&Row| {
+                line.sides() == Some((size.height, size.width)) && line.orders_sides()
+            };
+            if let Some(line) = size_line.filter(is_turned)
+                && size.width != size.height
+                && row.marked_size().is_none()
+            {
+                return Err(line.error(format!("this size is not the {size} of --size")));
+            }
             entries.push(flat::read(row, size, beside)?);
             rows = &rows[1..];
         }

@@ -139,5 +139,7 @@ fn errors_name_the_line_and_the_cause() {
         let error = clean(input, None).unwrap_err();
         assert!(error.starts_with(message), "{error}");
     }
+    let turned = clean("2x3\n1 2 3 0 4 5", Size::new(3, 2).ok()).unwrap_err();
+    assert!(turned.starts_with("line 1: this size is not"), "{turned}");
     assert!(parse(io::repeat(b'1'), None).is_err());
 }
