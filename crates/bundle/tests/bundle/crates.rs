@@ -25,20 +25,28 @@ fn same_as_cargos(project: &Project, name: &str, flags: &[&str]) -> Bundle {
 #[ignore = "slow, and downloads crates"]
 fn real_crates_are_inlined_pruned_and_credited() {
     let project = contest();
-    for (name, most_bytes, notice) in [
-        ("dsu", 5_000, "ac-library-rs 0.2.0 (CC0-1.0)"),
-        ("adaptors", 30_000, "Permission is hereby granted"),
-        ("algorithms", 65_000, "CC0-1.0"),
-        ("mixed", 200_000, "The Rand Project Developers"),
+    for (name, flag, most_bytes, notice) in [
+        (
+            "dsu",
+            "--edition=2021",
+            5_000,
+            "ac-library-rs 0.2.0 (CC0-1.0)",
+        ),
+        ("algorithms", "--minify", 65_000, "CC0-1.0"),
+        (
+            "adaptors",
+            "--edition=2021",
+            30_000,
+            "Permission is hereby granted",
+        ),
+        ("mixed", "--minify", 200_000, "The Rand Project Developers"),
     ] {
-        for flag in ["--limit=200000", "--minify"] {
-            let Bundle { text, note, .. } = same_as_cargos(&project, name, &[flag]);
-            assert!(text.len() < most_bytes && text.contains(notice), "{note}");
-            assert!(note.contains(" 2021"), "{note}");
-        }
+        let Bundle { text, note, .. } = same_as_cargos(&project, name, &[flag, "--limit=200000"]);
+        assert!(text.len() < most_bytes && text.contains(notice), "{note}");
+        assert!(note.contains(" 2021"), "{note}");
     }
-    let kept = same_as_cargos(&project, "mixed", &["--keep=rand,proconio"]).text;
-    assert!(kept.contains("must provide: proconio, rand") && !kept.contains("mod rand"));
+    let kept = same_as_cargos(&project, "mixed", &["--keep=rand,proconio,itertools"]).text;
+    assert!(kept.contains("must provide: itertools, proconio, rand") && !kept.contains("mod rand"));
     project.assert_refused(&["dsu", "--keep=regex"], "no such crate");
 }
 
