@@ -10,8 +10,7 @@ use super::{Input, Limits, Program, Run};
 /// Fails, for programs cannot be run here.
 pub fn require_support() -> io::Result<()> {
     let message = format!(
-        "running programs needs Linux or macOS (process groups, wait4 and a view of the process \
-         table), and this is {}; on Windows, use WSL. Checking, making and drawing cases works here",
+        "running programs needs Linux, and this is {}. Checking, making and drawing cases works here",
         std::env::consts::OS
     );
     Err(io::Error::new(io::ErrorKind::Unsupported, message))
