@@ -10,6 +10,8 @@ pub mod seals;
 pub mod shove_quine;
 #[doc(hidden)]
 pub mod text;
+#[doc(hidden)]
+pub mod words;
 
 mod direction;
 mod grade;

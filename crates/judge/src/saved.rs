@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use judge_rules::words::end_lines_alike;
 
 use crate::text;
 
@@ -58,15 +59,7 @@ pub(crate) fn tidy(bytes: Vec<u8>) -> Vec<u8> {
     if bytes.starts_with(UTF8_BOM) {
         bytes.drain(..UTF8_BOM.len());
     }
-    let mut after_return = false;
-    bytes.retain_mut(|byte| {
-        let is_second_half = after_return && *byte == b'\n';
-        after_return = *byte == b'\r';
-        if after_return {
-            *byte = b'\n';
-        }
-        !is_second_half
-    });
+    end_lines_alike(&mut bytes);
     bytes
 }
 

@@ -1,42 +1,30 @@
 //! Compares an output with the expected one, word by word.
 
 use anyhow::{Context, Result, bail, ensure};
-use itertools::Itertools;
+use judge_rules::words::{Likeness, Word, line_of};
 
 use crate::saved::tidy;
 use crate::{Grade, Verdict, text};
 
-/// How alike two texts must be.
+/// The checker that needs no program.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Tokens {
-    /// The errors allowed in a number; either will do. Without them, numbers are just words.
-    absolute: Option<f64>,
-    relative: Option<f64>,
-    ignore_case: bool,
-    exact_spaces: bool,
-    /// Whether this is Kattis's default validator, which knows the case of ASCII letters only, and takes
-    /// a vertical tab for a space.
-    is_kattis: bool,
-}
-
-/// A word and the place where it starts. At the end of a text it is empty.
-type Word<'a> = (usize, &'a [u8]);
+pub(crate) struct Tokens(Likeness);
 
 impl Tokens {
     pub fn new(tolerance: Option<f64>, ignore_case: bool) -> Result<Self> {
         let tolerance = tolerance.map(sound).transpose()?;
-        Ok(Self {
+        Ok(Self(Likeness {
             absolute: tolerance,
             relative: tolerance,
             ignore_case,
-            ..Self::default()
-        })
+            ..Likeness::default()
+        }))
     }
 
     /// Kattis's default output validator, with these arguments.
     pub fn kattis(flags: &[String]) -> Result<Self> {
-        let mut tokens = Self::new(None, true)?;
-        tokens.is_kattis = true;
+        let Self(mut tokens) = Self::new(None, true)?;
+        tokens.is_c_locale = true;
         let mut flags = flags.iter();
         while let Some(flag) = flags.next() {
             let mut tolerance = || {
@@ -57,16 +45,16 @@ impl Tokens {
                 _ => bail!("the default validator has no flag `{flag}`"),
             }
         }
-        Ok(tokens)
+        Ok(Self(tokens))
     }
 
     pub(super) fn is_kattis(self) -> bool {
-        self.is_kattis
+        self.0.is_c_locale
     }
 
     /// An output as it is compared: tidied like the answer, unless its spaces count.
     pub fn prepare(self, output: &[u8]) -> Vec<u8> {
-        match self.exact_spaces {
+        match self.0.exact_spaces {
             true => output.into(),
             false => tidy(output.into()),
         }
@@ -77,11 +65,10 @@ impl Tokens {
         let Some([(at, found), (answer_at, wanted)]) = self.difference(output, answer) else {
             return Grade::new(Verdict::Accepted, "");
         };
-        let line_of = |text: &[u8]| 1 + text.iter().filter(|&&byte| byte == b'\n').count();
-        let line = line_of(&output[..at]);
+        let line = line_of(output, at);
         let mut message = match (found, wanted) {
             ([], _) => {
-                let (wanted, line) = (show(wanted), line_of(&answer[..answer_at]));
+                let (wanted, line) = (show(wanted), line_of(answer, answer_at));
                 format!("the output ends before {wanted}, on line {line} of the answer")
             }
             (_, []) => format!("line {line}: expected the end, found {}", show(found)),
@@ -100,34 +87,7 @@ impl Tokens {
 
     /// The first words of the output and of the answer that do not agree.
     pub fn difference<'a>(self, output: &'a [u8], answer: &'a [u8]) -> Option<[Word<'a>; 2]> {
-        let pairs = self.words(output).zip_longest(self.words(answer));
-        let mut pairs = pairs.map(|pair| pair.or((output.len(), &[]), (answer.len(), &[])));
-        (pairs.find(|(found, wanted)| !self.agree(found.1, wanted.1))).map(Into::into)
-    }
-
-    /// Where spaces count, a run of them is a word too.
-    fn words(self, text: &[u8]) -> impl Iterator<Item = Word<'_>> {
-        let is_space = move |byte: u8| byte.is_ascii_whitespace() || byte == 0x0b && self.is_kattis;
-        let runs = text.chunk_by(move |&a, &b| is_space(a) == is_space(b));
-        let words = runs.filter(move |run| self.exact_spaces || !is_space(run[0]));
-        words.map(move |word| (word.as_ptr().addr() - text.as_ptr().addr(), word))
-    }
-
-    fn agree(self, found: &[u8], wanted: &[u8]) -> bool {
-        let same_but_for_case = || match (str::from_utf8(found), str::from_utf8(wanted)) {
-            (Ok(a), Ok(b)) if !self.is_kattis => a.to_lowercase() == b.to_lowercase(),
-            _ => found.eq_ignore_ascii_case(wanted),
-        };
-        let close = || {
-            self.absolute.or(self.relative)?;
-            let (found, wanted) = (number(found)?, number(wanted)?);
-            let relative = self.relative.unwrap_or(0.0) * wanted.abs();
-            let allowed = relative.max(self.absolute.unwrap_or(0.0));
-            // Reading the three decimals rounded each, which must not push an error over the edge.
-            let rounding = f64::EPSILON * (wanted.abs() + 3.0 * allowed);
-            Some((found - wanted).abs() <= allowed + rounding.min(allowed))
-        };
-        found == wanted || self.ignore_case && same_but_for_case() || close() == Some(true)
+        self.0.difference(output, answer)
     }
 }
 
@@ -152,14 +112,6 @@ fn hidden_character(word: &[u8]) -> Option<&'static str> {
         })
 }
 
-fn number(word: &[u8]) -> Option<f64> {
-    str::from_utf8(word)
-        .ok()?
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())
-}
-
 fn show(word: &[u8]) -> String {
     text::quote(&String::from_utf8_lossy(&word[..word.len().min(200)]))
 }
@@ -180,6 +132,8 @@ fn show_difference(a: &[u8], b: &[u8]) -> (String, String) {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
+
     use super::*;
 
     fn message(tokens: Tokens, output: &str, answer: &str) -> String {

@@ -68,7 +68,7 @@ impl Choice {
                 let workspace = Workspace::read(cargo_in(checkout))?;
                 let solver = |name: &&str| workspace.solver(name).with_context(|| missing(name));
                 let solvers: Vec<_> = problems.iter().map(solver).try_collect()?;
-                workspace::build(cargo_in(checkout), &solvers)
+                workspace::build(cargo_in(checkout), workspace::JUDGED, &solvers)
             }
             None if self.bundle => bail!("--bundle needs the source: use scripts/judge.sh"),
             None => (problems.iter())

@@ -73,12 +73,27 @@ pub(crate) fn cargo_in(folder: &Path) -> Command {
     cargo
 }
 
+/// Cargo's arguments for the release profile.
+pub(crate) const RELEASE: &[&str] = &["--release"];
+
+/// The same without link-time optimisation, as an online judge compiles. That only shrinks the
+/// standard library's part of a solver, and takes four fifths of the build.
+pub(super) const JUDGED: &[&str] = &[
+    "--profile=judged",
+    "--config=profile.judged.inherits='release'",
+    "--config=profile.judged.lto='off'",
+];
+
 /// Builds the solvers side by side, and returns the paths that Cargo reports, in their order.
-pub(crate) fn build(mut cargo: Command, solvers: &[Solver]) -> Result<Vec<PathBuf>> {
+pub(crate) fn build(
+    mut cargo: Command,
+    profile: &[&str],
+    solvers: &[Solver],
+) -> Result<Vec<PathBuf>> {
     if solvers.is_empty() {
         return Ok(Vec::new());
     }
-    cargo.args(["build", "--quiet", "--release"]);
+    cargo.args(["build", "--quiet"]).args(profile);
     cargo.arg("--message-format=json-render-diagnostics");
     for Solver { package, binary } in solvers {
         cargo.args(["--package", package, "--bin", binary]);

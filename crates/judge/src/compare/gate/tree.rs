@@ -92,7 +92,7 @@ impl<'a> Tree<'a> {
         cargo.env("CARGO_PROFILE_RELEASE_DEBUG", "line-tables-only");
         let solver = |problem: &Problem| self.workspace.solver(&problem.name);
         let solvers: Vec<_> = problems.iter().filter_map(solver).collect();
-        let mut built = workspace::build(cargo, &solvers)?.into_iter();
+        let mut built = workspace::build(cargo, workspace::RELEASE, &solvers)?.into_iter();
         fs::create_dir_all(products)?;
         let copy = |problem: &Problem| {
             let built = solver(problem).and_then(|_| built.next());
