@@ -1,77 +1,50 @@
 //! Beam search: breadth-first, keeping of each layer only the most promising boards.
 
+use itertools::Itertools;
 use puzzle_core::direction::Direction;
 use puzzle_core::hash::slot;
 use rayon::prelude::*;
 
-use super::network::{Network, ONE_MOVE, State};
+use super::network::Network;
 use super::puzzle::Puzzle;
-use super::tree::{Cursor, Link, Tree};
+use super::tree::Tree;
 use super::vector::Instructions;
+use super::walk::{Child, GOAL, Walk};
 
 /// A layer is shared between threads in parts of at least so many boards.
 const SMALLEST_PART: usize = 128;
 
-/// What a place in the last layer takes: its children, their ranks, and its slots for hashes.
-const BYTES_PER_PLACE: usize = 400;
-
-/// A first move that does not get this far below the last layer's cut seldom leads into the next.
-const EXPECTED_GAIN: i32 = 3 * ONE_MOVE / 8;
-
-/// The goal's estimate: below every other.
-pub const GOAL: i32 = i32::MIN;
-
-#[derive(Clone, Copy)]
-pub struct Child {
-    pub link: Link,
-    pub estimate: i32,
-    hash: u64,
-}
-
-/// Expands a run of a layer's boards. Where the runs end has no effect on the result.
-struct Part {
-    cursor: Cursor,
-    children: Vec<Child>,
-}
+/// At most what a place in the last layer takes: its nodes, children, and slots for hashes.
+pub const BYTES_PER_PLACE: usize = 400;
 
 pub struct Beam<'a> {
-    pub tree: Tree<'a>,
-    /// For each cell, the ways out and where they lead.
-    exits: Vec<Vec<(Direction, usize)>>,
-    parts: Vec<Part>,
+    puzzle: &'a Puzzle,
+    /// In all its boards the blank is on a dark cell.
+    pub tree: Tree,
+    /// Each takes a branch of the tree. Where those end has no effect on the result.
+    walks: Vec<Walk<'a>>,
     /// Hashes of boards that were in a layer. To forget or mistake one costs only width.
     seen: Vec<u64>,
     /// Whether every board that could beat the record is still there, or seemed a repeat.
     pub is_whole: bool,
-    /// The estimate at which the last layer was full, if it was.
-    cut: Option<i32>,
 }
 
 impl<'a> Beam<'a> {
     /// A beam for a puzzle that takes more than one move, with room for layers of `width` boards.
     pub fn new(network: &'a Network, puzzle: &'a Puzzle, width: usize) -> Beam<'a> {
-        let (tree, size) = (Tree::new(network, puzzle), puzzle.size);
-        let threads = rayon::current_num_threads();
-        let parts = (width / SMALLEST_PART).clamp(1, 4 * threads - 3);
-        let part = |_| Part {
-            cursor: Cursor::new(&tree),
-            children: Vec::new(),
+        let blank = puzzle.blank as u8;
+        let tree = match puzzle.size.is_dark(puzzle.blank) {
+            true => Tree::new([[blank; 2]].into_iter()),
+            false => Tree::new(network.exits(blank).map(|cell| [blank, cell])),
         };
+        let parts = (width / SMALLEST_PART).clamp(1, 4 * rayon::current_num_threads() - 3);
         Beam {
-            exits: (0..size.cells())
-                .map(|cell| size.exits(cell).collect())
-                .collect(),
-            parts: (0..parts).map(part).collect(),
+            puzzle,
+            tree,
+            walks: (0..parts).map(|_| Walk::new(network, puzzle)).collect(),
             seen: vec![0; (4 * width).next_power_of_two().max(1 << 12)],
             is_whole: true,
-            cut: None,
-            tree,
         }
-    }
-
-    /// About the most memory that a beam takes to go so many moves.
-    pub fn bytes(width: usize, moves: usize) -> usize {
-        width * (size_of::<Link>() * moves / 2 + BYTES_PER_PLACE)
     }
 
     /// Keeps repeats from now on. They are told by hashes, which a proof must not trust.
@@ -79,130 +52,71 @@ impl<'a> Beam<'a> {
         self.seen.clear();
     }
 
+    /// How many moves lead to the last layer.
+    pub fn depth(&self) -> usize {
+        usize::from(!self.puzzle.size.is_dark(self.puzzle.blank))
+            + 2 * usize::from(self.tree.last_layer)
+    }
+
     pub fn children(&self) -> impl Iterator<Item = &Child> {
-        self.parts.iter().flat_map(|part| &part.children)
+        self.walks.iter().flat_map(|walk| &walk.children)
     }
 
     /// Lists the last layer's children that might lead to an answer of under `to_beat` moves.
-    ///
-    /// If it `is_choosy` it rates the first move too, and tries no second after a poor one.
-    pub fn expand(&mut self, cpu: impl Instructions, to_beat: usize, is_choosy: bool) {
-        let ceiling = self
-            .cut
-            .filter(|_| is_choosy)
-            .map(|cut| cut - EXPECTED_GAIN);
-        let (tree, exits) = (&self.tree, &self.exits[..]);
-        let room = to_beat.saturating_sub(tree.depth() + 2) as i32;
-        let share = tree.width().div_ceil(self.parts.len());
-        self.parts
-            .par_iter_mut()
-            .enumerate()
-            .for_each(|(index, part)| {
-                part.children.clear();
-                cpu.enable(
-                    #[inline(always)]
-                    || {
-                        for place in index * share..tree.width().min((index + 1) * share) {
-                            part.expand(cpu, tree, exits, place, room, ceiling);
-                        }
-                    },
-                );
-            });
+    pub fn expand(&mut self, cpu: impl Instructions, to_beat: usize) {
+        let room = to_beat as i32 - self.depth() as i32 - 2;
+        let (tree, branches) = (&self.tree, self.tree.branches(self.walks.len()));
+        self.walks.iter_mut().for_each(|walk| walk.children.clear());
+        (self.walks.par_iter_mut().zip(branches)).for_each(|(walk, branch)| {
+            cpu.enable(
+                #[inline(always)]
+                || walk.go(cpu, tree, &branch, room),
+            );
+        });
     }
 
     /// The moves to a child that is the goal.
     pub fn answer(&self) -> Option<Vec<Direction>> {
         let goal = self.children().find(|child| child.estimate == GOAL)?;
-        Some(self.tree.moves_to(goal.link))
+        let line = self.tree.moves_to(goal.parent as usize);
+        let cells = line.concat().into_iter().chain(goal.moves).map(usize::from);
+        let way = |(from, to)| Some(self.puzzle.size.exits(from).find(|exit| exit.1 == to)?.0);
+        let cells = [self.puzzle.blank].into_iter().chain(cells);
+        Some(cells.tuple_windows().filter_map(way).collect())
     }
 
     /// Makes a layer of the `width` children with the lowest estimates, less the repeats. `kept`
     /// hears of each one's place among the [`Beam::children`].
     pub fn select(&mut self, width: usize, mut kept: impl FnMut(usize)) {
-        // The place breaks ties, so that no layer is ever too wide.
-        let rank = |(place, child): (usize, &Child)| i64::from(child.estimate) << 32 | place as i64;
-        let mut ranks = Vec::new();
-        self.children()
-            .enumerate()
-            .for_each(|child| ranks.push(rank(child)));
-        let cut = match ranks.len() > width {
-            true => *ranks.select_nth_unstable(width).1,
-            false => i64::MAX,
-        };
-        self.cut = (ranks.len() > width).then_some((cut >> 32) as i32);
-        self.is_whole &= self.cut.is_none();
-        let (bits, seen) = (self.seen.len().max(1).ilog2(), &mut self.seen[..]);
-        let mut links = Vec::with_capacity(ranks.len().min(width));
-        let children = self
-            .parts
-            .iter()
-            .flat_map(|part| &part.children)
-            .enumerate();
-        children
-            .filter(|&child| rank(child) < cut)
-            .for_each(|(place, child)| {
-                if seen.is_empty()
-                    || std::mem::replace(&mut seen[slot(child.hash, bits)], child.hash)
-                        != child.hash
-                {
-                    links.push(child.link);
-                    kept(place);
-                }
-            });
-        self.tree.links.push(links);
-    }
-}
-
-impl Part {
-    #[inline(always)]
-    fn expand(
-        &mut self,
-        cpu: impl Instructions,
-        tree: &Tree,
-        exits: &[Vec<(Direction, usize)>],
-        place: usize,
-        room: i32,
-        ceiling: Option<i32>,
-    ) {
-        self.cursor.seek(tree, tree.links.len(), place);
-        let (Puzzle { homes, blank, .. }, stop) = (&self.cursor.puzzle, self.cursor.stop());
-        for &(way, middle) in exits[*blank].iter().filter(|exit| exit.1 != stop.back) {
-            let first = tree.network.step(*blank, way, homes[middle]);
-            let halfway = stop.state.sums.plus(first.sums);
-            if halfway.distance > room {
-                continue;
-            }
-            if let Some(ceiling) = ceiling
-                && stop.state.estimate(cpu, first) > ceiling
-            {
-                continue;
-            }
-            let (mut seconds, mut count) = ([first; 3], 0);
-            for &(onward, end) in exits[middle].iter().filter(|exit| exit.1 != *blank) {
-                let second: &State = tree.network.step(middle, onward, homes[end]);
-                let sums = halfway.plus(second.sums);
-                if sums.distance < room {
-                    seconds[count] = second;
-                    count += 1;
-                    self.children.push(Child {
-                        link: Link::new(place, [way, onward]),
-                        estimate: if sums.distance == 0 { GOAL } else { 0 },
-                        hash: sums.hash,
-                    });
-                }
-            }
-            let [a, b, c] = seconds;
-            let estimates: &[i32] = match count {
-                0 => &[],
-                1 => &stop.state.estimates(cpu, first, [a]),
-                2 => &stop.state.estimates(cpu, first, [a, b]),
-                _ => &stop.state.estimates(cpu, first, [a, b, c]),
-            };
-            for (child, &estimate) in self.children.iter_mut().rev().zip(estimates.iter().rev()) {
-                if child.estimate != GOAL {
-                    child.estimate = estimate;
-                }
-            }
+        let mut estimates = Vec::new();
+        for walk in &self.walks {
+            estimates.extend(walk.children.iter().map(|child| child.estimate));
         }
+        // Of those that tie at the cut the first are kept, so that no layer is ever too wide.
+        let (mut cut, mut ties) = (i32::MAX, 0);
+        if estimates.len() > width {
+            let (better, &mut first_out, _) = estimates.select_nth_unstable(width);
+            (cut, ties) = (
+                first_out,
+                better.iter().filter(|&&it| it == first_out).count(),
+            );
+            self.is_whole = false;
+        }
+        let (bits, seen) = (self.seen.len().max(1).ilog2(), &mut self.seen[..]);
+        let mut layer = Vec::with_capacity(estimates.len().min(width));
+        let children = self.walks.iter().flat_map(|walk| &walk.children);
+        children.enumerate().for_each(|(place, child)| {
+            if child.estimate > cut || child.estimate == cut && ties == 0 {
+                return;
+            }
+            ties -= usize::from(child.estimate == cut);
+            if seen.is_empty()
+                || std::mem::replace(&mut seen[slot(child.hash, bits)], child.hash) != child.hash
+            {
+                layer.push((child.parent, child.moves));
+                kept(place);
+            }
+        });
+        self.tree.grow(&layer);
     }
 }

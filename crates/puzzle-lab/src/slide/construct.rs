@@ -202,7 +202,8 @@ impl Builder {
         let mut ways = Vec::new();
         while cell != start {
             ways.push(self.reached[cell].1);
-            cell = size.beside(cell, self.reached[cell].1.opposite());
+            let back = size.neighbour(cell, self.reached[cell].1.opposite());
+            cell = back.expect("the way came from there");
         }
         ways.into_iter().rev().for_each(|way| self.slide(way));
     }

@@ -28,6 +28,7 @@ mod tests;
 mod train;
 mod tree;
 mod vector;
+mod walk;
 mod weights;
 
 pub use self::puzzle::Puzzle;

@@ -5,19 +5,22 @@
 //! ```
 //!
 //! Gates and values are sums of the weights that [`layout`](super::layout) picks. All that a move
-//! does to them is worked out when the move is first made, so that it is one addition afterwards.
+//! does to them is worked out beforehand, so that it is one addition.
+//!
+//! Colour the cells as a chessboard, with the first one dark. The table holds only the blank's moves
+//! off a dark cell, for a move onto one takes such a move back, and is a subtraction.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use itertools::izip;
-use puzzle_core::direction::Direction;
+use itertools::{Itertools, iproduct, izip};
 use puzzle_core::hash::hash;
 
 use super::layout::{COST_ROW, Layout, ROW, Term, UNITS};
 use super::puzzle::Puzzle;
 use super::size::Size;
-use super::vector::{Block, Instructions, LANES, Lanes, add};
+use super::vector::{Block, Instructions, LANES, add};
 use super::weights::Weights;
+use crate::cpu::prefer_huge_pages;
 
 /// A gate or a value of 1.
 pub const ONE: i32 = 1 << 11;
@@ -31,113 +34,82 @@ const BLOCKS_PER_JOINT: usize = UNITS / LANES;
 pub struct Sums {
     /// The Manhattan distance: a lower bound, and zero only for the goal.
     pub distance: i32,
-    cost: i32,
+    /// The estimate, less the units' outputs.
+    pub estimate: i32,
     pub hash: u64,
 }
 
 impl Sums {
     #[inline(always)]
-    pub fn plus(self, other: Sums) -> Sums {
+    fn changed(self, gained: Sums, lost: Sums) -> Sums {
         Sums {
-            distance: self.distance + other.distance,
-            cost: self.cost + other.cost,
-            hash: self.hash.wrapping_add(other.hash),
-        }
-    }
-
-    #[inline(always)]
-    fn estimate(self, outputs: Lanes) -> i32 {
-        let units: i32 = outputs.iter().map(|&output| i32::from(output)).sum();
-        ONE_MOVE * self.distance + self.cost + units
-    }
-
-    fn negated(self) -> Sums {
-        Sums {
-            distance: -self.distance,
-            cost: -self.cost,
-            hash: self.hash.wrapping_neg(),
+            distance: self.distance + gained.distance - lost.distance,
+            estimate: self.estimate + gained.estimate - lost.estimate,
+            hash: self.hash.wrapping_add(gained.hash).wrapping_sub(lost.hash),
         }
     }
 }
 
-/// All that the network knows about a board, or what a move adds to that.
-#[derive(Clone, Debug, PartialEq)]
-pub struct State {
-    pub sums: Sums,
-    blocks: Box<[Block]>,
-}
-
-impl State {
-    /// Becomes the state that two moves make of `before`.
-    #[inline(always)]
-    pub fn follow(&mut self, before: &State, [first, second]: [&State; 2]) {
-        self.sums = before.sums.plus(first.sums).plus(second.sums);
-        let terms = izip!(&before.blocks, &first.blocks, &second.blocks);
-        for (block, (before, first, second)) in self.blocks.iter_mut().zip(terms) {
-            *block = before.plus(first).plus(second);
-        }
-    }
-
-    /// The estimates after one move and then each of some others, in one pass over the units.
-    #[inline(always)]
-    pub fn estimates<const N: usize>(
-        &self,
-        cpu: impl Instructions,
-        first: &State,
-        seconds: [&State; N],
-    ) -> [i32; N] {
-        let count = self.blocks.len();
-        assert!(
-            first.blocks.len() == count
-                && seconds.iter().all(|second| second.blocks.len() == count)
-        );
-        let mut outputs = [[0; LANES]; N];
-        for at in 0..count {
-            let halfway = self.blocks[at].plus(&first.blocks[at]);
-            for n in 0..N {
-                outputs[n] = add(
-                    outputs[n],
-                    cpu.outputs(halfway.plus(&seconds[n].blocks[at])),
-                );
-            }
-        }
-        let mut estimates = [0; N];
-        for n in 0..N {
-            estimates[n] = self
-                .sums
-                .plus(first.sums)
-                .plus(seconds[n].sums)
-                .estimate(outputs[n]);
-        }
-        estimates
-    }
-
-    /// The estimate after one move.
-    #[inline(always)]
-    pub fn estimate(&self, cpu: impl Instructions, step: &State) -> i32 {
-        let mut outputs = [0; LANES];
-        for (block, change) in self.blocks.iter().zip(&step.blocks) {
-            outputs = add(outputs, cpu.outputs(block.plus(change)));
-        }
-        self.sums.plus(step.sums).estimate(outputs)
-    }
-}
+/// The gates and values of a board, or what a move adds to them.
+pub type Units = [Block];
 
 /// The weights, applied to one size of board.
 pub struct Network {
     rows: Vec<[i16; ROW]>,
     layout: Arc<Layout>,
-    /// By the blank's cell, its direction, and the home of the tile that it meets.
-    moves: Vec<OnceLock<State>>,
+    /// By cell, then home.
+    sums: Vec<Sums>,
+    exits: Vec<Vec<u8>>,
+    /// By two cells: the first step between them, or 0 if there is none. Steps go by the tile's home.
+    first_steps: Vec<u32>,
+    /// One step's units after another's. The first changes nothing.
+    steps: Vec<Block>,
+    blocks: usize,
 }
 
 impl Network {
     pub fn new(weights: &Weights, layout: Arc<Layout>) -> Network {
-        let moves = vec![OnceLock::new(); 4 * layout.size.cells().pow(2)];
+        let (rows, size, cells) = (weights.rows(), layout.size, layout.size.cells());
+        let sums = |(cell, home): (usize, usize)| {
+            let stir = |word: u64| hash(&[word ^ word >> 29]);
+            let (distance, cost) = layout.way(cell, home);
+            Sums {
+                distance: distance.into(),
+                estimate: ONE_MOVE * i32::from(distance) + i32::from(rows[COST_ROW][cost]),
+                hash: stir(stir(stir((cell << 16 | home) as u64))),
+            }
+        };
+        let edges = (0..cells).filter(|&cell| size.is_dark(cell));
+        let edges = edges.flat_map(|dark| size.exits(dark).map(move |(_, light)| (dark, light)));
+        let (edges, blocks) = (edges.collect_vec(), BLOCKS_PER_JOINT * layout.joints());
+
+        let mut steps = Vec::with_capacity((1 + edges.len() * cells) * blocks);
+        prefer_huge_pages(steps.spare_capacity_mut());
+        steps.resize(blocks, Block::default());
+        let mut first_steps = vec![0; cells * cells];
+        for (dark, light) in edges {
+            first_steps[dark * cells + light] = (steps.len() / blocks) as u32;
+            first_steps[light * cells + dark] = (steps.len() / blocks) as u32;
+            let mut blank = vec![Block::default(); blocks];
+            add_terms(&mut blank, &rows, layout.blank(light), 1);
+            add_terms(&mut blank, &rows, layout.blank(dark), -1);
+            for home in 0..cells {
+                let start = steps.len();
+                steps.extend(&blank);
+                add_terms(&mut steps[start..], &rows, layout.tile(dark, home), 1);
+                add_terms(&mut steps[start..], &rows, layout.tile(light, home), -1);
+            }
+        }
         Network {
-            rows: weights.rows(),
+            sums: iproduct!(0..cells, 0..cells).map(sums).collect(),
+            exits: (0..cells)
+                .map(|cell| size.exits(cell).map(|exit| exit.1 as u8).collect())
+                .collect(),
+            first_steps,
+            steps,
+            blocks,
+            rows,
             layout,
-            moves,
         }
     }
 
@@ -145,65 +117,90 @@ impl Network {
         self.layout.size
     }
 
-    pub fn state(&self, puzzle: &Puzzle) -> State {
-        let tiles = puzzle.tiles().map(|(cell, home)| self.sums(cell, home));
-        let terms = self.layout.all(puzzle).map(|terms| (terms, 1));
-        State {
-            sums: tiles.fold(Sums::default(), Sums::plus),
-            blocks: self.blocks(terms),
-        }
-    }
-
-    /// What it adds to a state when the blank goes from its cell, past the tile of some home.
+    /// The cells beside one.
     #[inline(always)]
-    pub fn step(&self, blank: usize, way: Direction, home: u16) -> &State {
-        let home = usize::from(home);
-        let step = &self.moves[(4 * blank + way.index()) * self.size().cells() + home];
-        step.get_or_init(|| self.new_step(blank, way, home))
+    pub fn exits(&self, cell: u8) -> impl Iterator<Item = u8> {
+        self.exits[usize::from(cell)].iter().copied()
     }
 
-    fn new_step(&self, blank: usize, way: Direction, home: usize) -> State {
-        let (layout, cell) = (&self.layout, self.size().neighbour(blank, way));
-        let cell = cell.expect("the blank stays on the board");
-        State {
-            sums: self.sums(blank, home).plus(self.sums(cell, home).negated()),
-            blocks: self.blocks([
-                (layout.tile(blank, home), 1),
-                (layout.tile(cell, home), -1),
-                (layout.blank(cell), 1),
-                (layout.blank(blank), -1),
-            ]),
-        }
+    #[inline(always)]
+    fn pair(&self, a: u8, b: u8) -> usize {
+        usize::from(a) * self.size().cells() + usize::from(b)
     }
 
-    fn sums(&self, cell: usize, home: usize) -> Sums {
-        let stir = |word: u64| hash(&[word ^ word >> 29]);
-        let (distance, cost) = self.layout.way(cell, home);
-        Sums {
-            distance: distance.into(),
-            cost: self.rows[COST_ROW][cost].into(),
-            hash: stir(stir(stir((cell << 16 | home) as u64))),
-        }
+    pub fn sums(&self, puzzle: &Puzzle) -> Sums {
+        puzzle.tiles().fold(Sums::default(), |sums, (cell, home)| {
+            sums.changed(
+                self.sums[self.pair(cell as u8, home as u8)],
+                Sums::default(),
+            )
+        })
     }
 
-    fn blocks<'t>(
-        &self,
-        signed_terms: impl IntoIterator<Item = (&'t [Term], i16)>,
-    ) -> Box<[Block]> {
-        let mut blocks = vec![Block::default(); BLOCKS_PER_JOINT * self.layout.joints()];
-        for (terms, sign) in signed_terms {
-            for &Term(joint, row) in terms {
-                let (gates, values) = self.rows[usize::from(row)].split_at(UNITS);
-                let joint = &mut blocks[BLOCKS_PER_JOINT * usize::from(joint)..];
-                for (block, gates, values) in
-                    izip!(joint, gates.as_chunks().0, values.as_chunks().0)
-                {
-                    let [gates, values] =
-                        [gates, values].map(|lanes| lanes.map(|weight: i16| weight * sign));
-                    *block = block.plus(&Block { gates, values });
-                }
-            }
+    pub fn units(&self, puzzle: &Puzzle) -> Vec<Block> {
+        let mut units = vec![Block::default(); self.blocks];
+        for terms in self.layout.all(puzzle) {
+            add_terms(&mut units, &self.rows, terms, 1);
         }
-        blocks.into()
+        units
     }
+
+    /// What becomes of some `sums` when the blank goes to a cell, past the tile of some home, and
+    /// that move's step.
+    #[inline(always)]
+    pub fn moved(&self, sums: Sums, blank: u8, cell: u8, home: u8) -> (Sums, &Units) {
+        let [gained, lost] = [self.pair(blank, home), self.pair(cell, home)];
+        let step = match self.first_steps[self.pair(blank, cell)] {
+            0 => 0,
+            first => first as usize + usize::from(home),
+        };
+        (
+            sums.changed(self.sums[gained], self.sums[lost]),
+            &self.steps[step * self.blocks..][..self.blocks],
+        )
+    }
+}
+
+fn add_terms(units: &mut Units, rows: &[[i16; ROW]], terms: &[Term], sign: i16) {
+    for &Term(joint, row) in terms {
+        let (gates, values) = rows[usize::from(row)].split_at(UNITS);
+        let joint = &mut units[BLOCKS_PER_JOINT * usize::from(joint)..];
+        for (block, gates, values) in izip!(joint, gates.as_chunks().0, values.as_chunks().0) {
+            let signed = |lanes: &[i16; LANES]| lanes.map(|weight| weight * sign);
+            let (gates, values) = (signed(gates), signed(values));
+            *block = block.plus(&Block { gates, values });
+        }
+    }
+}
+
+/// Makes `after` of the units `before` two moves, the first of them off a dark cell.
+#[inline(always)]
+pub fn follow(after: &mut Units, before: &Units, [first, second]: [&Units; 2]) {
+    for (after, before, first, second) in izip!(after, before, first, second) {
+        *after = before.plus(first).minus(second);
+    }
+}
+
+/// The units' outputs after one move and then each of some others, in one pass.
+#[inline(always)]
+pub fn outputs<const N: usize>(
+    cpu: impl Instructions,
+    before: &Units,
+    first: &Units,
+    seconds: [&Units; N],
+) -> [i32; N] {
+    let count = before.len();
+    assert!(first.len() == count && seconds.iter().all(|second| second.len() == count));
+    let mut lanes = [[0; LANES]; N];
+    for at in 0..count {
+        let halfway = before[at].plus(&first[at]);
+        for n in 0..N {
+            lanes[n] = add(lanes[n], cpu.outputs(halfway.minus(&seconds[n][at])));
+        }
+    }
+    let mut outputs = [0; N];
+    for n in 0..N {
+        outputs[n] = lanes[n].iter().map(|&lane| i32::from(lane)).sum();
+    }
+    outputs
 }

@@ -4,6 +4,7 @@ use itertools::Itertools;
 use puzzle_core::direction::Direction;
 
 use super::size::Size;
+use super::tree::Moves;
 
 const ON_BOARD: &str = "the blank stays on the board";
 
@@ -122,6 +123,16 @@ impl Puzzle {
         let next = self.size.neighbour(self.blank, direction).expect(ON_BOARD);
         self.homes.swap(self.blank, next);
         self.blank = next;
+    }
+
+    /// The board that two moves make.
+    pub(crate) fn after(&self, moves: Moves) -> Puzzle {
+        let mut board = self.clone();
+        for cell in moves.map(usize::from) {
+            board.homes.swap(board.blank, cell);
+            board.blank = cell;
+        }
+        board
     }
 
     /// The puzzle of getting from the goal to the board. Its answers are ours, [`undone`].

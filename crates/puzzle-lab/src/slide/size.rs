@@ -57,11 +57,9 @@ impl Size {
         }
     }
 
-    /// The [`Size::neighbour`] that is known to be there.
-    #[inline(always)]
-    pub(crate) fn beside(self, cell: usize, direction: Direction) -> usize {
-        let row = self.width as isize;
-        cell.wrapping_add_signed([-row, row, -1, 1][direction.index()])
+    /// Whether a chessboard has the cell in the colour of its first.
+    pub(crate) fn is_dark(self, cell: usize) -> bool {
+        self.distance(0, cell).is_multiple_of(2)
     }
 
     /// The ways out of a cell, and where they lead.

@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use puzzle_core::direction::Direction;
 
-use super::beam::Beam;
+use super::beam::{BYTES_PER_PLACE, Beam};
 use super::layout::Layout;
 use super::network::Network;
 use super::puzzle::{Puzzle, undone};
 use super::size::Size;
 use super::vector::{Instructions, with_fastest};
+use super::walk::MOST_CELLS;
 use super::weights::Weights;
 use super::{construct, exact};
 use crate::fifteen::Prover;
 
-/// Of a larger board, only the part that the construction leaves for last is searched.
-const MOST_CELLS: usize = 100;
+/// Of a longer or larger board, only the part that the construction leaves for last is searched.
 const LONGEST_SIDE: usize = 12;
 
 const FIRST_WIDTH: usize = 16;
@@ -147,7 +147,7 @@ impl<S: FnMut(Progress) -> bool> Search<S> {
         let ends = [self.rest.clone(), self.rest.inverse()];
         let (mut width, mut is_proving) = (FIRST_WIDTH, false);
         for (end, puzzle) in ends.iter().enumerate().cycle() {
-            if Beam::bytes(width, self.best.len()) > MOST_BYTES {
+            if width * BYTES_PER_PLACE > MOST_BYTES {
                 break;
             }
             let mut beam = Beam::new(network, puzzle, width);
@@ -162,7 +162,7 @@ impl<S: FnMut(Progress) -> bool> Search<S> {
             }
             (!self.is_over()).then_some(())?;
             is_proving |= beam.is_whole;
-            width += width / 2;
+            width *= 2;
         }
         Some(())
     }
@@ -174,15 +174,26 @@ impl<S: FnMut(Progress) -> bool> Search<S> {
         beam: &mut Beam,
         width: usize,
     ) -> Option<Option<Vec<Direction>>> {
-        while beam.tree.width() > 0 {
-            beam.expand(cpu, self.best.len(), true);
-            self.work += (beam.tree.width() * self.rest.size.cells()) as u64;
+        while beam.tree.width > 0 {
+            beam.expand(cpu, self.best.len());
+            self.work += (beam.tree.width * self.rest.size.cells()) as u64;
             if let Some(moves) = beam.answer() {
                 return Some(Some(moves));
             }
             (!self.is_over()).then_some(())?;
+            let left = self.best.len().saturating_sub(beam.depth());
+            let width = match beam.is_whole {
+                true => width,
+                false => tapered(width, left, self.best.len()),
+            };
             beam.select(width, |_| {});
         }
         Some(None)
     }
+}
+
+/// The estimates get better near the goal, so a beam narrows over the last two thirds of its way.
+fn tapered(width: usize, left: usize, length: usize) -> usize {
+    let share = width as u64 * 3 * left as u64 / (2 * length as u64);
+    (share as usize).clamp(FIRST_WIDTH, width)
 }

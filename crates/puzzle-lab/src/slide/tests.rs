@@ -4,11 +4,13 @@ use std::sync::{Arc, LazyLock};
 use itertools::{Itertools, iproduct};
 use puzzle_core::direction::Direction;
 
+use super::beam::Beam;
 use super::layout::Layout;
 use super::network::{Network, ONE_MOVE};
-use super::train::boards::{shuffled, walked};
+use super::train::boards::shuffled;
 use super::train::model::Model;
 use super::train::play::Example;
+use super::tree::{Moves, Tree};
 use super::vector::{Portable, with_fastest};
 use super::weights::Weights;
 use super::*;
@@ -176,28 +178,24 @@ fn the_search_estimates_what_was_trained() {
         let size = Size { width, height };
         let layout = Arc::new(Layout::new(size));
         let network = Network::new(&weights, layout.clone());
-        let mut board = walked(size, 5000, &mut random);
-        let (mut state, mut examples, mut estimates) = (network.state(&board), vec![], vec![]);
-        for _ in 0..100 {
-            let steps = [(); 2].map(|()| {
-                let exits = size.exits(board.blank).collect_vec();
-                let (way, cell) = exits[random.below(exits.len())];
-                let step = network.step(board.blank, way, board.homes[cell]);
-                board.slide(way);
-                step
-            });
-            estimates.extend(with_fastest!(|cpu| state.estimates(
-                cpu,
-                steps[0],
-                [steps[1]]
-            )));
-            state.follow(&state.clone(), steps);
-            assert_eq!(state, network.state(&board));
-            examples.push(Example {
-                board: board.clone(),
-                value: 0.0,
-                weight: 0.0,
-            });
+        let puzzle = any_puzzle(size, &mut random);
+        let mut beam = Beam::new(&network, &puzzle, 8);
+        let (mut examples, mut estimates) = (vec![], vec![]);
+        for _ in 0..10 {
+            with_fastest!(|cpu| beam.expand(cpu, 9999));
+            for child in beam.children() {
+                let line = beam.tree.moves_to(child.parent as usize);
+                let line = line.into_iter().chain([child.moves]);
+                let board = line.fold(puzzle.clone(), |board, moves| board.after(moves));
+                assert_eq!(child.hash, network.sums(&board).hash);
+                estimates.push(child.estimate);
+                examples.push(Example {
+                    board,
+                    value: 0.0,
+                    weight: 0.0,
+                });
+            }
+            beam.select(8, |_| {});
         }
         let mut estimates = estimates.into_iter();
         model.add_gradient(&layout, &examples, |_, exact| {
@@ -206,5 +204,35 @@ fn the_search_estimates_what_was_trained() {
             0.0
         });
         assert_eq!(estimates.len(), 0);
+    }
+}
+
+#[test]
+fn a_tree_keeps_just_the_lines_to_its_last_layer() {
+    let mut random = Random::new(7);
+    let mut tree = Tree::new([[0, 0], [0, 1]].into_iter());
+    for layer in 1..40 {
+        let leaves = tree.nodes.iter().positions(|it| it.layer == layer - 1);
+        let mut children = Vec::new();
+        for (leaf, twin) in iproduct!(leaves, 0..3) {
+            if random.below(3) == 0 || children.is_empty() {
+                children.push((leaf as u32, [layer as u8, twin]));
+            }
+        }
+        let line =
+            |&(leaf, moves): &(u32, Moves)| [tree.moves_to(leaf as usize), vec![moves]].concat();
+        let lines = children.iter().map(line).collect_vec();
+        let starts = lines
+            .iter()
+            .flat_map(|line| (1..=line.len()).map(|end| &line[..end]));
+        tree.grow(&children);
+        let kept = (0..tree.nodes.len()).map(|place| tree.moves_to(place));
+        assert_eq!(kept.collect_vec(), starts.unique().collect_vec());
+
+        for branch in tree.branches(5) {
+            let line = tree.moves_to(branch.places.start);
+            let ancestors = branch.ancestors.iter().map(|it| it.moves).collect_vec();
+            assert_eq!(ancestors, line[..line.len() - 1]);
+        }
     }
 }

@@ -1,181 +1,96 @@
-//! The boards of a beam, kept as the moves that lead to them: four bytes each, on any size.
+//! The boards of a beam, kept as the moves that lead to them.
 //!
-//! All answers to a board are even, or all are odd, so the tree's layers are two moves apart. Each
-//! layer is in the order of its ancestors. A [`Cursor`] thus gets from a board to the next by a few
-//! steps up and down, and the network's state follows along instead of being stored.
+//! The tree's layers are two moves apart, and it is stored as a list in which each node comes just
+//! before its descendants. Only nodes that lead to the last layer stay:
+//!
+//! ```text
+//!         a              list    a b d e c f
+//!       b   c            layer   0 1 2 2 1 2
+//!      d e   f
+//! ```
+//!
+//! A node's parent is thus the latest one of the layer before. Whoever goes down the list needs one
+//! board in hand for each layer, and about four nodes take them from one leaf to the next.
 
-use puzzle_core::direction::Direction;
+use std::ops::Range;
 
-use super::network::{Network, State};
-use super::puzzle::Puzzle;
+/// Two moves, as the cells that the blank enters. To enter its own cell is no move.
+pub type Moves = [u8; 2];
 
-/// A board's parent in the layer before, and the two moves from there.
-#[derive(Clone, Copy)]
-pub struct Link(u32);
-
-impl Link {
-    pub fn new(parent: usize, moves: [Direction; 2]) -> Link {
-        Link((parent << 4 | moves[0].index() << 2 | moves[1].index()) as u32)
-    }
-
-    pub fn parent(self) -> usize {
-        self.0 as usize >> 4
-    }
-
-    fn moves(self) -> [Direction; 2] {
-        [self.0 >> 2, self.0].map(|bits| Direction::from_bits(bits as usize))
-    }
+#[derive(Clone, Copy, Default)]
+pub struct Node {
+    pub layer: u16,
+    pub moves: Moves,
 }
 
-pub struct Tree<'a> {
-    pub network: &'a Network,
-    puzzle: &'a Puzzle,
-    /// Layer 0: the puzzle itself, or if its answers are odd, each of its first moves.
-    roots: Vec<Option<Direction>>,
-    /// The layers from 1 on.
-    pub links: Vec<Vec<Link>>,
+/// A run of the list, and the ancestors of its first node.
+pub struct Branch {
+    pub ancestors: Vec<Node>,
+    pub places: Range<usize>,
 }
 
-impl<'a> Tree<'a> {
-    pub fn new(network: &'a Network, puzzle: &'a Puzzle) -> Tree<'a> {
-        let roots = match puzzle.is_odd() {
-            true => puzzle
-                .size
-                .exits(puzzle.blank)
-                .map(|exit| Some(exit.0))
-                .collect(),
-            false => vec![None],
-        };
-        let links = Vec::new();
-        Tree {
-            network,
-            puzzle,
-            roots,
-            links,
-        }
-    }
-
+pub struct Tree {
+    pub nodes: Vec<Node>,
+    pub last_layer: u16,
     /// How many boards the last layer has.
-    pub fn width(&self) -> usize {
-        self.links.last().map_or(self.roots.len(), Vec::len)
-    }
-
-    /// How many moves lead to the last layer.
-    pub fn depth(&self) -> usize {
-        usize::from(self.roots[0].is_some()) + 2 * self.links.len()
-    }
-
-    /// The moves to a child of the last layer.
-    pub fn moves_to(&self, mut link: Link) -> Vec<Direction> {
-        let mut moves = Vec::from_iter(link.moves().into_iter().rev());
-        for links in self.links.iter().rev() {
-            link = links[link.parent()];
-            moves.extend(link.moves().iter().rev());
-        }
-        moves.extend(self.roots[link.parent()]);
-        moves.reverse();
-        moves
-    }
+    pub width: usize,
 }
 
-/// A board on the way from a root to the cursor.
-#[derive(Clone)]
-pub struct Stop {
-    /// Its place in its layer.
-    place: usize,
-    blank: usize,
-    /// The cell that the blank came from.
-    pub back: usize,
-    pub state: State,
-}
-
-/// One board of a tree, with all its ancestors.
-pub struct Cursor {
-    pub puzzle: Puzzle,
-    /// By layer. Those from `depth` on are only kept for their memory.
-    stops: Vec<Stop>,
-    depth: usize,
-    /// The places on the way down, the last first.
-    descent: Vec<usize>,
-}
-
-impl Cursor {
-    pub fn new(tree: &Tree) -> Cursor {
-        Cursor {
-            puzzle: tree.puzzle.clone(),
-            stops: Vec::new(),
-            depth: 0,
-            descent: Vec::new(),
+impl Tree {
+    pub fn new(roots: impl Iterator<Item = Moves>) -> Tree {
+        let nodes = Vec::from_iter(roots.map(|moves| Node { layer: 0, moves }));
+        Tree {
+            last_layer: 0,
+            width: nodes.len(),
+            nodes,
         }
     }
 
-    pub fn stop(&self) -> &Stop {
-        &self.stops[self.depth - 1]
-    }
-
-    /// Goes to the board at some place in some layer.
-    #[inline(always)]
-    pub fn seek(&mut self, tree: &Tree, mut layer: usize, mut place: usize) {
-        while layer >= self.depth || self.stops[layer].place != place {
-            if layer == 0 {
-                self.restart(tree, place);
-                break;
+    /// Cuts the list into at most `count` runs.
+    pub fn branches(&self, count: usize) -> Vec<Branch> {
+        let mut latest = vec![Node::default(); usize::from(self.last_layer) + 1];
+        let mut places = 0..0;
+        let branch = |run: &[Node]| {
+            for &node in &self.nodes[places.clone()] {
+                latest[usize::from(node.layer)] = node;
             }
-            self.descent.push(place);
-            layer -= 1;
-            place = tree.links[layer][place].parent();
-        }
-        while self.depth > layer + 1 {
-            self.depth -= 1;
-            let (stop, before) = (&self.stops[self.depth], &self.stops[self.depth - 1]);
-            self.puzzle.homes.swap(stop.blank, stop.back);
-            self.puzzle.homes.swap(stop.back, before.blank);
-            self.puzzle.blank = before.blank;
-        }
-        while let Some(place) = self.descent.pop() {
-            self.descend(tree, place);
-        }
+            places = places.end..places.end + run.len();
+            Branch {
+                ancestors: latest[..usize::from(run[0].layer)].into(),
+                places: places.clone(),
+            }
+        };
+        let length = self.nodes.len().div_ceil(count).max(1);
+        self.nodes.chunks(length).map(branch).collect()
     }
 
-    fn restart(&mut self, tree: &Tree, place: usize) {
-        self.puzzle.clone_from(tree.puzzle);
-        let back = self.puzzle.blank;
-        tree.roots[place]
-            .into_iter()
-            .for_each(|way| self.puzzle.slide(way));
-        let (blank, state) = (self.puzzle.blank, tree.network.state(&self.puzzle));
-        self.stops.splice(
-            ..self.stops.len().min(1),
-            [Stop {
-                place,
-                blank,
-                back,
-                state,
-            }],
-        );
-        self.depth = 1;
+    /// The moves from the start to the node at some place.
+    pub fn moves_to(&self, place: usize) -> Vec<Moves> {
+        let mut line = Vec::new();
+        for node in &self.nodes[..=place] {
+            line.truncate(node.layer.into());
+            line.push(node.moves);
+        }
+        line
     }
 
-    #[inline(always)]
-    fn descend(&mut self, tree: &Tree, place: usize) {
-        if self.stops.len() == self.depth {
-            self.stops.push(self.stop().clone());
+    /// Adds a layer. Each of its nodes comes with the place of its parent, and those never fall.
+    pub fn grow(&mut self, children: &[(u32, Moves)]) {
+        let layer = self.last_layer + 1;
+        let mut nodes = Vec::with_capacity(self.nodes.len() + children.len());
+        let mut passed = 0;
+        for &(parent, moves) in children {
+            let start = nodes.len();
+            for &node in &self.nodes[passed..=parent as usize] {
+                // A node has no child in the new layer if the list leaves it on the way to one.
+                while (nodes[start..].last()).is_some_and(|last: &Node| last.layer >= node.layer) {
+                    nodes.pop();
+                }
+                nodes.push(node);
+            }
+            passed = parent as usize + 1;
+            nodes.push(Node { layer, moves });
         }
-        let [first, second] = tree.links[self.depth - 1][place].moves();
-        let Puzzle { size, homes, blank } = &mut self.puzzle;
-        let back = size.beside(*blank, first);
-        let end = size.beside(back, second);
-        let steps = [
-            tree.network.step(*blank, first, homes[back]),
-            tree.network.step(back, second, homes[end]),
-        ];
-        homes.swap(*blank, back);
-        homes.swap(back, end);
-        *blank = end;
-        let (above, below) = self.stops.split_at_mut(self.depth);
-        let stop = &mut below[0];
-        (stop.place, stop.blank, stop.back) = (place, end, back);
-        stop.state.follow(&above[self.depth - 1].state, steps);
-        self.depth += 1;
+        (self.nodes, self.last_layer, self.width) = (nodes, layer, children.len());
     }
 }

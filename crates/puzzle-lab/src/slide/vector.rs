@@ -20,6 +20,15 @@ impl Block {
             values: add(self.values, other.values),
         }
     }
+
+    #[inline(always)]
+    pub fn minus(mut self, other: &Block) -> Block {
+        for lane in 0..LANES {
+            self.gates[lane] = self.gates[lane].wrapping_sub(other.gates[lane]);
+            self.values[lane] = self.values[lane].wrapping_sub(other.values[lane]);
+        }
+        self
+    }
 }
 
 #[inline(always)]

@@ -5,7 +5,7 @@
 //! board in the same way. No pass branches on what it reads.
 
 use super::node::{Heading, Node};
-use crate::fifteen::cpu::{Gather, Portable};
+use crate::cpu::{Gather, Portable};
 use crate::fifteen::tables::{Estimate, Lookup, Tables};
 
 /// So few that a byte can count their moves.
@@ -40,7 +40,7 @@ impl Expander {
     /// Hands `emit` every child of `parents` that is within the bound. Each has a move left.
     pub fn expand(&mut self, tables: &Tables, parents: &[Node], emit: impl FnMut(Node)) {
         #[cfg(target_arch = "x86_64")]
-        if let Some(cpu) = crate::fifteen::cpu::Bmi2::detect() {
+        if let Some(cpu) = crate::cpu::Bmi2::detect() {
             return cpu.enable(
                 #[inline(always)]
                 || self.expand_with(tables, parents, cpu, emit),

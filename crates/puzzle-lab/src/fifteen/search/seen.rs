@@ -8,7 +8,7 @@
 use puzzle_core::hash;
 
 use super::node::Node;
-use crate::fifteen::cpu;
+use crate::cpu;
 
 /// Where a node belongs: the top bits of its hash choose a shard, and the next a slot there.
 #[derive(Clone, Copy)]

@@ -18,7 +18,7 @@ use twox_hash::XxHash3_64;
 
 use super::group::Group;
 use super::{Layout, TableSet, Tables, build};
-use crate::fifteen::cpu;
+use crate::cpu;
 
 const MAGIC: &[u8; 24] = b"puzzle-lab fifteen table";
 const VERSION: u64 = 1;

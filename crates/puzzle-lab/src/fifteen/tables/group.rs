@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::order::{Order, Ranking, factorial};
 use super::placement::{PLACEMENTS, Placement};
-use crate::fifteen::cpu::{Gather, Portable};
+use crate::cpu::{Gather, Portable};
 
 const ONES: u64 = 0x1111_1111_1111_1111;
 const LOW_BITS: u64 = 7 * ONES;

@@ -20,7 +20,7 @@ use puzzle_core::board::Board;
 
 use self::group::Group;
 use self::placement::{PLACEMENTS, Placements};
-use super::cpu::{self, Gather};
+use crate::cpu::{self, Gather};
 
 /// The size of the largest group, whose orders have three bits a tile and 16-bit ranks.
 const MOST_TILES: usize = 8;

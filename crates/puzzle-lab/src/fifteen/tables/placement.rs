@@ -7,7 +7,7 @@ use puzzle_core::board::Board;
 use puzzle_core::direction::Direction;
 
 use super::MOST_TILES;
-use crate::fifteen::cpu;
+use crate::cpu;
 
 /// Two sets of cells, with bit `i` for cell `i`.
 ///

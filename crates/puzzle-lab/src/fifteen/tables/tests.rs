@@ -8,7 +8,7 @@ use puzzle_core::direction::Direction;
 
 use super::order::Order;
 use super::*;
-use crate::fifteen::cpu::Portable;
+use crate::cpu::Portable;
 
 pub static SMALL: LazyLock<Tables> =
     LazyLock::new(|| cache::build(TableSet::Small, &|_| {}).unwrap());

@@ -13,11 +13,11 @@ use itertools::{Itertools, izip};
 
 use super::Stage;
 use crate::learn::{Random, exp, ln};
-use crate::slide::beam::{Beam, GOAL};
+use crate::slide::beam::Beam;
 use crate::slide::network::{Network, ONE_MOVE};
 use crate::slide::puzzle::Puzzle;
-use crate::slide::tree::Cursor;
 use crate::slide::vector::Instructions;
+use crate::slide::walk::{Child, GOAL};
 
 /// Several good children are better than one: the best is taken softly, at this steepness a move.
 const STEEPNESS: f32 = 2.0;
@@ -55,7 +55,9 @@ struct Brood {
     parents: Vec<usize>,
     /// In moves: estimates at first, and better ones for those that were kept.
     values: Vec<f32>,
+    /// The places of those, and their boards.
     kept: Vec<usize>,
+    boards: Vec<Puzzle>,
 }
 
 impl Brood {
@@ -80,12 +82,9 @@ pub fn examples(
     stage: &Stage,
     random: &mut Random,
 ) -> Vec<Vec<Example>> {
-    let mut beam = Beam::new(network, puzzle, stage.width);
-    let mut broods = play(cpu, &mut beam, stage.width, 2 * puzzle.distance() + 24);
-    let mut drift = 0.0;
-    let (mut cursor, mut layers) = (Cursor::new(&beam.tree), Vec::new());
-    while let (Some(children), depth, Some(brood)) = (broods.pop(), broods.len(), broods.last_mut())
-    {
+    let mut broods = play(cpu, network, puzzle, stage.width);
+    let (mut drift, mut layers) = (0.0, Vec::new());
+    while let (Some(children), Some(brood)) = (broods.pop(), broods.last_mut()) {
         let estimates = brood
             .kept
             .iter()
@@ -111,11 +110,7 @@ pub fn examples(
             brood.values[brood.kept[place]] = value;
             let chance = (weight * (slope(estimate - value).abs() + 0.3)).min(1.0);
             if (random.below(1 << 16) as f32) < chance * 65536.0 {
-                cpu.enable(
-                    #[inline(always)]
-                    || cursor.seek(&beam.tree, depth, place),
-                );
-                let board = cursor.puzzle.clone();
+                let board = brood.boards[place].clone();
                 let (value, weight) = (value + pull, weight / chance);
                 examples.push(Example {
                     board,
@@ -129,26 +124,32 @@ pub fn examples(
     layers
 }
 
-fn play(cpu: impl Instructions, beam: &mut Beam, width: usize, most_moves: usize) -> Vec<Brood> {
-    let in_moves = |estimate| match estimate {
-        GOAL => 0.0,
-        _ => estimate as f32 / ONE_MOVE as f32,
+fn play(cpu: impl Instructions, network: &Network, puzzle: &Puzzle, width: usize) -> Vec<Brood> {
+    let in_moves = |child: &Child| match (child.estimate, child.moves) {
+        (GOAL, [middle, end]) if middle == end => -1.0,
+        (GOAL, _) => 0.0,
+        (estimate, _) => estimate as f32 / ONE_MOVE as f32,
     };
-    let mut broods = Vec::new();
-    while beam.tree.width() > 0 && beam.tree.depth() < most_moves && beam.answer().is_none() {
-        beam.expand(cpu, usize::from(u16::MAX), false);
-        let mut brood = Brood {
-            parents: beam.children().map(|child| child.link.parent()).collect(),
-            values: beam
-                .children()
-                .map(|child| in_moves(child.estimate))
-                .collect(),
-            kept: Vec::new(),
-        };
+    let mut beam = Beam::new(network, puzzle, width);
+    let roots = (beam.tree.nodes.iter().map(|root| puzzle.after(root.moves))).collect_vec();
+    let (mut broods, most_moves): (Vec<Brood>, _) = (Vec::new(), 2 * puzzle.distance() + 24);
+    while beam.tree.width > 0 && beam.depth() < most_moves && beam.answer().is_none() {
+        beam.expand(cpu, usize::from(u16::MAX));
+        let leaves = (beam.tree.nodes.iter()).positions(|node| node.layer == beam.tree.last_layer);
+        let (leaves, children) = (leaves.collect_vec(), beam.children().copied().collect_vec());
+        let parent = |child: &Child| leaves.partition_point(|&leaf| leaf < child.parent as usize);
+        let (parents, mut kept) = (children.iter().map(parent).collect_vec(), Vec::new());
         if beam.answer().is_none() {
-            beam.select(width, |place| brood.kept.push(place));
+            beam.select(width, |place| kept.push(place));
         }
-        broods.push(brood);
+        let before = broods.last().map_or(&roots, |brood| &brood.boards);
+        let board = |&place: &usize| before[parents[place]].after(children[place].moves);
+        broods.push(Brood {
+            boards: kept.iter().map(board).collect(),
+            values: children.iter().map(in_moves).collect(),
+            parents,
+            kept,
+        });
     }
     broods
 }

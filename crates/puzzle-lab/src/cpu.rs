@@ -1,4 +1,4 @@
-//! What the search wants from the machine, and what does without it: `pext`, prefetch, huge pages.
+//! What the searches want from the machine, and what does without it: `pext`, prefetch, huge pages.
 
 /// A way to pick nibbles out of a word.
 pub trait Gather: Copy {
