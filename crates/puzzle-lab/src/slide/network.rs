@@ -28,6 +28,8 @@ pub const ONE: i32 = 1 << 11;
 pub const ONE_MOVE: i32 = (ONE * ONE) >> 15;
 
 const BLOCKS_PER_JOINT: usize = UNITS / LANES;
+/// The values grow with the board. Beyond so many cells they are halved, to stay within 16 bits.
+const MOST_CELLS_AT_FULL_SCALE: usize = 64;
 
 /// What a board's tiles add up to, apart from the units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -65,11 +67,18 @@ pub struct Network {
     /// One step's units after another's. The first changes nothing.
     steps: Vec<Block>,
     blocks: usize,
+    /// What the values were divided by, and the units' outputs are to be multiplied by.
+    pub scale: i16,
 }
 
 impl Network {
     pub fn new(weights: &Weights, layout: Arc<Layout>) -> Network {
-        let (rows, size, cells) = (weights.rows(), layout.size, layout.size.cells());
+        let (mut rows, size, cells) = (weights.rows(), layout.size, layout.size.cells());
+        let scale = 1 + i16::from(cells > MOST_CELLS_AT_FULL_SCALE);
+        let values = rows[..COST_ROW]
+            .iter_mut()
+            .flat_map(|row| &mut row[UNITS..]);
+        values.for_each(|value| *value /= scale);
         let sums = |(cell, home): (usize, usize)| {
             let stir = |word: u64| hash(&[word ^ word >> 29]);
             let (distance, cost) = layout.way(cell, home);
@@ -108,6 +117,7 @@ impl Network {
             first_steps,
             steps,
             blocks,
+            scale,
             rows,
             layout,
         }

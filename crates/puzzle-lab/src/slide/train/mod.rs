@@ -23,7 +23,8 @@ use super::weights::Weights;
 use crate::learn::{self, Random};
 
 /// The first learns the order within a layer, mostly on small boards, which are the cheapest.
-const STAGES: [Stage; 2] = [
+/// The last adds the largest boards, which are the dearest.
+const STAGES: [Stage; 3] = [
     Stage {
         rounds: 250,
         games: &[(5, 5, 24), (6, 6, 6), (7, 7, 2), (4, 6, 2)],
@@ -46,6 +47,21 @@ const STAGES: [Stage; 2] = [
         anchor: 0.5,
         batch: 280,
         rate: 0.002,
+    },
+    Stage {
+        rounds: 200,
+        games: &[
+            (5, 5, 32),
+            (6, 6, 28),
+            (7, 7, 10),
+            (10, 10, 1),
+            (12, 8, 1),
+            (12, 3, 1),
+        ],
+        width: 32,
+        anchor: 0.5,
+        batch: 400,
+        rate: 0.0004,
     },
 ];
 
