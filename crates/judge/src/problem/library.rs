@@ -77,6 +77,10 @@ impl Library {
         let own = folder.or(stored.is_none().then_some(problem));
         let own = own.and_then(home_above);
         if !is_name && own.is_none() {
+            ensure!(
+                !problem.exists(),
+                "`{name}` has no settings for other cases to take: name one folder or case, alone"
+            );
             let built_in = Puzzle::ALL.iter().map(|problem| problem.to_string());
             let stored = subfolders(&self.0).into_iter().map(|home| last_part(&home));
             let known = built_in.chain(stored).unique().join(", ");

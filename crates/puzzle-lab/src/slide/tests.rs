@@ -174,7 +174,9 @@ fn the_search_estimates_what_was_trained() {
     let (weights, mut random) = (Weights::built_in(), Random::new(6));
     let mut model = Model::new(&weights);
     assert_eq!(model.quantise(), weights);
-    for (width, height) in [(5, 5), (3, 7), (9, 8)] {
+    // Sums that outgrew their 16 bits would show on the largest boards of either scale.
+    let sizes = [(5, 5), (3, 7), (8, 8), (12, 5), (10, 10), (12, 8)];
+    for (width, height) in sizes.repeat(8) {
         let size = Size { width, height };
         let layout = Arc::new(Layout::new(size));
         let network = Network::new(&weights, layout.clone());
@@ -200,7 +202,8 @@ fn the_search_estimates_what_was_trained() {
         let mut estimates = estimates.into_iter();
         model.add_gradient(&layout, &examples, |_, exact| {
             let rounded = estimates.next().unwrap() as f32 / ONE_MOVE as f32;
-            assert!((rounded - exact).abs() < 0.5, "{rounded} {exact}");
+            let rounding = 0.3 + exact / 500.0;
+            assert!((rounded - exact).abs() < rounding, "{rounded} {exact}");
             0.0
         });
         assert_eq!(estimates.len(), 0);

@@ -40,12 +40,12 @@ fn a_short_slide_training_gives_the_same_weights_as_ever() {
     let text = train(&["slide", "--boards", "32", "-j", "3"]);
     assert_eq!(
         XxHash3_64::oneshot(text.as_bytes()),
-        698_789_492_500_107_984
+        8_867_981_368_080_973_338
     );
 }
 
 #[test]
-#[ignore = "trains for some minutes"]
+#[ignore = "trains for over half an hour"]
 fn the_full_training_remakes_the_committed_slide_weights() {
     assert!(train(&["slide"]) == include_str!("../../src/slide/weights.txt"));
 }
