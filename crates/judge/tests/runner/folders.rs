@@ -103,6 +103,7 @@ fn having_no_cases_is_an_error() {
     desk.expect_refusal(&["fifteen", "p", "--cmd", "cat"], "no cases in p");
     desk.expect_refusal(&["fifteen", "q", "--cmd", "cat"], "cannot read q");
     desk.expect_refusal(&["fifteen", "--cmd", "cat"], "name the FOLDER");
+    desk.expect_refusal(&["p", "p/board.txt", "--cmd", "cat"], "`p` has no settings");
     desk.expect_refusal(&[], "no problems in judge-tests");
 }
 

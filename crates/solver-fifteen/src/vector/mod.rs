@@ -49,14 +49,14 @@ enum Kind {
 impl Instructions {
     /// Each kind with its name, the fastest first.
     pub fn available() -> Vec<(&'static str, Instructions)> {
-        let mut kinds = Vec::new();
-        #[cfg(target_arch = "x86_64")]
-        {
-            kinds.extend(x86::Avx2::detect().map(|zero| ("avx2", Instructions(Kind::Avx2(zero)))));
-            kinds.push(("sse2", Instructions(Kind::Sse2(x86::Sse2::zero()))));
-        }
-        kinds.push(("portable", Instructions(Kind::Portable)));
-        kinds
+        let kinds = vec![
+            #[cfg(target_arch = "x86_64")]
+            x86::Avx2::detect().map(|zero| ("avx2", Instructions(Kind::Avx2(zero)))),
+            #[cfg(target_arch = "x86_64")]
+            Some(("sse2", Instructions(Kind::Sse2(x86::Sse2::zero())))),
+            Some(("portable", Instructions(Kind::Portable))),
+        ];
+        kinds.into_iter().flatten().collect()
     }
 
     /// The first of [`Instructions::available`].
