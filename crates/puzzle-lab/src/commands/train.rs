@@ -14,7 +14,7 @@ use crate::train::train;
 enum Network {
     /// solver-fifteen's, in a few minutes
     Fifteen,
-    /// That of `puzzle-lab slide`, in about 40 minutes of CPU time
+    /// That of `puzzle-lab slide`, in about an hour of CPU time
     Slide,
 }
 

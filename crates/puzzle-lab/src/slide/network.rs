@@ -18,18 +18,16 @@ use puzzle_core::hash::hash;
 use super::layout::{COST_ROW, Layout, ROW, Term, UNITS};
 use super::puzzle::Puzzle;
 use super::size::Size;
-use super::vector::{Block, Instructions, LANES, add};
+use super::vector::{Block, Instructions, LANES};
 use super::weights::Weights;
 use crate::cpu::prefer_huge_pages;
 
-/// A gate or a value of 1.
-pub const ONE: i32 = 1 << 11;
+/// A gate or a value of 1. Their 16 bits must hold the sums of a large board whose tiles all cross it.
+pub const ONE: i32 = 1 << 9;
 /// Estimates and costs count in this fraction of a move.
-pub const ONE_MOVE: i32 = (ONE * ONE) >> 15;
+pub const ONE_MOVE: i32 = 1 << 7;
 
 const BLOCKS_PER_JOINT: usize = UNITS / LANES;
-/// The values grow with the board. Beyond so many cells they are halved, to stay within 16 bits.
-const MOST_CELLS_AT_FULL_SCALE: usize = 64;
 
 /// What a board's tiles add up to, apart from the units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -67,18 +65,11 @@ pub struct Network {
     /// One step's units after another's. The first changes nothing.
     steps: Vec<Block>,
     blocks: usize,
-    /// What the values were divided by, and the units' outputs are to be multiplied by.
-    pub scale: i16,
 }
 
 impl Network {
     pub fn new(weights: &Weights, layout: Arc<Layout>) -> Network {
-        let (mut rows, size, cells) = (weights.rows(), layout.size, layout.size.cells());
-        let scale = 1 + i16::from(cells > MOST_CELLS_AT_FULL_SCALE);
-        let values = rows[..COST_ROW]
-            .iter_mut()
-            .flat_map(|row| &mut row[UNITS..]);
-        values.for_each(|value| *value /= scale);
+        let (rows, size, cells) = (weights.rows(), layout.size, layout.size.cells());
         let sums = |(cell, home): (usize, usize)| {
             let stir = |word: u64| hash(&[word ^ word >> 29]);
             let (distance, cost) = layout.way(cell, home);
@@ -117,7 +108,6 @@ impl Network {
             first_steps,
             steps,
             blocks,
-            scale,
             rows,
             layout,
         }
@@ -201,16 +191,20 @@ pub fn outputs<const N: usize>(
 ) -> [i32; N] {
     let count = before.len();
     assert!(first.len() == count && seconds.iter().all(|second| second.len() == count));
-    let mut lanes = [[0; LANES]; N];
+    let mut lanes = [[0i32; LANES / 2]; N];
     for at in 0..count {
         let halfway = before[at].plus(&first[at]);
         for n in 0..N {
-            lanes[n] = add(lanes[n], cpu.outputs(halfway.minus(&seconds[n][at])));
+            let pairs = cpu.outputs(halfway.minus(&seconds[n][at]));
+            for (lane, pair) in lanes[n].iter_mut().zip(pairs) {
+                *lane = lane.wrapping_add(pair);
+            }
         }
     }
     let mut outputs = [0; N];
     for n in 0..N {
-        outputs[n] = lanes[n].iter().map(|&lane| i32::from(lane)).sum();
+        let total = (lanes[n].iter()).fold(0i32, |total, &lane| total.wrapping_add(lane));
+        outputs[n] = total >> (ONE * ONE / ONE_MOVE).ilog2();
     }
     outputs
 }

@@ -7,8 +7,8 @@ use puzzle_core::direction::Direction;
 use super::beam::Beam;
 use super::layout::Layout;
 use super::network::{Network, ONE_MOVE};
-use super::train::boards::shuffled;
-use super::train::model::Model;
+use super::train::boards::{mirrored, shuffled};
+use super::train::model::{Model, Rows};
 use super::train::play::Example;
 use super::tree::{Moves, Tree};
 use super::vector::{Portable, with_fastest};
@@ -172,15 +172,15 @@ fn a_little_search_comes_close_to_the_shortest_answers() {
 #[test]
 fn the_search_estimates_what_was_trained() {
     let (weights, mut random) = (Weights::built_in(), Random::new(6));
-    let mut model = Model::new(&weights);
+    let (model, mut gradient) = (Model::new(&weights), Rows::zeros());
     assert_eq!(model.quantise(), weights);
-    // Sums that outgrew their 16 bits would show on the largest boards of either scale.
+    // Sums that outgrew their 16 bits would show on large boards, and most on mirrored ones.
     let sizes = [(5, 5), (3, 7), (8, 8), (12, 5), (10, 10), (12, 8)];
-    for (width, height) in sizes.repeat(8) {
+    for (make, (width, height)) in iproduct!([any_puzzle, mirrored].repeat(6), sizes) {
         let size = Size { width, height };
         let layout = Arc::new(Layout::new(size));
         let network = Network::new(&weights, layout.clone());
-        let puzzle = any_puzzle(size, &mut random);
+        let puzzle = make(size, &mut random);
         let mut beam = Beam::new(&network, &puzzle, 8);
         let (mut examples, mut estimates) = (vec![], vec![]);
         for _ in 0..10 {
@@ -200,7 +200,7 @@ fn the_search_estimates_what_was_trained() {
             beam.select(8, |_| {});
         }
         let mut estimates = estimates.into_iter();
-        model.add_gradient(&layout, &examples, |_, exact| {
+        model.add_gradient(&mut gradient, &layout, &examples, |_, exact| {
             let rounded = estimates.next().unwrap() as f32 / ONE_MOVE as f32;
             let rounding = 0.3 + exact / 500.0;
             assert!((rounded - exact).abs() < rounding, "{rounded} {exact}");

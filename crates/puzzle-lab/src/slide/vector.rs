@@ -3,6 +3,7 @@
 pub const LANES: usize = 16;
 
 pub type Lanes = [i16; LANES];
+pub type Pairs = [i32; LANES / 2];
 
 /// Sixteen units. Each puts out its value times its gate, or nothing if the gate is below zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,7 +33,7 @@ impl Block {
 }
 
 #[inline(always)]
-pub fn add(mut sums: Lanes, terms: Lanes) -> Lanes {
+fn add(mut sums: Lanes, terms: Lanes) -> Lanes {
     for lane in 0..LANES {
         sums[lane] = sums[lane].wrapping_add(terms[lane]);
     }
@@ -44,8 +45,8 @@ pub trait Instructions: Copy + Sync {
     /// Runs `work`, which is compiled with these instructions as far as it is inlined.
     fn enable<T>(self, work: impl FnOnce() -> T) -> T;
 
-    /// The units' outputs, divided by 2¹⁵ and rounded.
-    fn outputs(self, block: Block) -> Lanes;
+    /// The units' outputs, added in pairs.
+    fn outputs(self, block: Block) -> Pairs;
 }
 
 /// Plain Rust, for any processor.
@@ -58,12 +59,9 @@ impl Instructions for Portable {
     }
 
     #[inline(always)]
-    fn outputs(self, Block { gates, mut values }: Block) -> Lanes {
-        for lane in 0..LANES {
-            let product = i32::from(gates[lane].max(0)) * i32::from(values[lane]);
-            values[lane] = ((product + (1 << 14)) >> 15) as i16;
-        }
-        values
+    fn outputs(self, Block { gates, values }: Block) -> Pairs {
+        let output = |lane: usize| i32::from(gates[lane].max(0)) * i32::from(values[lane]);
+        std::array::from_fn(|pair| output(2 * pair) + output(2 * pair + 1))
     }
 }
 
@@ -90,14 +88,14 @@ impl Instructions for Avx2 {
     }
 
     #[inline(always)]
-    fn outputs(self, block: Block) -> Lanes {
+    fn outputs(self, block: Block) -> Pairs {
         use std::arch::x86_64::*;
         use std::mem::transmute;
         // SAFETY: `self` proves the instructions, and any 32 bytes are a vector or its lanes.
         unsafe {
             let [gates, values] = transmute::<Block, [__m256i; 2]>(block);
             let open = _mm256_max_epi16(gates, _mm256_setzero_si256());
-            transmute::<__m256i, Lanes>(_mm256_mulhrs_epi16(open, values))
+            transmute::<__m256i, Pairs>(_mm256_madd_epi16(open, values))
         }
     }
 }

@@ -122,7 +122,7 @@ impl<'a> Walk<'a> {
             };
             for (child, output) in children.iter_mut().zip(outputs) {
                 if child.estimate != GOAL {
-                    child.estimate += output * i32::from(network.scale);
+                    child.estimate += output;
                 }
             }
         }

@@ -40,7 +40,7 @@ fn a_short_slide_training_gives_the_same_weights_as_ever() {
     let text = train(&["slide", "--boards", "32", "-j", "3"]);
     assert_eq!(
         XxHash3_64::oneshot(text.as_bytes()),
-        8_867_981_368_080_973_338
+        13_532_886_376_375_240_068
     );
 }
 

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use self::model::Model;
+use self::model::{Model, Rows};
 use self::play::Example;
 use super::layout::Layout;
 use super::network::Network;
@@ -49,7 +49,7 @@ const STAGES: [Stage; 3] = [
         rate: 0.002,
     },
     Stage {
-        rounds: 200,
+        rounds: 300,
         games: &[
             (5, 5, 32),
             (6, 6, 28),
@@ -109,19 +109,25 @@ impl Stage {
         let layout = |&(width, height, _): &_| Arc::new(Layout::new(Size { width, height }));
         let layouts = self.games.iter().map(layout).collect_vec();
         let (mut model, mut step) = (Model::new(weights), 0.0);
+        // A batch is halved on any number of threads, since the order of a sum changes its last bits.
+        let mut gradients = [Rows::zeros(), Rows::zeros()];
         for round in 0..rounds {
             let mut layers = self.play(&model.quantise(), &layouts, random);
             random.shuffle(&mut layers);
             for batch in layers.chunks(self.batch) {
                 let rate = learn::rate(self.rate, step, round as f32 / rounds as f32);
+                let halves = batch.par_chunks(batch.len().div_ceil(2));
+                halves.zip(&mut gradients).for_each(|(half, gradient)| {
+                    with_fastest!(|cpu| cpu.enable(
+                        #[inline(always)]
+                        || for (layout, examples) in half {
+                            model.add_gradient(gradient, layout, examples, Example::slope);
+                        }
+                    ))
+                });
                 with_fastest!(|cpu| cpu.enable(
                     #[inline(always)]
-                    || {
-                        for (layout, examples) in batch {
-                            model.add_gradient(layout, examples, Example::slope);
-                        }
-                        model.step(rate);
-                    }
+                    || model.step(&mut gradients, rate)
                 ));
                 step += 1.0;
             }

@@ -13,19 +13,24 @@ type Row = [f32; ROW];
 
 /// Rows that no vector load straddles a cache line of.
 #[repr(align(64))]
-struct Rows([Row; ROWS]);
+pub struct Rows([Row; ROWS]);
+
+impl Rows {
+    pub fn zeros() -> Box<Rows> {
+        Box::new(Rows([[0.0; ROW]; ROWS]))
+    }
+}
 
 pub struct Model {
     /// What is learnt, but for the costs.
     shared: Vec<(Family, Row, Adam)>,
     costs: Adam,
     rows: Box<Rows>,
-    gradient: Box<Rows>,
 }
 
 /// Small random weights, on top of costs that make the farthest tiles the most urgent.
 pub fn untrained(random: &mut Random) -> Weights {
-    let row = |_| [(); ROW].map(|()| random.below(65) as i16 - 32);
+    let row = |_| [(); ROW].map(|()| random.below(17) as i16 - 8);
     let mut costs = [0; ROW];
     for gaps @ (long, short) in iproduct!(0..8, 0..4) {
         costs[cost_index(gaps)] = (long + short).pow(2) as i16 * ONE_MOVE as i16 / 16;
@@ -38,12 +43,10 @@ impl Model {
         let exact = |row: &[i16; ROW], one: i32| row.map(|weight| f32::from(weight) / one as f32);
         let shared = families().zip(&weights.0);
         let shared = shared.map(|(family, row)| (family, exact(row, ONE), Adam::new(ROW)));
-        let zeros = || Box::new(Rows([[0.0; ROW]; ROWS]));
         let mut model = Model {
             shared: shared.collect(),
             costs: Adam::new(ROW),
-            rows: zeros(),
-            gradient: zeros(),
+            rows: Rows::zeros(),
         };
         for (family, row, _) in &model.shared {
             family.spread(row, &mut model.rows.0);
@@ -62,10 +65,14 @@ impl Model {
         )
     }
 
-    /// Moves the weights against the gradient, and clears that.
+    /// Moves the weights against the sum of two gradients, and clears those.
     #[inline(always)]
-    pub fn step(&mut self, rate: f32) {
-        let (rows, gradient) = (&mut self.rows.0, &mut self.gradient.0);
+    pub fn step(&mut self, [gradient, other]: &mut [Box<Rows>; 2], rate: f32) {
+        let (rows, gradient) = (&mut self.rows.0, &mut gradient.0);
+        for (sums, terms) in gradient.iter_mut().zip(&mut other.0) {
+            add(sums, 1.0, terms);
+            *terms = [0.0; ROW];
+        }
         for (family, row, adam) in &mut self.shared {
             adam.step(row, &mut family.gather(gradient), rate);
             family.spread(row, rows);
@@ -81,12 +88,13 @@ impl Model {
     /// there: the total when it leaves, less the total when it came.
     #[inline(always)]
     pub fn add_gradient(
-        &mut self,
+        &self,
+        Rows(gradient): &mut Rows,
         layout: &Layout,
         examples: &[Example],
         mut slope: impl FnMut(&Example, f32) -> f32,
     ) {
-        let (rows, gradient) = (&self.rows.0, &mut self.gradient.0);
+        let rows = &self.rows.0;
         let Some(mut previous) = examples.first().map(|example| &example.board) else {
             return;
         };
