@@ -1,15 +1,13 @@
-//! The `puzzle-lab` command. Each subcommand is a module of [`commands`].
+//! The `puzzle-lab` command. Each subcommand is a module of [`cli`].
 
-mod commands;
-mod seals;
-mod train;
+mod cli;
 
 use std::io;
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::commands::Command;
+use crate::cli::Command;
 
 /// What is too big for a judge: proofs of shortest answers, large tables and training
 #[derive(Parser)]
@@ -24,7 +22,7 @@ fn main() -> ExitCode {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            commands::note(format!("{error:#}"));
+            cli::note(format!("{error:#}"));
             ExitCode::from(2)
         }
     }

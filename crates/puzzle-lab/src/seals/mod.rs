@@ -1,4 +1,3 @@
 //! Tools round the seals solver.
 
-pub mod fit;
 pub mod make;

@@ -9,7 +9,7 @@ use puzzle_core::direction::Direction;
 
 use super::puzzle::{Puzzle, undone};
 use super::size::Size;
-use crate::fifteen::{Errand, Prover};
+use crate::prove::{Errand, Prover};
 
 const SIDE: usize = 4;
 

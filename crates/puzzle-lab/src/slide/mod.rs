@@ -14,25 +14,22 @@
 //! # Ok::<(), String>(())
 //! ```
 
-mod beam;
+pub(crate) mod beam;
 mod construct;
 mod exact;
-mod family;
-mod layout;
-mod network;
-mod puzzle;
-mod size;
+pub(crate) mod family;
+pub(crate) mod layout;
+pub(crate) mod network;
+pub(crate) mod puzzle;
+pub(crate) mod size;
 mod solver;
 #[cfg(test)]
 mod tests;
-mod train;
-mod tree;
-mod vector;
-mod walk;
-mod weights;
+pub(crate) mod tree;
+pub(crate) mod vector;
+pub(crate) mod walk;
+pub(crate) mod weights;
 
 pub use self::puzzle::Puzzle;
 pub use self::size::Size;
 pub use self::solver::{Answer, Progress, Solver};
-#[doc(hidden)]
-pub use self::train::train;

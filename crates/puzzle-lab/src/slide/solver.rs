@@ -13,7 +13,7 @@ use super::vector::{Instructions, with_fastest};
 use super::walk::MOST_CELLS;
 use super::weights::Weights;
 use super::{construct, exact};
-use crate::fifteen::Prover;
+use crate::prove::Prover;
 
 /// Of a longer or larger board, only the part that the construction leaves for last is searched.
 const LONGEST_SIDE: usize = 12;

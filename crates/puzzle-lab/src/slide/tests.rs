@@ -7,15 +7,15 @@ use puzzle_core::direction::Direction;
 use super::beam::Beam;
 use super::layout::Layout;
 use super::network::{Network, ONE_MOVE};
-use super::train::boards::{mirrored, shuffled};
-use super::train::model::{Model, Rows};
-use super::train::play::Example;
 use super::tree::{Moves, Tree};
 use super::vector::{Portable, with_fastest};
 use super::weights::Weights;
 use super::*;
-use crate::fifteen::{Prover, TableSet};
-use crate::learn::Random;
+use crate::prove::{Prover, TableSet};
+use crate::train::random::Random;
+use crate::train::slide::boards::{mirrored, shuffled};
+use crate::train::slide::model::{Model, Rows};
+use crate::train::slide::play::Example;
 
 static PROVER: LazyLock<Prover> = LazyLock::new(|| Prover::build(TableSet::Small).unwrap());
 

@@ -124,4 +124,4 @@ macro_rules! with_fastest {
         }
     };
 }
-pub(super) use with_fastest;
+pub(crate) use with_fastest;

@@ -11,7 +11,7 @@ const FORMAT: &str = "slide-weights 1";
 /// The weights of the network that guides the beam, for boards of every size.
 // A row for each family, then the costs.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Weights(pub(super) Vec<[i16; ROW]>);
+pub struct Weights(pub(crate) Vec<[i16; ROW]>);
 
 impl Weights {
     /// The ones that [`Solver`](super::Solver) uses.
@@ -19,7 +19,7 @@ impl Weights {
         Weights::parse(include_str!("weights.txt")).expect("the committed weights are sound")
     }
 
-    pub(super) fn parse(text: &str) -> Option<Weights> {
+    pub(crate) fn parse(text: &str) -> Option<Weights> {
         let row = |line: &str| {
             let numbers = line.split(' ').map(|number| number.parse().ok());
             numbers.collect::<Option<Vec<i16>>>()?.try_into().ok()
@@ -31,7 +31,7 @@ impl Weights {
     }
 
     /// The rows that a layout's terms name.
-    pub(super) fn rows(&self) -> Vec<[i16; ROW]> {
+    pub(crate) fn rows(&self) -> Vec<[i16; ROW]> {
         let mut rows = vec![[0; ROW]; ROWS];
         for (family, shared) in families().zip(&self.0) {
             family.spread(shared, &mut rows);

@@ -1,51 +1,8 @@
-//! Trains solver-fifteen's evaluator.
-//!
-//! A round generates boards, has the prover label each with its shortest length, and lets the beam
-//! find a path of that length. A new network then learns the distances along those paths, and to
-//! prefer their boards to the others that the beam held. The next round plays with that network.
-//!
-//! The result depends on the seed alone. Only lengths are taken from the prover, each board has its
-//! own random numbers, and the arithmetic is what IEEE 754 fixes to the last bit.
+//! Trains the heuristics: the networks of `solver-fifteen` and of [`crate::slide`], and the weights
+//! of the seals beam search.
 
-mod boards;
-mod fit;
-mod model;
-mod play;
-
-use puzzle_lab::fifteen::Prover;
-use puzzle_lab::learn::Random;
-use rayon::prelude::*;
-use solver_fifteen::lab::{self, Instructions, Weights};
-
-/// Each round plays this fraction of the last one's boards.
-const ROUND_DIVISORS: [usize; 3] = [32, 8, 1];
-/// How many examples the fit sees for each board played: each of its examples some forty times.
-const LESSONS_PER_BOARD: usize = 2000;
-
-/// The weights after a last round of `boards` boards. `report` hears of each step.
-pub fn train(prover: &Prover, seed: u64, boards: usize, report: impl Fn(String)) -> Weights {
-    let mut random = Random::new(seed);
-    let mut weights = Weights::untrained();
-    for (round, divisor) in (1..).zip(ROUND_DIVISORS) {
-        let say = |news| report(format!("round {round} of {}: {news}", ROUND_DIVISORS.len()));
-        let count = boards / divisor;
-        say(format!("playing {count} boards"));
-        let solver = lab::solver(&weights, Instructions::fastest());
-        let sources: Vec<Random> = (0..count).map(|_| random.fork()).collect();
-        let games = sources.into_par_iter().flat_map_iter(|mut random| {
-            let board = boards::generate(&solver, &mut random);
-            play::examples(&solver, prover, board, &mut random)
-        });
-        let mut examples: Vec<_> = games.collect();
-        say(format!("fitting {} positions", examples.len()));
-        let model = fit::fit(&mut examples, count * LESSONS_PER_BOARD, &mut random);
-        weights = model.quantise(examples.iter().map(|example| example.good.board));
-        let solver = lab::solver(&weights, Instructions::fastest());
-        let errors = (examples.iter())
-            .map(|example| lab::estimate(&solver, example.good.board) - example.distance)
-            .map(|error| f64::from(error * error));
-        let error = (errors.sum::<f64>() / examples.len().max(1) as f64).sqrt();
-        say(format!("their root-mean-square error is {error:.2} moves"));
-    }
-    weights
-}
+pub mod fifteen;
+mod optimiser;
+pub(crate) mod random;
+pub mod seals;
+pub mod slide;

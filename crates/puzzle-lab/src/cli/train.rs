@@ -4,11 +4,10 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use puzzle_lab::slide;
+use puzzle_lab::train::{fifteen, slide};
 
 use super::tables::TableArgs;
 use super::{Jobs, note};
-use crate::train::train;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Network {
@@ -47,7 +46,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     args.jobs.start()?;
     let boards = args.boards.map(|boards| boards as usize);
     let text = match args.network {
-        Network::Fifteen => train(
+        Network::Fifteen => fifteen::train(
             &args.tables.open()?,
             args.seed,
             boards.unwrap_or(32_000),

@@ -11,7 +11,7 @@ use seals::fitting::{NAMES, TEMPERS};
 
 use super::note;
 use super::seals::read;
-use crate::seals::fit;
+use puzzle_lab::train::seals as fit;
 
 /// Fit the weights of one of the seals solver's beams, and print them
 ///

@@ -2,9 +2,9 @@
 
 use std::array;
 
+use crate::train::random::Random;
 use itertools::Itertools;
 use puzzle_core::board::Board;
-use puzzle_lab::learn::Random;
 use solver_fifteen::lab::{LARGEST, ONE_MOVE, UNITS, Weights, mirror};
 
 type Units = [f32; UNITS];

@@ -12,12 +12,13 @@
 use itertools::{Itertools, izip};
 
 use super::Stage;
-use crate::learn::{Random, exp, ln};
 use crate::slide::beam::Beam;
 use crate::slide::network::{Network, ONE_MOVE};
 use crate::slide::puzzle::Puzzle;
 use crate::slide::vector::Instructions;
 use crate::slide::walk::{Child, GOAL};
+use crate::train::optimiser::{exp, ln};
+use crate::train::random::Random;
 
 /// Several good children are better than one: the best is taken softly, at this steepness a move.
 const STEEPNESS: f32 = 2.0;

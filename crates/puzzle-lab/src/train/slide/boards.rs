@@ -2,9 +2,9 @@
 
 use puzzle_core::direction::Direction;
 
-use crate::learn::Random;
 use crate::slide::puzzle::Puzzle;
 use crate::slide::size::Size;
+use crate::train::random::Random;
 
 /// A puzzle that takes more than one move.
 pub fn generate(size: Size, random: &mut Random) -> Puzzle {

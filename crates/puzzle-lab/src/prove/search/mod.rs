@@ -124,7 +124,7 @@ fn iterate(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::fifteen::tables::tests::{SMALL, fast};
+    use crate::prove::tables::tests::{SMALL, fast};
 
     /// Real plans shard only long searches, and seldom run short of slots.
     #[test]

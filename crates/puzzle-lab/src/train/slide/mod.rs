@@ -4,9 +4,9 @@
 //! The result depends on the seed alone: each board has its own random numbers, and the arithmetic
 //! is what IEEE 754 fixes to the last bit.
 
-pub(super) mod boards;
-pub(super) mod model;
-pub(super) mod play;
+pub(crate) mod boards;
+pub(crate) mod model;
+pub(crate) mod play;
 
 use std::sync::Arc;
 
@@ -15,12 +15,12 @@ use rayon::prelude::*;
 
 use self::model::{Model, Rows};
 use self::play::Example;
-use super::layout::Layout;
-use super::network::Network;
-use super::size::Size;
-use super::vector::{Instructions, with_fastest};
-use super::weights::Weights;
-use crate::learn::{self, Random};
+use crate::slide::layout::Layout;
+use crate::slide::network::Network;
+use crate::slide::size::Size;
+use crate::slide::vector::{Instructions, with_fastest};
+use crate::slide::weights::Weights;
+use crate::train::{optimiser, random::Random};
 
 /// The first learns the order within a layer, mostly on small boards, which are the cheapest.
 /// The last adds the largest boards, which are the dearest.
@@ -66,7 +66,7 @@ const STAGES: [Stage; 3] = [
 ];
 
 /// A run of rounds. It starts from nothing but the rounded weights of the one before.
-pub(super) struct Stage {
+pub(crate) struct Stage {
     rounds: usize,
     /// The columns, the rows, and how many such boards a round plays.
     games: &'static [(usize, usize, usize)],
@@ -115,7 +115,7 @@ impl Stage {
             let mut layers = self.play(&model.quantise(), &layouts, random);
             random.shuffle(&mut layers);
             for batch in layers.chunks(self.batch) {
-                let rate = learn::rate(self.rate, step, round as f32 / rounds as f32);
+                let rate = optimiser::rate(self.rate, step, round as f32 / rounds as f32);
                 let halves = batch.par_chunks(batch.len().div_ceil(2));
                 halves.zip(&mut gradients).for_each(|(half, gradient)| {
                     with_fastest!(|cpu| cpu.enable(

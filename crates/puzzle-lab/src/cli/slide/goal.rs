@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
-use crate::commands::boards::{self, Entry, Size};
+use crate::cli::boards::{self, Entry, Size};
 
 pub enum Goal {
     BlankLast,

@@ -4,7 +4,7 @@ use puzzle_core::board::Board;
 use puzzle_core::direction::Direction;
 use puzzle_core::moves::Moves;
 
-use crate::commands::boards::Entry;
+use crate::cli::boards::Entry;
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 pub enum Goal {

@@ -26,7 +26,7 @@ const VERSION_FIELD: Range<usize> = 24..32;
 const CHECKSUM_FIELD: Range<usize> = 32..40;
 const HEADER: usize = 40;
 
-/// News from [`Prover::open`](crate::fifteen::Prover::open). There is none if the cache is sound.
+/// News from [`Prover::open`](crate::prove::Prover::open). There is none if the cache is sound.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum TableEvent<'a> {

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use seals::fitting::Dice;
 
 use super::{note, parse_seconds};
-use crate::seals::make::Order;
+use puzzle_lab::seals::make::Order;
 
 /// Make a seals map whose shortest answer has a given length
 ///

@@ -3,11 +3,11 @@
 use itertools::{iproduct, izip};
 
 use super::play::Example;
-use crate::learn::{Adam, Random};
 use crate::slide::family::Family;
 use crate::slide::layout::{COST_ROW, Layout, ROW, ROWS, Term, UNITS, cost_index, families};
 use crate::slide::network::{ONE, ONE_MOVE};
 use crate::slide::weights::Weights;
+use crate::train::{optimiser::Adam, random::Random};
 
 type Row = [f32; ROW];
 

@@ -6,7 +6,7 @@
 
 use super::node::{Heading, Node};
 use crate::cpu::{Gather, Portable};
-use crate::fifteen::tables::{Estimate, Lookup, Tables};
+use crate::prove::tables::{Estimate, Lookup, Tables};
 
 /// So few that a byte can count their moves.
 const MOST_PARENTS: usize = 63;
@@ -138,7 +138,7 @@ mod tests {
     use puzzle_core::direction::Direction;
 
     use super::*;
-    use crate::fifteen::tables::tests::{SMALL, random_boards};
+    use crate::prove::tables::tests::{SMALL, random_boards};
 
     fn summary(node: &Node) -> ([u64; 2], [Estimate; 2]) {
         (node.views, node.estimates)

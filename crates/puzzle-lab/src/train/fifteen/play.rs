@@ -1,9 +1,9 @@
 //! Turns a board into examples: the boards along a shortest path, and their rivals in the beam.
 
+use crate::prove::Prover;
+use crate::train::random::Random;
 use puzzle_core::board::Board;
 use puzzle_core::moves::Moves;
-use puzzle_lab::fifteen::Prover;
-use puzzle_lab::learn::Random;
 use solver_fifteen::{Solver, lab};
 
 use super::model::Input;

@@ -3,7 +3,7 @@
 use super::expand::Expander;
 use super::node::{Node, Path};
 use super::seen::Seen;
-use crate::fifteen::tables::Tables;
+use crate::prove::tables::Tables;
 
 /// The nodes that one shard made in a round, by the shard that each belongs to.
 pub type Outbox = Vec<Vec<Node>>;

@@ -1,11 +1,7 @@
 //! What both trainings share. All of it is arithmetic that IEEE 754 fixes to the last bit: the
 //! library's `exp` and `ln` may round differently on another system.
 
-mod random;
-
 use itertools::izip;
-
-pub use self::random::Random;
 
 const WARM_UP_STEPS: f32 = 200.0;
 const WEIGHT_DECAY: f32 = 0.01;

@@ -9,7 +9,7 @@ use puzzle_core::moves::Moves;
 
 use super::expand::Expander;
 use super::node::{Node, Path};
-use crate::fifteen::tables::Tables;
+use crate::prove::tables::Tables;
 
 const NODES_BETWEEN_CALLS: u64 = 1 << 14;
 

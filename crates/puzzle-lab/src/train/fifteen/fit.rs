@@ -3,7 +3,8 @@
 //! The loss is the squared error of a good board's estimate, plus a logistic penalty for rating it
 //! farther than a rival. The first makes the estimate a distance; the second is what a beam needs.
 
-use puzzle_lab::learn::{self, Adam, Random, exp};
+use crate::train::optimiser::{self, Adam, exp};
+use crate::train::random::Random;
 
 use super::model::Model;
 use super::play::{Example, RIVALS};
@@ -27,7 +28,7 @@ pub fn fit(examples: &mut [Example], lessons: usize, random: &mut Random) -> Mod
             for example in batch {
                 add_gradient(&model, example, pass % RIVALS, &mut gradient);
             }
-            let rate = learn::rate(LEARNING_RATE, step, step / steps as f32);
+            let rate = optimiser::rate(LEARNING_RATE, step, step / steps as f32);
             adam.step(model.numbers(), gradient.numbers(), rate);
             step += 1.0;
         }

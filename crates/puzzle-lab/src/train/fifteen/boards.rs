@@ -2,8 +2,8 @@
 
 use std::array;
 
+use crate::train::random::Random;
 use puzzle_core::board::Board;
-use puzzle_lab::learn::Random;
 use solver_fifteen::{Solver, lab};
 
 /// A solvable board other than the goal.

@@ -4,7 +4,7 @@ use puzzle_core::board::Board;
 use puzzle_core::direction::Direction;
 use puzzle_core::moves::Moves;
 
-use crate::fifteen::tables::{Estimate, Tables, reflect};
+use crate::prove::tables::{Estimate, Tables, reflect};
 
 /// The blank's cell and the move that brought it there, as `8 * cell + direction`.
 #[derive(Clone, Copy, Default)]
