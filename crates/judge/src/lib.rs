@@ -1,7 +1,9 @@
-//! A local judge for competitive programming.
+//! The `judge` command. This library is internal: use `judge-rules` and `judge-runner` from Rust.
 //!
-//! The library is that of `judge-rules`, and as [`process`] that of `judge-runner`. The rest is the
-//! command: a case is read in `problem`, goes through `run` and `check`, and ends in `report`.
+//! A problem is read in `problem`, a solution is built in `source` and run in `run`, its output is
+//! checked in `check`, and the results are printed by `report`. Imports go one way only: each of
+//! `source`, `problem`, `check`, `run`, `report`, `stress`, `compare` and `cli` may import only the
+//! folders before it in this list, and the single files beside them.
 
 #[doc(hidden)]
 pub mod cli;
@@ -15,11 +17,7 @@ mod run;
 mod saved;
 mod source;
 mod stress;
+mod warning;
 
-pub use judge_rules::{
-    CheckOptions, Direction, Grade, InputError, Puzzle as Problem, Rng, Verdict,
-};
-pub use judge_rules::{fifteen, seals, shove_quine};
-pub use judge_runner as process;
-
-use judge_rules::{Puzzle, text};
+use judge_rules::{CheckOptions, Grade, Puzzle, Verdict, shove_quine, text};
+use judge_runner as process;

@@ -11,7 +11,7 @@ use super::overrides::Overrides;
 use super::stress::Solution;
 use crate::problem::{Case, Library, is_zip};
 use crate::run::answers;
-use crate::{process, report, text};
+use crate::{process, text};
 
 /// Write the cases' answer files from a model solution
 #[derive(clap::Args)]
@@ -59,7 +59,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 answers::write(&case.answer_place(), &answer)?;
                 written += 1;
             }
-            Err(why) => report::warn(format_args!("no answer for {}: {why:#}", case.name)),
+            Err(why) => crate::warning::warn(format_args!("no answer for {}: {why:#}", case.name)),
         }
     }
     let kept = match problem.cases.len() - due.len() {

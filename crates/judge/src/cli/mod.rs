@@ -19,7 +19,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::{process, report};
+use crate::process;
 
 const COULD_NOT_JUDGE: u8 = 2;
 /// What a shell reports for a command that `SIGPIPE` ended. It is not 0, for nothing was passed.
@@ -92,7 +92,7 @@ pub fn main() -> ExitCode {
             // Clap quotes a bad argument as it is, and that may be a file's name.
             let is_plain = |word: OsString| !word.to_string_lossy().contains(char::is_control);
             if message.use_stderr() && !std::env::args_os().all(is_plain) {
-                report::warn(message.render());
+                crate::warning::warn(message.render());
             } else {
                 let _ = message.print();
             }
@@ -108,7 +108,7 @@ pub fn main() -> ExitCode {
         if is_closed_pipe(&error) {
             return CLOSED_PIPE.into();
         }
-        report::warn(format_args!("{error:#}"));
+        crate::warning::warn(format_args!("{error:#}"));
         failure
     })
 }

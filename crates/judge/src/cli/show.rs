@@ -60,7 +60,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         None => {
             let file = args.output.or_else(|| answer_beside(&args.input));
             if file.is_none() {
-                report::warn(
+                crate::warning::warn(
                     "there is no answer to show, only the case: give OUTPUT or --cmd COMMAND",
                 );
             }

@@ -12,7 +12,7 @@ use super::settings::Settings;
 use super::{Groups, Problem};
 use crate::Puzzle;
 use crate::check::Checker;
-use crate::report::warn;
+use crate::warning::warn;
 
 /// The `judge-tests` folder, which need not exist: a folder for each problem, under its name.
 pub(crate) struct Library(PathBuf);

@@ -48,12 +48,6 @@ pub(crate) fn write_json(
     writeln!(to)
 }
 
-/// Tells the user on standard error, with nothing that steers a terminal.
-pub(crate) fn warn(what: impl std::fmt::Display) {
-    let text = crate::text::printable(what.to_string().trim_end());
-    let _ = writeln!(io::stderr(), "judge: {text}");
-}
-
 /// Fails now, not after a long run, if `path` cannot be written. An earlier report stays as it is.
 pub(crate) fn require_writable(path: &Path) -> Result<()> {
     let attempt = || {

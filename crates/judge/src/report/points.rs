@@ -56,7 +56,7 @@ impl Points {
             let (name, points) = (&problem.name, describe(total));
             let place = [name, &total.name].map(String::as_str).join("/");
             let place = place.trim_end_matches('/');
-            super::warn(format!("the checker gives too much: {points} for {place}"));
+            crate::warning::warn(format!("the checker gives too much: {points} for {place}"));
         }
         Some(Self {
             problem: problem.name.clone(),

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::workspace::{self, Workspace, cargo_in, output_of, solver_names};
 use crate::problem::Problem;
 use crate::process::Program;
-use crate::{Puzzle, parallel, report};
+use crate::{Puzzle, parallel};
 
 /// Where the user wants the solutions taken from.
 pub(crate) struct Choice {
@@ -35,7 +35,7 @@ impl Choice {
             return Ok(vec![problems[0].build_solution(path)?]);
         }
         if self.cmd.is_some() && !problems[0].builder.supplied.is_empty() {
-            report::warn(
+            crate::warning::warn(
                 "the files that this problem adds to a solution are added only with --source",
             );
         }

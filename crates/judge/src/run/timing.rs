@@ -8,8 +8,8 @@ use itertools::Itertools;
 use super::CaseReport;
 use crate::problem::{Case, Problem, Solution, Timing};
 use crate::process::Program;
-use crate::report::warn;
 use crate::source::{Role, cache};
+use crate::warning::warn;
 use crate::{Verdict, parallel};
 
 /// What a solution is allowed while it is timed.

@@ -18,7 +18,7 @@ use crate::check::Checker;
 use crate::problem::{Case, Problem};
 use crate::process::{self, Program};
 use crate::run::{CaseReport, answers};
-use crate::{Puzzle, Verdict, report, saved, text};
+use crate::{Puzzle, Verdict, saved, text};
 
 pub(crate) use maker::Maker;
 
@@ -84,7 +84,7 @@ impl Hunt {
         say(&format!("no failure in {}", text::count(tried, "case")))?;
         if different.len() <= tried / 2 {
             let count = text::count(different.len(), "different case");
-            report::warn(format_args!(
+            crate::warning::warn(format_args!(
                 "that was only {count}: does the generator use its seed?"
             ));
         }
@@ -102,7 +102,7 @@ impl Hunt {
                 bail!("give --ref COMMAND, for answers to compare with")
             }
             (Checker::Outside(_), false, false) => {
-                report::warn("without --ref, the checker sees an empty answer")
+                crate::warning::warn("without --ref, the checker sees an empty answer")
             }
             _ => {}
         }

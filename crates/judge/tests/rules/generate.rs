@@ -2,13 +2,13 @@
 
 use std::fs;
 
-use judge::Problem;
-use judge::seals::{Map, Search};
+use judge_rules::Puzzle;
+use judge_rules::seals::{Map, Search};
 
 use crate::{judge, read};
 
 /// Each kind's case for seed 1, with the kind and its line of `--list`.
-fn generated(problem: Problem) -> Vec<(String, String)> {
+fn generated(problem: Puzzle) -> Vec<(String, String)> {
     let (_, list) = judge(".", &["gen", problem.name(), "--list"]);
     let case = |line: &str| {
         let (code, case) = judge(
@@ -30,7 +30,7 @@ fn generated(problem: Problem) -> Vec<(String, String)> {
 fn every_kind_makes_a_sound_case_and_the_same_one_for_ever() {
     let fnv = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(16_777_619);
     let mut digests = Vec::new();
-    for &problem in Problem::ALL {
+    for &problem in Puzzle::ALL {
         for (kind, case) in generated(problem) {
             assert_eq!(
                 problem.clean_input(case.as_bytes()).as_ref(),

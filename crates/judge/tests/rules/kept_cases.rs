@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use itertools::Itertools;
-use judge::seals::{Map, Search};
-use judge::{CheckOptions, Problem};
+use judge_rules::seals::{Map, Search};
+use judge_rules::{CheckOptions, Puzzle};
 use walkdir::WalkDir;
 
 use crate::{judge, kept, read};
@@ -47,7 +47,7 @@ fn rejections(problem: &str, extension: &str) -> Vec<(String, String)> {
 #[test]
 fn cases_are_in_the_statements_format_and_their_answers_are_right() {
     // `slide` is no judge's problem: it has no submission to keep cases for.
-    for &problem in Problem::ALL.iter().filter(|it| it.name() != "slide") {
+    for &problem in Puzzle::ALL.iter().filter(|it| it.name() != "slide") {
         let cases = files(problem.name(), "in");
         assert!(cases.len() >= 5, "{problem}");
         for case in cases {
@@ -89,7 +89,7 @@ fn the_oracle_agrees_with_the_reference_answers_that_it_can_reach() {
 #[test]
 fn wrong_answers_get_their_rejections() {
     for name in ["fifteen", "seals"] {
-        let problem: Problem = name.parse().unwrap();
+        let problem: Puzzle = name.parse().unwrap();
         for (file, rejection) in rejections(name, "wrong") {
             let case = file.split('.').next().unwrap();
             let input = read(kept(&format!("{name}/{case}.in")));

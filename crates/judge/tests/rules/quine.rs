@@ -2,9 +2,9 @@
 
 use std::fs;
 
-use judge::process::Program;
-use judge::shove_quine::{Blocks, Entry, Grid, Language};
-use judge::{CheckOptions, Direction, Grade, Problem, Verdict};
+use judge_rules::shove_quine::{Blocks, Entry, Grid, Language};
+use judge_rules::{CheckOptions, Direction, Grade, Puzzle, Verdict};
+use judge_runner::Program;
 
 use crate::{judge, kept, read};
 
@@ -23,7 +23,7 @@ fn grid(rows: &str) -> Grid {
 fn check(rows: &str, program: &str, solution: Option<&str>) -> Grade {
     let mut options = CheckOptions::default();
     options.solution = solution.map(|line| Program::shell(line).in_folder(kept("shove-quine")));
-    let problem: Problem = "shove-quine".parse().unwrap();
+    let problem: Puzzle = "shove-quine".parse().unwrap();
     problem.check(
         grid(rows).to_string().as_bytes(),
         program.as_bytes(),

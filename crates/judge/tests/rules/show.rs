@@ -3,7 +3,7 @@
 use std::fs;
 
 use itertools::Itertools;
-use judge::shove_quine::{Blocks, Grid};
+use judge_rules::shove_quine::{Blocks, Grid};
 use quick_xml::events::Event;
 
 use crate::{judge, kept, read};

@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use itertools::Itertools;
-use judge::seals::{Map, Search};
+use judge_rules::seals::{Map, Search};
 
 use crate::{judge, kept, read};
 
@@ -96,7 +96,7 @@ fn stress_passes_a_right_solution() {
     let desk = tempfile::tempdir().unwrap();
     let lay_out = r#"%block = map { open my $in, "$ARGV[0].$_"; uc substr($_, 0, 1), [map s/\n//r, <$in>] } qw(tile empty);
         for $row (<STDIN>) { for $line (0 .. $#{$block{T}}) { print $row =~ s/\w/$block{$&}[$line]/gr } }"#;
-    let solution = judge::process::Program::new("perl")
+    let solution = judge_runner::Program::new("perl")
         .args(["-e", lay_out])
         .arg(kept("shove-quine/example"));
     let args = [

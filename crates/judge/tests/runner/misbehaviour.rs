@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use judge::process::{Input, Limits, Program};
+use judge_runner::{Input, Limits, Program};
 use serde_json::Value;
 
 use crate::{Desk, column};
@@ -287,7 +287,10 @@ fn typed_input_does_not_end_and_what_is_left_is_counted() {
     };
     assert_eq!(typed("read first", GENEROUS).unread_input, 2);
     let waiting = typed("cat", Limits::new(Duration::from_secs(1), 256));
-    assert_eq!(waiting.failure().unwrap().0, judge::Verdict::TimeLimit);
+    assert_eq!(
+        waiting.failure().unwrap().0,
+        judge_rules::Verdict::TimeLimit
+    );
     assert_eq!(waiting.stdout, b"1\n2\n");
 }
 

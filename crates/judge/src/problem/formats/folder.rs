@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::naming::{self, Listings, Look};
 use crate::problem::Case;
-use crate::report::warn;
+use crate::warning::warn;
 
 /// More warnings than this are only counted.
 const WARNINGS_SHOWN: usize = 10;

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::settings::Settings;
-use crate::report::warn;
+use crate::warning::warn;
 use crate::{saved, text};
 
 type Reader = fn(&Path) -> Result<Settings>;

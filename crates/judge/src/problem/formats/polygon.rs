@@ -12,8 +12,8 @@ use crate::problem::settings::{
     CaseTable, CheckerKind, CheckerTable, Combine, GroupTable, Settings,
 };
 use crate::problem::{Expectation, Solution, limits};
-use crate::report::warn;
 use crate::source::Builder;
+use crate::warning::warn;
 
 pub(super) const FILE_NAME: &str = "problem.xml";
 

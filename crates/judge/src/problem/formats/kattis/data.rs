@@ -9,7 +9,7 @@ use super::grading::{self, Folder};
 use super::yaml::Map;
 use super::{Package, entries, last_part};
 use crate::problem::settings::{CaseTable, Settings};
-use crate::report::warn;
+use crate::warning::warn;
 
 /// These bear on no verdict.
 const HARMLESS: &str = "input_validator_flags input_validator_args input_visualizer_args \

@@ -8,7 +8,7 @@ use super::{Package, Version, entries, last_part};
 use crate::Verdict::{self, *};
 use crate::problem::case::is_within;
 use crate::problem::{Expectation, Solution};
-use crate::report::warn;
+use crate::warning::warn;
 
 /// The format knows four verdicts. Too much output is a wrong answer to some judges and a crash to others.
 const AC: &[Verdict] = &[Accepted, Partial];
