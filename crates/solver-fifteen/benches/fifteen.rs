@@ -1,11 +1,11 @@
-//! The start-up, the evaluator and the beam. Every benchmark checks its answers.
+//! The start-up, the heuristic and the beam. Every benchmark checks its answers.
 
 // criterion's macros make undocumented functions.
 #![allow(missing_docs)]
 
 use criterion::{criterion_group, criterion_main, Criterion, Throughput};
 use puzzle_core::board::Board;
-use solver_fifteen::lab::{self, Instructions, Weights};
+use solver_fifteen::internal::{self, Instructions, Weights};
 use solver_fifteen::Solver;
 
 /// In moves, at most. The lower bounds alone are off by about twelve.
@@ -34,18 +34,18 @@ fn tables(criterion: &mut Criterion) {
     // In each of two rows, two tiles must pass each other: two moves, and two to make way.
     let board = Board::GOAL.swap(0, 1).swap(4, 5);
     criterion.bench_function("tables", |bencher| {
-        bencher.iter(|| assert!(lab::lower_bounds(&Solver::new(), board)[0] >= 8));
+        bencher.iter(|| assert!(internal::lower_bounds(&Solver::new(), board)[0] >= 8));
     });
 }
 
-fn evaluator(criterion: &mut Criterion) {
+fn heuristic(criterion: &mut Criterion) {
     let cases = cases(1000);
-    let mut group = criterion.benchmark_group("evaluator");
+    let mut group = criterion.benchmark_group("heuristic");
     group.throughput(Throughput::Elements(cases.len() as u64));
     for (name, instructions) in Instructions::available() {
-        let solver = lab::solver(&Weights::built_in(), instructions);
+        let solver = internal::solver(&Weights::built_in(), instructions);
         let error = |&(board, shortest): &(Board, usize)| {
-            (lab::estimate(&solver, board) - shortest as f32).abs()
+            (internal::heuristic(&solver, board) - shortest as f32).abs()
         };
         group.bench_function(name, |bencher| {
             bencher.iter(|| {
@@ -62,7 +62,7 @@ fn beam(criterion: &mut Criterion) {
         .sample_size(10)
         .throughput(Throughput::Elements(cases.len() as u64));
     for (name, instructions) in Instructions::available() {
-        let solver = lab::solver(&Weights::built_in(), instructions);
+        let solver = internal::solver(&Weights::built_in(), instructions);
         let is_shortest =
             |&(board, shortest): &(Board, usize)| solver.solve(board).unwrap().len() == shortest;
         group.bench_function(name, |bencher| {
@@ -71,5 +71,5 @@ fn beam(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, tables, evaluator, beam);
+criterion_group!(benches, tables, heuristic, beam);
 criterion_main!(benches);

@@ -4,14 +4,12 @@
 #![allow(clippy::needless_range_loop)]
 
 mod beam;
-mod bounds;
 pub mod eight;
 pub mod exact;
-mod keys;
 #[doc(hidden)]
-pub mod lab;
+pub mod internal;
 mod network;
-mod patterns;
+mod pdb;
 mod solver;
 pub mod stages;
 mod vector;

@@ -1,4 +1,5 @@
-//! The learned estimate of a board's distance from the goal. It only ever orders the search.
+//! A learned heuristic: a small neural network, updated incrementally as NNUE is in chess. It is
+//! not admissible, so it only ranks the beam's boards.
 //!
 //! There is one hidden layer of 128 units, a byte each: 64 look at the board, and the same 64 at
 //! its mirror image. Each tile adds a row of weights that depends on its cell, so a move costs one
@@ -7,14 +8,14 @@
 
 use puzzle_core::board::Board;
 
-use crate::keys::mirror;
+use crate::pdb::keys::mirror;
 use crate::vector::Vector;
 use crate::weights::{Weights, ONE_MOVE, UNITS};
 
-/// Estimates count in sixteenths of a move.
+/// The heuristic counts in sixteenths of a move.
 pub const STEPS_PER_MOVE: usize = 16;
-/// Every estimate is below this.
-pub const ESTIMATES: usize = 128 * STEPS_PER_MOVE;
+/// Every value of the heuristic is below this.
+pub const HEURISTIC_VALUES: usize = 128 * STEPS_PER_MOVE;
 
 const BYTES: usize = 2 * UNITS;
 
@@ -99,16 +100,16 @@ impl Network {
         hidden
     }
 
-    /// The estimate, from the hidden units and the two lower bounds.
+    /// The heuristic's value, from the hidden units and the two lower bounds.
     #[inline(always)]
-    pub fn estimate<V: Vector>(&self, zero: V, hidden: &Hidden<V>, bounds: [usize; 2]) -> usize {
+    pub fn heuristic<V: Vector>(&self, zero: V, hidden: &Hidden<V>, bounds: [usize; 2]) -> usize {
         let mut outputs = zero;
         for i in 0..BYTES / V::BYTES {
             outputs = outputs.add_outputs(hidden[i], zero.load(&self.scales.0, i));
         }
         let linear = self.bound_factor * (bounds[0] + bounds[1]) as i32 + self.constant;
         let steps = (outputs.total() + linear).max(0) as usize / (ONE_MOVE / STEPS_PER_MOVE);
-        steps.min(ESTIMATES - 1)
+        steps.min(HEURISTIC_VALUES - 1)
     }
 }
 
@@ -117,11 +118,11 @@ mod tests {
     use puzzle_core::direction::Direction;
 
     use super::*;
-    use crate::bounds::Bounds;
+    use crate::pdb::rows::RowDatabases;
     use crate::vector::{Instructions, Job};
 
-    /// The README's formula, one number at a time.
-    fn plain_estimate(weights: &Weights, board: Board, bounds: [usize; 2]) -> usize {
+    /// The formula of [`Weights`], one number at a time.
+    fn plain_heuristic(weights: &Weights, board: Board, bounds: [usize; 2]) -> usize {
         let mut total = weights.constant + weights.bound_factor * (bounds[0] + bounds[1]) as i32;
         for view in [|tile, cell| (tile, cell), mirror] {
             for unit in 0..UNITS {
@@ -131,7 +132,7 @@ mod tests {
                 total += i32::from(sum).abs() * i32::from(weights.scales[unit / 8]);
             }
         }
-        (total.max(0) as usize * STEPS_PER_MOVE / ONE_MOVE).min(ESTIMATES - 1)
+        (total.max(0) as usize * STEPS_PER_MOVE / ONE_MOVE).min(HEURISTIC_VALUES - 1)
     }
 
     struct RandomPlay;
@@ -140,24 +141,25 @@ mod tests {
         type Output = ();
 
         fn run<V: Vector>(self, zero: V) {
-            let (weights, bounds) = (Weights::built_in(), Bounds::new());
+            let (weights, databases) = (Weights::built_in(), RowDatabases::new());
             let (network, mut rng) = (Network::new(&weights), judge_rules::Rng::new(3));
             let mut board = Board::GOAL;
-            let (mut keys, mut hidden) = (bounds.keying.keys(board), network.hidden(zero, board));
+            let (mut keys, mut hidden) =
+                (databases.key_table.keys(board), network.hidden(zero, board));
             for _ in 0..20_000 {
                 if let Some(next) = board.slide(rng.pick(&Direction::ALL)) {
                     let (from, to) = (next.blank(), board.blank());
                     let tile = board.tile(from) as usize;
-                    keys = bounds.keying.slide(keys, tile, from, to);
+                    keys = databases.key_table.slide(keys, tile, from, to);
                     hidden = network.slide(hidden, tile, from, to);
                     board = next;
                 }
-                assert_eq!(keys, bounds.keying.keys(board));
-                let both = bounds.look_up(keys);
-                let expected = plain_estimate(&weights, board, both);
-                assert_eq!(network.estimate(zero, &hidden, both), expected);
+                assert_eq!(keys, databases.key_table.keys(board));
+                let bounds = databases.look_up(keys);
+                let expected = plain_heuristic(&weights, board, bounds);
+                assert_eq!(network.heuristic(zero, &hidden, bounds), expected);
                 assert_eq!(
-                    network.estimate(zero, &network.hidden(zero, board), both),
+                    network.heuristic(zero, &network.hidden(zero, board), bounds),
                     expected
                 );
             }

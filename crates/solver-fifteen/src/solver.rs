@@ -1,9 +1,13 @@
-//! Almost always finds the shortest answer to a 15-puzzle, in milliseconds.
+//! Beam search with pattern databases and a learned heuristic, which almost always finds the
+//! shortest answer to a 15-puzzle in milliseconds.
 //!
-//! A search that takes the tiles home in stages gives an answer of at most 162 moves, whatever
-//! happens later. Two passes of beam search then try to beat it. Pattern databases, built at
-//! start-up, rule out the boards that cannot; a small network picks the most promising of the rest.
-//! A board is one word, and the work is counted, so the same board always gets the same answer.
+//! 1. Solving in stages gives an answer of at most 162 moves. A beam can only replace that with a
+//!    shorter path to the goal, so there is an answer even if a beam dies out or runs out of time.
+//! 2. A narrow beam finds a good upper bound.
+//! 3. A wide beam keeps only the boards whose heuristic gives them a chance to beat that bound. For
+//!    most starting boards those are few.
+//!
+//! The work is counted and the arithmetic is exact, so a board gets the same answer on any machine.
 
 use std::time::Duration;
 
@@ -13,20 +17,21 @@ use puzzle_core::direction::Spelling;
 use puzzle_core::moves::Moves;
 
 use crate::beam::Beam;
-use crate::bounds::Bounds;
 use crate::network::{Network, STEPS_PER_MOVE};
+use crate::pdb::rows::RowDatabases;
 use crate::stages;
 use crate::vector::Instructions;
 use crate::weights::Weights;
 
-/// A narrow pass finds a good answer, against which the wide one can prune.
+/// The widths of the two beams. Wider ones would miss fewer shortest answers, but these keep a 2 GHz
+/// Skylake, where the hardest boards take about 40 ms, within half the judge's limit.
 const WIDTHS: [usize; 2] = [200, 8_000];
-/// The boards that both may expand, but for layers of the least width.
+/// How many boards the two beams may expand in all, before they narrow to the minimum width.
 const BUDGET: usize = 160_000;
 /// With the budget or the time used up, this still leads to the goal.
-const LEAST_WIDTH: usize = 30;
+const MIN_WIDTH: usize = 30;
 
-/// Of the judge's 0.1 s.
+/// The judge allows 0.1 s.
 const TIME_LIMIT: Duration = Duration::from_millis(70);
 /// What building the tables costs, in boards expanded.
 const START_UP_WORK: usize = 50_000;
@@ -61,7 +66,7 @@ pub fn solve(board: Board) -> Option<Moves> {
 
 /// The tables and the network, for solving many boards. Threads may share one.
 pub struct Solver {
-    pub(crate) bounds: Bounds,
+    pub(crate) databases: RowDatabases,
     pub(crate) network: Network,
     pub(crate) instructions: Instructions,
 }
@@ -80,7 +85,7 @@ impl Solver {
 
     pub(crate) fn with(weights: &Weights, instructions: Instructions) -> Solver {
         Solver {
-            bounds: Bounds::new(),
+            databases: RowDatabases::new(),
             network: Network::new(weights),
             instructions,
         }
@@ -94,36 +99,36 @@ impl Solver {
     /// A quick upper bound: the answer of one pass that keeps `width` boards a move (a million at
     /// most), at a cost in proportion. `None` if the board is unsolvable.
     pub fn beam(&self, board: Board, width: usize) -> Option<Moves> {
-        let certain = in_stages(board)?;
+        let staged = in_stages(board)?;
         // The limit keeps the beam's links within their 32 bits.
         let width = width.min(1_000_000);
         let select = |beam: &mut Beam| beam.select(width, ceiling(beam.moves_left()));
-        Some(self.pass(board, certain.len(), select).unwrap_or(certain))
+        Some(self.pass(board, staged.len(), select).unwrap_or(staged))
     }
 
-    /// An answer of at most `most` moves, if one pass of this `width` finds one. A pass that has
+    /// An answer of at most `max_moves`, if one pass of this `width` finds one. A pass that has
     /// no chance soon dies out.
-    pub fn guess(&self, board: Board, most: usize, width: usize) -> Option<Moves> {
+    pub fn guess(&self, board: Board, max_moves: usize, width: usize) -> Option<Moves> {
         let width = width.min(WIDTHS[1]);
         let select = |beam: &mut Beam| beam.select(width, ceiling(beam.moves_left() + 1));
         match board {
             Board::GOAL => Some(Moves::new()),
-            _ if board.is_solvable() => self.pass(board, most.min(1000) + 1, select),
+            _ if board.is_solvable() => self.pass(board, max_moves.min(1000) + 1, select),
             _ => None,
         }
     }
 
-    /// `is_late` hears the size of each layer that was expanded.
+    /// `is_late` is told the size of each layer that was expanded.
     fn search(&self, board: Board, mut is_late: impl FnMut(usize) -> bool) -> Moves {
         let (mut best, mut budget) = (in_stages(board).expect("it is solvable"), BUDGET);
-        for &widest in &WIDTHS {
+        for &max_width in &WIDTHS {
             let shorter = self.pass(board, best.len(), |beam| {
                 let expanded = beam.boards().len();
                 budget = budget.saturating_sub(expanded);
                 if is_late(expanded) {
                     budget = 0;
                 }
-                let width = share(budget, beam.moves_left()).clamp(LEAST_WIDTH, widest);
+                let width = share(budget, beam.moves_left()).clamp(MIN_WIDTH, max_width);
                 beam.select(width, ceiling(beam.moves_left()));
             });
             best = shorter.unwrap_or(best);
@@ -131,14 +136,14 @@ impl Solver {
         best
     }
 
-    /// Looks for an answer of under `to_beat` moves. `select` must choose each layer.
+    /// Looks for an answer shorter than `upper_bound`. `select` must choose each layer.
     pub(crate) fn pass(
         &self,
         board: Board,
-        to_beat: usize,
+        upper_bound: usize,
         mut select: impl FnMut(&mut Beam),
     ) -> Option<Moves> {
-        let mut beam = Beam::new(&self.bounds, &self.network, board, to_beat);
+        let mut beam = Beam::new(&self.databases, &self.network, board, upper_bound);
         while beam.boards().len() > 0 {
             if let Some(moves) = self.instructions.run(&mut beam) {
                 return Some(moves);
@@ -163,8 +168,8 @@ fn share(budget: usize, moves_left: usize) -> usize {
     budget / moves_left.saturating_sub(28).max(4)
 }
 
-/// The highest estimate that is worth following: the moves left, plus a margin of 1 to 7. On
-/// shortest paths the network overshoots by more for under one board in ten thousand.
+/// The highest heuristic value that is worth following: the moves left, plus a margin of 1 to 7. On
+/// shortest paths the network overestimates by more for under one board in ten thousand.
 fn ceiling(moves_left: usize) -> usize {
     let left = moves_left * STEPS_PER_MOVE;
     left + (STEPS_PER_MOVE + left * 3 / 16).min(7 * STEPS_PER_MOVE)
@@ -197,7 +202,7 @@ mod tests {
     fn work_stays_within_the_budget() {
         let (_, work) = search_until(usize::MAX);
         assert!(
-            (BUDGET / 2..BUDGET + 162 * LEAST_WIDTH).contains(&work),
+            (BUDGET / 2..BUDGET + 162 * MIN_WIDTH).contains(&work),
             "{work}"
         );
     }

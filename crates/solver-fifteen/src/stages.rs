@@ -1,7 +1,7 @@
-//! The answer that cannot fail: tiles go home two at a time, and then stay there.
+//! Breadth-first search in stages: tiles go home two at a time, and then stay there.
 //!
-//! Each stage is a complete breadth-first search over the cells of its tiles and the blank.
-//! A test runs every stage from every such state, which shows that all of them end.
+//! A stage searches over the cells of its two tiles and the blank. A test runs every stage from
+//! every such state, so this cannot fail.
 
 /// The last tile goes alone.
 #[rustfmt::skip]
@@ -72,7 +72,7 @@ mod tests {
 
     use super::*;
 
-    /// The most moves that `pair` can need, over all placements on solvable boards.
+    /// The maximum moves that `pair` needs, over all placements on solvable boards.
     fn longest_stage(pair: [usize; 2], settled: [bool; 16]) -> usize {
         let loose = (0..16).filter(|&cell| !settled[cell]).collect_vec();
         let followed = [0, pair[0], pair[1]].map(|tile| tile as u8);

@@ -1,24 +1,33 @@
-//! The evaluator's learned numbers, and the text that stores them.
+//! The network's weights, and the text that stores them.
 
 /// The hidden units that look at the board. As many again look at its mirror image.
 pub const UNITS: usize = 64;
 /// Units share an output scale in groups of eight.
 pub const GROUPS: usize = UNITS / 8;
 /// The largest magnitude of a weight in [`Weights::units`].
-pub const LARGEST: i8 = 46;
+pub const MAX_WEIGHT: i8 = 46;
 /// The output is in this fraction of a move.
 pub const ONE_MOVE: usize = 1 << 12;
 
-/// The character for a weight of 0. With [`LARGEST`], all are printable and none is a space.
+/// The character for a weight of 0. With [`MAX_WEIGHT`], all are printable and none is a space.
 const ZERO: u8 = b'P';
 const HEADER: &str = "fifteen-weights 1";
 
-/// A trained evaluator. The crate's README gives the formula and the format.
+/// A trained network.
+///
+/// Each unit adds up the weights of the board's 16 (tile, cell) pairs in a signed byte, which wraps.
+/// The same is done for the mirror image. Then, summing over the units of both,
+///
+/// ```text
+/// ONE_MOVE × heuristic = constant + bound_factor × (row bound + column bound) + Σ scale × |unit|
+/// ```
+///
+/// The crate's README gives the format of the text.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights {
     /// The factor of the sum of the two lower bounds.
     pub bound_factor: i32,
-    /// What is added to every estimate.
+    /// What is added to every value.
     pub constant: i32,
     /// The output scale of each group of units.
     pub scales: [i16; GROUPS],
@@ -32,7 +41,7 @@ impl Weights {
         Weights::parse(include_str!("weights.txt")).expect("a test parses weights.txt")
     }
 
-    /// No network: the estimate is the mean of the two lower bounds.
+    /// No network: the heuristic is the mean of the two lower bounds.
     pub fn untrained() -> Weights {
         Weights {
             bound_factor: ONE_MOVE as i32 / 2,

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use solver_fifteen::lab::Weights;
+use solver_fifteen::internal::Weights;
 use twox_hash::XxHash3_64;
 
 use super::{Cache, PROGRAM, TABLES, run};

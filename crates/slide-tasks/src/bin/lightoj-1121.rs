@@ -11,14 +11,14 @@ const ALPHABETICAL: [Direction; 4] = [
     Direction::Right,
     Direction::Up,
 ];
-const MOST_MOVES: usize = 35;
+const MAX_MOVES: usize = 35;
 
 fn main() {
     let mut exact = Exact::new();
     let mut output = String::new();
     for (tiles, case) in slide_tasks::counted_boards().into_iter().zip(1..) {
         let board = Board::from_tiles(tiles).expect("0 to 15, once each");
-        output += &match exact.first_shortest(board, ALPHABETICAL, MOST_MOVES) {
+        output += &match exact.first_shortest(board, ALPHABETICAL, MAX_MOVES) {
             Some(moves) => format!("Case {}: {}\n", case, moves.spell(Spelling::INITIALS)),
             None => format!("Case {}: This puzzle is not solvable.\n", case),
         };

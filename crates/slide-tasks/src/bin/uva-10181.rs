@@ -6,7 +6,7 @@ use puzzle_core::direction::Spelling;
 use solver_fifteen::exact::Exact;
 use solver_fifteen::Solver;
 
-const MOST_MOVES: usize = 50;
+const MAX_MOVES: usize = 50;
 const BEAM_WIDTHS: [usize; 4] = [4, 16, 128, 2048];
 
 fn main() {
@@ -19,7 +19,7 @@ fn main() {
             continue;
         }
         // A narrow beam nearly always does it. The exact search cannot fail.
-        let guess = |&width| solver.guess(board, MOST_MOVES, width);
+        let guess = |&width| solver.guess(board, MAX_MOVES, width);
         let moves = BEAM_WIDTHS
             .iter()
             .find_map(guess)

@@ -1,10 +1,10 @@
 //! The fewest moves for a 3×3 board, proven.
 
-mod search;
-mod sweep;
+mod bfs;
+mod ida_star;
 
-pub use self::search::fewest_moves;
-pub use self::sweep::fewest_moves_each;
+pub use self::bfs::fewest_moves_each;
+pub use self::ida_star::fewest_moves;
 
 /// The numbers 0 to 8 in reading order, once each. The blank is 0.
 pub type Tiles = [u8; 9];
@@ -21,9 +21,9 @@ fn cell(tiles: &Tiles, tile: u8) -> usize {
 }
 
 /// Whether moves lead from one to the other. A move carries a tile past no others or past two, so
-/// the number of pairs that are out of order stays even, or stays odd.
+/// the number of inversions keeps its parity.
 fn are_connected(board: &Tiles, goal: &Tiles) -> bool {
-    let disorder = |tiles: &Tiles| {
+    let inversions = |tiles: &Tiles| {
         let passed = |high| {
             (1..high)
                 .filter(|&low| cell(tiles, high) < cell(tiles, low))
@@ -31,5 +31,5 @@ fn are_connected(board: &Tiles, goal: &Tiles) -> bool {
         };
         (2..9).map(passed).sum::<usize>()
     };
-    disorder(board) % 2 == disorder(goal) % 2
+    inversions(board) % 2 == inversions(goal) % 2
 }

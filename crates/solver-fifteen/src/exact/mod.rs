@@ -1,6 +1,7 @@
-//! Proves the shortest answer to a 15-puzzle, in a few megabytes.
+//! IDA* on one-bit pattern databases: proves the shortest answer to a 15-puzzle in about 5 MB.
 //!
-//! Each length that the lower bounds allow is searched in full, the least first.
+//! Each length that the heuristic allows is searched in full, the shortest first. A long search
+//! adds a second partition's tables, and lets a beam try each length first.
 //!
 //! ```
 //! use puzzle_core::board::Board;
@@ -14,8 +15,7 @@
 //! # Ok::<(), puzzle_core::text::InputError>(())
 //! ```
 
-mod rises;
-mod search;
+mod ida_star;
 
 use std::iter::StepBy;
 use std::ops::RangeFrom;
@@ -24,31 +24,20 @@ use puzzle_core::board::Board;
 use puzzle_core::direction::Direction;
 use puzzle_core::moves::Moves;
 
-use self::rises::Rises;
-use self::search::Search;
-use crate::keys::{Partition, ROWS};
+use self::ida_star::Search;
+use crate::pdb::keys::{BLOCKS, ROWS};
+use crate::pdb::one_bit::OneBitDatabases;
 use crate::solver::Solver;
 
-/// The best that we found among the partitions into connected patterns. A proof takes under a
-/// third of the work that it does with the goal's rows.
-///
-/// ```text
-/// d d a a
-/// b d a a
-/// b b c c
-/// b c c _
-/// ```
-const BLOCKS: Partition = [0x00CC, 0x1310, 0x6C00, 0x0023];
-
 /// After this many steps, the next length costs more than a second partition and the beam.
-const WORK_BEFORE_MORE: usize = 200_000;
-/// The beam keeps one board a move for this much work of the proof so far.
+const LONG_SEARCH: usize = 200_000;
+/// The beam's width is the proof's work so far, divided by this.
 const WORK_PER_WIDTH: usize = 1500;
 
 /// The tables, for any number of boards. It builds more of them once the work done warrants that.
 pub struct Exact {
-    blocks: Rises,
-    rows: Option<Rises>,
+    blocks: OneBitDatabases,
+    rows: Option<OneBitDatabases>,
     work: usize,
 }
 
@@ -62,7 +51,7 @@ impl Exact {
     /// Builds the first tables, which takes a few milliseconds.
     pub fn new() -> Exact {
         Exact {
-            blocks: Rises::new(BLOCKS),
+            blocks: OneBitDatabases::new(BLOCKS),
             rows: None,
             work: 0,
         }
@@ -77,18 +66,18 @@ impl Exact {
         let mut beam = None;
         self.lengths(board).find_map(|length| {
             // The last length costs the most, and a beam that finds an answer spares its search.
-            let guess = (search.work > WORK_BEFORE_MORE).then(|| {
+            let from_beam = (search.work > LONG_SEARCH).then(|| {
                 let beam = beam.get_or_insert_with(Solver::new);
                 beam.guess(board, length, search.work / WORK_PER_WIDTH)
             });
-            guess
+            from_beam
                 .flatten()
                 .or_else(|| self.try_length(&mut search, length))
         })
     }
 
     /// Of the shortest answers, the first in a dictionary whose letters are in this `order`.
-    /// `None` if the board is unsolvable, or needs over `most` moves.
+    /// `None` if the board is unsolvable, or needs more than `max_moves`.
     ///
     /// # Panics
     ///
@@ -97,10 +86,12 @@ impl Exact {
         &mut self,
         board: Board,
         order: [Direction; 4],
-        most: usize,
+        max_moves: usize,
     ) -> Option<Moves> {
         let mut search = Search::new(board, order)?;
-        let mut lengths = self.lengths(board).take_while(|&length| length <= most);
+        let mut lengths = self
+            .lengths(board)
+            .take_while(|&length| length <= max_moves);
         lengths.find_map(|length| self.try_length(&mut search, length))
     }
 
@@ -112,8 +103,8 @@ impl Exact {
 
     fn try_length(&mut self, search: &mut Search, length: usize) -> Option<Moves> {
         let earlier = search.work;
-        let moves = if self.work > WORK_BEFORE_MORE {
-            let rows = self.rows.get_or_insert_with(|| Rises::new(ROWS));
+        let moves = if self.work > LONG_SEARCH {
+            let rows = self.rows.get_or_insert_with(|| OneBitDatabases::new(ROWS));
             search.try_length([&self.blocks, rows], length)
         } else {
             search.try_length([&self.blocks], length)

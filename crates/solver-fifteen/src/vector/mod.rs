@@ -1,4 +1,4 @@
-//! The few vector operations that the evaluator needs: portable, SSE2 and AVX2.
+//! The few vector operations that the network needs: portable, SSE2 and AVX2.
 //!
 //! All three do the same exact integer arithmetic, so they give the same answers.
 

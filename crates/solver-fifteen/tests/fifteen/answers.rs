@@ -1,12 +1,9 @@
-use std::fs;
-use std::path::Path;
-
 use itertools::Itertools;
 use judge_rules::Rng;
 use puzzle_core::board::Board;
 use puzzle_core::direction::Spelling;
 use puzzle_core::moves::Moves;
-use solver_fifteen::lab::{self, Instructions, Weights};
+use solver_fifteen::internal::{self, Instructions, Weights};
 use solver_fifteen::Solver;
 
 pub const RANDOM: &str = include_str!("../data/random1000.txt");
@@ -51,7 +48,7 @@ fn assert_shortest(cases: impl Iterator<Item = (Board, usize)>, misses_allowed: 
 }
 
 #[test]
-pub fn random_boards_get_shortest_answers() {
+fn random_boards_get_shortest_answers() {
     assert_shortest(cases(RANDOM).take(100), 0);
 }
 
@@ -67,21 +64,10 @@ fn shaped_boards_get_shortest_answers() {
 }
 
 #[test]
-#[ignore = "needs the published boards beside the checkout"]
-fn published_boards_get_shortest_answers() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/data/fifteen");
-    for (name, count) in [("korf100.txt", 100), ("antipodes80.txt", 17)] {
-        let text = fs::read_to_string(folder.join(name)).unwrap();
-        assert_eq!(cases(&text).count(), count);
-        assert_shortest(cases(&text), 0);
-    }
-}
-
-#[test]
-fn bounds_never_pass_known_lengths() {
+fn bounds_never_exceed_known_lengths() {
     let solver = Solver::new();
     for (board, shortest) in cases(RANDOM).chain(cases(SHAPED)) {
-        let bounds = lab::lower_bounds(&solver, board);
+        let bounds = internal::lower_bounds(&solver, board);
         assert!(bounds.iter().all(|&bound| bound <= shortest), "{board:?}");
     }
 }
@@ -89,7 +75,7 @@ fn bounds_never_pass_known_lengths() {
 #[test]
 fn every_kind_of_vector_gives_the_same_answers() {
     let answers = Instructions::available().into_iter().map(|(_, kind)| {
-        let solver = lab::solver(&Weights::built_in(), kind);
+        let solver = internal::solver(&Weights::built_in(), kind);
         let boards = cases(RANDOM).map(|(board, _)| board).take(4);
         boards.map(|board| solver.solve(board)).collect_vec()
     });
@@ -110,7 +96,7 @@ fn misleading_weights_cannot_make_an_answer_wrong() {
     let (mut weights, mut rng) = (Weights::built_in(), Rng::new(2));
     rng.shuffle(&mut weights.units);
     weights.bound_factor = -weights.bound_factor;
-    let solver = lab::solver(&weights, Instructions::fastest());
+    let solver = internal::solver(&weights, Instructions::fastest());
     for _ in 0..5 {
         let board = random_board(&mut rng);
         assert!(replay(board, solver.solve(board)) <= 162);

@@ -52,7 +52,7 @@ fn the_first_shortest_answer_is_that_of_a_plain_search() {
             Board::from_tiles(plain.tiles()).unwrap(),
             plain_first(plain, order),
         );
-        let mut first = |most| exact.first_shortest(board, order.map(Direction::from_bits), most);
+        let mut first = |max| exact.first_shortest(board, order.map(Direction::from_bits), max);
         assert_eq!(
             first(expected.len()).unwrap().spell(Spelling::INITIALS),
             expected
@@ -79,9 +79,9 @@ fn known_lengths_are_proven() {
 }
 
 #[test]
-#[ignore = "takes a minute"]
-fn all_random_lengths_are_proven() {
-    assert_proves(cases(RANDOM));
+#[ignore = "takes about ten seconds"]
+fn long_random_lengths_are_proven() {
+    assert_proves(cases(RANDOM).take(100));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::array;
 
 use crate::train::random::Random;
 use puzzle_core::board::Board;
-use solver_fifteen::{Solver, lab};
+use solver_fifteen::{Solver, internal};
 
 /// A solvable board other than the goal.
 pub fn generate(solver: &Solver, random: &mut Random) -> Board {
@@ -49,7 +49,7 @@ fn swapped(board: Board, swaps: usize, random: &mut Random) -> Board {
 
 /// A far board: it tries some swaps, and keeps those that do not lower the bounds.
 fn climb(solver: &Solver, tries: usize, random: &mut Random) -> Board {
-    let height = |board: &Board| lab::lower_bounds(solver, *board).iter().sum::<usize>();
+    let height = |board: &Board| internal::lower_bounds(solver, *board).iter().sum::<usize>();
     (0..tries).fold(uniform(random), |board, _| {
         std::cmp::max_by_key(board, swapped(board, 1, random), height)
     })

@@ -15,7 +15,7 @@ mod play;
 use crate::prove::Prover;
 use crate::train::random::Random;
 use rayon::prelude::*;
-use solver_fifteen::lab::{self, Instructions, Weights};
+use solver_fifteen::internal::{self, Instructions, Weights};
 
 /// Each round plays this fraction of the last one's boards.
 const ROUND_DIVISORS: [usize; 3] = [32, 8, 1];
@@ -30,7 +30,7 @@ pub fn train(prover: &Prover, seed: u64, boards: usize, report: impl Fn(String))
         let say = |news| report(format!("round {round} of {}: {news}", ROUND_DIVISORS.len()));
         let count = boards / divisor;
         say(format!("playing {count} boards"));
-        let solver = lab::solver(&weights, Instructions::fastest());
+        let solver = internal::solver(&weights, Instructions::fastest());
         let sources: Vec<Random> = (0..count).map(|_| random.fork()).collect();
         let games = sources.into_par_iter().flat_map_iter(|mut random| {
             let board = boards::generate(&solver, &mut random);
@@ -40,9 +40,9 @@ pub fn train(prover: &Prover, seed: u64, boards: usize, report: impl Fn(String))
         say(format!("fitting {} positions", examples.len()));
         let model = fit::fit(&mut examples, count * LESSONS_PER_BOARD, &mut random);
         weights = model.quantise(examples.iter().map(|example| example.good.board));
-        let solver = lab::solver(&weights, Instructions::fastest());
+        let solver = internal::solver(&weights, Instructions::fastest());
         let errors = (examples.iter())
-            .map(|example| lab::estimate(&solver, example.good.board) - example.distance)
+            .map(|example| internal::heuristic(&solver, example.good.board) - example.distance)
             .map(|error| f64::from(error * error));
         let error = (errors.sum::<f64>() / examples.len().max(1) as f64).sqrt();
         say(format!("their root-mean-square error is {error:.2} moves"));

@@ -5,7 +5,7 @@ use std::array;
 use crate::train::random::Random;
 use itertools::Itertools;
 use puzzle_core::board::Board;
-use solver_fifteen::lab::{LARGEST, ONE_MOVE, UNITS, Weights, mirror};
+use solver_fifteen::internal::{MAX_WEIGHT, ONE_MOVE, UNITS, Weights, mirror};
 
 type Units = [f32; UNITS];
 
@@ -124,7 +124,7 @@ impl Model {
         let sums = boards
             .flat_map(|board| self.hidden(board))
             .map(|units| (units, i8::MAX));
-        let weights = self.0[..ROWS].iter().map(|&row| (row, LARGEST));
+        let weights = self.0[..ROWS].iter().map(|&row| (row, MAX_WEIGHT));
         sums.chain(weights)
             .fold([0.0; UNITS], |steps, (values, largest)| {
                 array::from_fn(|unit| steps[unit].max(values[unit].abs() / f32::from(largest)))
@@ -156,7 +156,7 @@ fn rows_of(board: Board) -> [[usize; 16]; 2] {
 
 #[cfg(test)]
 mod tests {
-    use solver_fifteen::lab::{self, Instructions};
+    use solver_fifteen::internal::{self, Instructions};
 
     use super::super::boards::generate;
     use super::*;
@@ -165,19 +165,19 @@ mod tests {
     fn the_solver_computes_what_was_trained() {
         let mut random = Random::new(1);
         let model = Model::random(&mut random);
-        let untrained = lab::solver(&Weights::untrained(), Instructions::fastest());
+        let untrained = internal::solver(&Weights::untrained(), Instructions::fastest());
         let boards = (0..500)
             .map(|_| generate(&untrained, &mut random))
             .collect_vec();
-        let solver = lab::solver(
+        let solver = internal::solver(
             &model.quantise(boards.iter().copied()),
             Instructions::fastest(),
         );
         for board in boards {
-            let bounds = lab::lower_bounds(&solver, board).iter().sum::<usize>() as f32;
+            let bounds = internal::lower_bounds(&solver, board).iter().sum::<usize>() as f32;
             let (exact, _) = model.estimate(Input { board, bounds });
             assert!(
-                (lab::estimate(&solver, board) - exact).abs() < 0.2,
+                (internal::heuristic(&solver, board) - exact).abs() < 0.2,
                 "{board:?}"
             );
         }

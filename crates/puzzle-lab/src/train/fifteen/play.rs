@@ -4,7 +4,7 @@ use crate::prove::Prover;
 use crate::train::random::Random;
 use puzzle_core::board::Board;
 use puzzle_core::moves::Moves;
-use solver_fifteen::{Solver, lab};
+use solver_fifteen::{Solver, internal};
 
 use super::model::Input;
 
@@ -45,7 +45,7 @@ pub fn examples(
     };
     let input = |board| Input {
         board,
-        bounds: lab::lower_bounds(solver, board).iter().sum::<usize>() as f32,
+        bounds: internal::lower_bounds(solver, board).iter().sum::<usize>() as f32,
     };
     let path = moves.iter().scan(start, |board, step| {
         *board = board.slide(step)?;
@@ -63,7 +63,7 @@ pub fn examples(
 fn best_game(solver: &Solver, prover: &Prover, start: Board, random: &mut Random) -> Option<Game> {
     let mut play = |to_beat, width| play(solver, start, to_beat, width, random);
     let first = play(UNBEATEN, WIDTHS[0])?;
-    let [rows, columns] = lab::lower_bounds(solver, start);
+    let [rows, columns] = internal::lower_bounds(solver, start);
     if first.moves.len() > rows.max(columns) + WIDEST_PROVEN_GAP {
         return play(first.moves.len(), WIDTHS[2]).or(Some(first));
     }
@@ -84,7 +84,7 @@ fn play(
     random: &mut Random,
 ) -> Option<Game> {
     let mut rivals = Vec::new();
-    let moves = lab::watch(solver, start, to_beat, width, |layer| {
+    let moves = internal::visit_layers(solver, start, to_beat, width, |layer| {
         if !layer.is_empty() {
             rivals.push([(); RIVALS].map(|()| layer[random.below(layer.len())]));
         }

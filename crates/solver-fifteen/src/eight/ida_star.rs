@@ -1,4 +1,4 @@
-//! One board: IDA* on the tiles' distances from home, which needs no time to start.
+//! IDA* on the Manhattan distance, for one board. It needs no time to start.
 
 use super::{are_connected, cell, Tiles};
 
@@ -17,14 +17,14 @@ pub fn fewest_moves(board: Tiles, goal: Tiles) -> Option<usize> {
     }
     let mut search = Search {
         board,
-        away: [[0; 9]; 9],
+        steps: [[0; 9]; 9],
     };
     for tile in 1..9 {
         let home = cell(&goal, tile);
         let apart = |at: usize| (at / 3).abs_diff(home / 3) + (at % 3).abs_diff(home % 3);
-        search.away[tile as usize] = std::array::from_fn(apart);
+        search.steps[tile as usize] = std::array::from_fn(apart);
     }
-    let distance = (0..9).map(|at| search.away[board[at] as usize][at]).sum();
+    let distance = (0..9).map(|at| search.steps[board[at] as usize][at]).sum();
     let blank = cell(&board, 0);
     // All answers to a board are even, or all are odd.
     (distance..)
@@ -35,18 +35,18 @@ pub fn fewest_moves(board: Tiles, goal: Tiles) -> Option<usize> {
 struct Search {
     /// The blank's cell is not kept up to date.
     board: Tiles,
-    /// By tile, then cell: how far from home the tile is there.
-    away: [[usize; 9]; 9],
+    /// By tile, then cell: the tile's distance from home.
+    steps: [[usize; 9]; 9],
 }
 
 impl Search {
-    /// Whether `left` moves are enough, if the first does not take the blank `back`. The tiles are
-    /// a total of `distance` from home, and a move takes only one of them one cell nearer.
+    /// Whether `left` moves are enough, if the first does not take the blank `back`. The
+    /// Manhattan `distance` is admissible, as a move changes it by one.
     fn reaches_goal(&mut self, blank: usize, back: usize, distance: usize, left: usize) -> bool {
         for &next in NEIGHBOURS[blank].iter().filter(|&&next| next != back) {
             let tile = self.board[next];
-            let away = &self.away[tile as usize];
-            let distance = distance + away[blank] - away[next];
+            let steps = &self.steps[tile as usize];
+            let distance = distance + steps[blank] - steps[next];
             if distance < left {
                 self.board[blank] = tile;
                 if self.reaches_goal(next, blank, distance, left - 1) {

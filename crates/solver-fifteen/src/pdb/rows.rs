@@ -1,27 +1,28 @@
-//! The beam's two lower bounds on a board's distance from the goal: by rows and by columns.
+//! The beam's admissible heuristic: pattern databases of the goal's rows, a byte an entry. The
+//! reflected look-up gives a second lower bound, by columns.
 
 use std::convert::TryInto;
 
-use crate::keys::{Keying, Keys, ROWS};
-use crate::patterns::{Distances, Table};
+use super::build::{Distances, Table};
+use super::keys::{KeyTable, Keys, ROWS};
 
-pub struct Bounds {
+pub struct RowDatabases {
     tables: Box<[Table; 4]>,
-    pub keying: Keying,
+    pub key_table: KeyTable,
 }
 
-impl Bounds {
-    pub fn new() -> Bounds {
+impl RowDatabases {
+    pub fn new() -> RowDatabases {
         let mut tables = vec![[0; 1 << 16]; 4].into_boxed_slice();
         Distances::<4>::new(&ROWS[..3]).fill(&mut tables[..3]);
         Distances::<3>::new(&ROWS[3..]).fill(&mut tables[3..]);
-        Bounds {
+        RowDatabases {
             tables: tables.try_into().expect("there are four"),
-            keying: Keying::new(ROWS),
+            key_table: KeyTable::new(ROWS),
         }
     }
 
-    /// Both bounds. They are zero only for the goal.
+    /// Both lower bounds. They are zero only for the goal.
     #[inline(always)]
     pub fn look_up(&self, keys: Keys) -> [usize; 2] {
         let mut bounds = [0; 2];
@@ -43,14 +44,14 @@ mod tests {
     use puzzle_core::direction::Direction;
 
     use super::*;
-    use crate::patterns::members;
+    use crate::pdb::keys::members;
 
     /// One pattern's table, the slow way: a search over the cells of its tiles and of the blank.
     fn plain_table(homes: &[usize]) -> HashMap<Vec<usize>, u8> {
-        let (mut table, mut seen) = (HashMap::new(), std::collections::HashSet::new());
+        let (mut table, mut visited) = (HashMap::new(), std::collections::HashSet::new());
         let mut queue = VecDeque::from([(homes.to_vec(), 15, 0)]);
         while let Some((cells, blank, moves)) = queue.pop_front() {
-            if !seen.insert((cells.clone(), blank)) {
+            if !visited.insert((cells.clone(), blank)) {
                 continue;
             }
             table.entry(cells.clone()).or_insert(moves);
@@ -73,7 +74,7 @@ mod tests {
 
     #[test]
     fn tables_equal_a_plain_search() {
-        for (table, homes) in Bounds::new().tables.iter().zip(ROWS) {
+        for (table, homes) in RowDatabases::new().tables.iter().zip(ROWS) {
             let homes: Vec<usize> = members(homes).collect();
             let plain = plain_table(&homes);
             assert_eq!(plain.len(), (17 - homes.len()..=16).product::<usize>());
@@ -85,14 +86,14 @@ mod tests {
     }
 
     #[test]
-    fn bounds_never_pass_breadth_first_distances() {
-        let bounds = Bounds::new();
+    fn bounds_never_exceed_breadth_first_distances() {
+        let databases = RowDatabases::new();
         let mut distances = HashMap::from([(Board::GOAL, 0)]);
         let mut queue = VecDeque::from([Board::GOAL]);
         while distances.len() < 200_000 {
             let board = queue.pop_front().unwrap();
             let distance = distances[&board];
-            for bound in bounds.look_up(bounds.keying.keys(board)) {
+            for bound in databases.look_up(databases.key_table.keys(board)) {
                 assert!(
                     bound <= distance && (bound == 0) == (distance == 0),
                     "{board:?}"

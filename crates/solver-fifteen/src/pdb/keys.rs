@@ -1,17 +1,26 @@
-//! Where a partition's tiles are, as the keys of its patterns' tables.
+//! Partitions of the tiles, and the keys that index their patterns' tables.
 //!
 //! The board's mirror image in the main diagonal is as far from the goal as the board is, so the
-//! same tables can be asked about both views: if the patterns are rows, also by columns.
+//! same tables give a second, reflected look-up. The board and its mirror image are its two views.
 
 use puzzle_core::board::Board;
-
-use crate::patterns::members;
 
 /// Three patterns of four tiles and one of three, each as the bit set of its tiles' homes.
 pub type Partition = [u16; 4];
 
 /// The goal's rows. The network is trained on these.
 pub const ROWS: Partition = [0x000F, 0x00F0, 0x0F00, 0x7000];
+
+/// The best that we found among the partitions into connected patterns. A proof takes under a
+/// third of the work that it does with the goal's rows.
+///
+/// ```text
+/// d d a a
+/// b d a a
+/// b b c c
+/// b c c _
+/// ```
+pub const BLOCKS: Partition = [0x00CC, 0x1310, 0x6C00, 0x0023];
 
 /// The cell of each tile, on the board and on its mirror image. Each 16 bits are the key of one
 /// pattern's table.
@@ -32,10 +41,10 @@ impl Keys {
 }
 
 /// What each tile adds to the keys from each cell.
-pub struct Keying([[Keys; 16]; 16]);
+pub struct KeyTable([[Keys; 16]; 16]);
 
-impl Keying {
-    pub fn new(partition: Partition) -> Keying {
+impl KeyTable {
+    pub fn new(partition: Partition) -> KeyTable {
         let nibbles = nibbles(partition);
         let mut keys = [[Keys::default(); 16]; 16];
         for cell in 0..16 {
@@ -44,7 +53,7 @@ impl Keying {
                 keys[tile][cell] = Keys([(tile, cell), mirror(tile, cell)].map(key));
             }
         }
-        Keying(keys)
+        KeyTable(keys)
     }
 
     #[inline(always)]
@@ -77,4 +86,13 @@ pub fn nibbles(partition: Partition) -> [usize; 16] {
 pub fn mirror(tile: usize, cell: usize) -> (usize, usize) {
     let flip = |cell: usize| cell % 4 * 4 + cell / 4;
     ((flip((tile + 15) % 16) + 1) % 16, flip(cell))
+}
+
+/// The members of a bit set, lowest first.
+pub fn members(mut set: u16) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let member = (set != 0).then_some(set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        member
+    })
 }

@@ -1,11 +1,11 @@
-//! Many boards: one breadth-first search from the goal, over all 181,440 that can reach it.
+//! Breadth-first search from the goal, which answers many boards at once.
 //!
 //! A state is the order of the eight tiles, three bits each, above four bits for the blank's cell.
 //! A sideways move keeps the order, and a vertical one rotates three of its tiles.
 
 use super::{are_connected, cell, fewest_moves, Tiles};
 
-/// A sweep costs as much as so many searches.
+/// For fewer boards, IDA* is quicker.
 const FEW: usize = 100;
 
 /// The fewest moves to `goal` from each board, or `None` where no moves lead there.
@@ -37,7 +37,7 @@ pub fn fewest_moves_each(boards: &[Tiles], goal: Tiles) -> Vec<Option<usize>> {
 /// The states one move from `layer` that are not `seen`, which then has them.
 fn next_layer(layer: &[u32], seen: &mut [u16]) -> Vec<u32> {
     let (mut next, mut count) = (vec![0; 4 * layer.len() + 1], 0);
-    // To write first and count later spares a branch.
+    // Writing first and counting later saves a branch.
     let mut visit = |state: u32| {
         next[count] = state;
         count += usize::from(seen[order(state)] & blank_bit(state) == 0);

@@ -1,26 +1,26 @@
-//! One length of IDA*, a batch of boards at a time.
+//! One iteration of IDA*, a batch of boards at a time.
 //!
 //! It lists all moves from a batch, keeps those that the bounds allow, and follows their boards in
 //! batches in turn. That meets the boards of each depth in the order of a depth-first search, and
 //! needs little memory. But no branch depends on a table, so the processor overlaps the look-ups
-//! and seldom guesses wrong.
+//! and seldom mispredicts.
 
 use puzzle_core::board::Board;
 use puzzle_core::direction::Direction;
 use puzzle_core::hash::{hash, slot};
 use puzzle_core::moves::Moves;
 
-use super::rises::Rises;
-use crate::keys::Keys;
+use crate::pdb::keys::Keys;
+use crate::pdb::one_bit::OneBitDatabases;
 
 /// An index in a batch fits in a byte.
 const BATCH: usize = 256;
-/// A larger table of repeats saves less than its cache misses cost.
-const MOST_SLOT_BITS: u32 = 14;
+/// A larger transposition table saves less than its cache misses cost.
+const MAX_SLOT_BITS: u32 = 14;
 /// In the place of the last move, at the start.
 const NO_MOVE: u8 = 4;
 
-/// A byte for each bound: 128, plus how many more times it may rise before it passes the moves left.
+/// A byte for each bound: 128, plus how many more times it may grow and not exceed the moves left.
 type Slack = u32;
 const NO_SLACK: Slack = 0x8080_8080;
 
@@ -40,7 +40,7 @@ struct Step {
     /// Where the blank goes.
     cell: u8,
     direction: u8,
-    is_repeat: bool,
+    is_duplicate: bool,
     slack: Slack,
 }
 
@@ -48,10 +48,10 @@ struct Step {
 pub struct Search {
     start: Board,
     /// By the blank's cell and the last move: the steps that do not go straight back, and how many.
-    onward: [[([Step; 4], usize); 5]; 16],
-    /// A board with `n` moves left is kept `n` slots after its hash. If it is there already, it
-    /// has been refuted with so many moves, or comes earlier in the order.
-    seen: Vec<Board>,
+    successors: [[([Step; 4], usize); 5]; 16],
+    /// The transposition table. A board with `n` moves left is kept `n` slots after its hash. If it
+    /// is there already, it has been refuted with `n` moves, or comes earlier in the order.
+    transpositions: Vec<Board>,
     /// How many steps have been tried.
     pub work: usize,
 }
@@ -59,25 +59,27 @@ pub struct Search {
 impl Search {
     /// A search that tries the directions in `order`. `None` if the board is unsolvable.
     pub fn new(start: Board, order: [Direction; 4]) -> Option<Search> {
-        assert!(Direction::ALL.iter().all(|way| order.contains(way)));
-        let mut onward = [[([Step::default(); 4], 0); 5]; 16];
+        assert!(Direction::ALL
+            .iter()
+            .all(|direction| order.contains(direction)));
+        let mut successors = [[([Step::default(); 4], 0); 5]; 16];
         for (blank, last_move) in (0..16 * 5).map(|index| (index / 5, index % 5)) {
-            let (steps, count) = &mut onward[blank][last_move];
-            for &way in order
+            let (steps, count) = &mut successors[blank][last_move];
+            for &direction in order
                 .iter()
-                .filter(|way| way.opposite().index() != last_move)
+                .filter(|direction| direction.opposite().index() != last_move)
             {
-                if let Some(cell) = Board::neighbour(blank, way) {
+                if let Some(cell) = Board::neighbour(blank, direction) {
                     steps[*count].cell = cell as u8;
-                    steps[*count].direction = way as u8;
+                    steps[*count].direction = direction as u8;
                     *count += 1;
                 }
             }
         }
         start.is_solvable().then(|| Search {
             start,
-            onward,
-            seen: Vec::new(),
+            successors,
+            transpositions: Vec::new(),
             work: 0,
         })
     }
@@ -86,21 +88,23 @@ impl Search {
     /// shorter one, and `length` must have the parity of the answers.
     pub fn try_length<const N: usize>(
         &mut self,
-        tables: [&Rises; N],
+        tables: [&OneBitDatabases; N],
         length: usize,
     ) -> Option<Moves> {
         let mut slack = NO_SLACK;
-        let bounds = tables.iter().flat_map(|rises| rises.bounds(self.start));
+        let bounds = tables
+            .iter()
+            .flat_map(|databases| databases.bounds(self.start));
         for (bound, byte) in bounds.zip(0..4) {
             slack += (length.checked_sub(bound)? as Slack / 2) << (8 * byte);
         }
         // No shortest answer returns to the first board, so that may fill the empty slots. With
-        // more slots than moves, an entry that growth strands cannot pass for another.
+        // more slots than moves, an entry left behind by growth cannot pass for another.
         let slots = self.work.next_power_of_two();
-        self.seen
-            .resize(slots.clamp(256, 1 << MOST_SLOT_BITS), self.start);
+        self.transpositions
+            .resize(slots.clamp(256, 1 << MAX_SLOT_BITS), self.start);
         let root = Node {
-            keys: tables.map(|rises| rises.keying.keys(self.start)),
+            keys: tables.map(|databases| databases.key_table.keys(self.start)),
             board: self.start,
             step: Step {
                 cell: self.start.blank() as u8,
@@ -109,24 +113,28 @@ impl Search {
                 ..Step::default()
             },
         };
-        let mut pass = Pass {
+        let mut iteration = Iteration {
             search: self,
             tables,
             nodes: vec![root],
             steps: [Step::default(); 3 * BATCH + 4],
             path: Vec::new(),
         };
-        pass.follow(0, 1, length)?;
-        let ways = pass.path[..length].iter().rev();
-        Some(ways.map(|&way| Direction::from_bits(way.into())).collect())
+        iteration.follow(0, 1, length)?;
+        let directions = iteration.path[..length].iter().rev();
+        Some(
+            directions
+                .map(|&direction| Direction::from_bits(direction.into()))
+                .collect(),
+        )
     }
 }
 
-/// The search of one length.
-struct Pass<'a, const N: usize> {
+/// The search for an answer of one length.
+struct Iteration<'a, const N: usize> {
     search: &'a mut Search,
-    tables: [&'a Rises; N],
-    /// The first board, then the children of each batch under way, then room for more.
+    tables: [&'a OneBitDatabases; N],
+    /// The first board, then the children of each batch under direction, then spare nodes.
     nodes: Vec<Node<N>>,
     /// The steps from one batch.
     steps: [Step; 3 * BATCH + 4],
@@ -134,7 +142,7 @@ struct Pass<'a, const N: usize> {
     path: Vec<u8>,
 }
 
-impl<const N: usize> Pass<'_, N> {
+impl<const N: usize> Iteration<'_, N> {
     /// Finds the first of `nodes[start..end]` that reaches the goal in `left` moves. Adds those to
     /// the path, then the move that led to the node, and returns its parent.
     fn follow(&mut self, start: usize, end: usize, left: usize) -> Option<usize> {
@@ -153,24 +161,24 @@ impl<const N: usize> Pass<'_, N> {
         Some(step.parent.into())
     }
 
-    /// Lists the steps from the batch `nodes[first..last]`, and counts them. Here and below, to
-    /// write first and count later spares a branch.
+    /// Lists the steps from the batch `nodes[first..last]`, and counts them. Here and below,
+    /// writing first and counting later saves a branch.
     fn list_steps(&mut self, first: usize, last: usize) -> usize {
         let mut count = 0;
         for (parent, node) in self.nodes[first..last].iter().enumerate() {
             let (parent, last) = (parent as u8, node.step);
-            let (steps, ways) =
-                &self.search.onward[last.cell as usize % 16][last.direction as usize];
+            let (steps, legal) =
+                &self.search.successors[last.cell as usize % 16][last.direction as usize];
             let listed = &mut self.steps[count..count + 4];
             listed.copy_from_slice(steps);
             listed.iter_mut().for_each(|step| step.parent = parent);
-            count += ways * usize::from(!last.is_repeat);
+            count += legal * usize::from(!last.is_duplicate);
         }
         self.search.work += count;
         count
     }
 
-    /// Keeps those of `count` steps after which no bound passes the moves left, and counts them.
+    /// Keeps those of `count` steps after which no bound exceeds the moves left, and counts them.
     fn keep_allowed(&mut self, first: usize, count: usize) -> usize {
         let (batch, tables, steps) = (&self.nodes[first..], self.tables, &mut self.steps[..count]);
         for step in steps.iter_mut() {
@@ -198,18 +206,19 @@ impl<const N: usize> Pass<'_, N> {
         self.nodes
             .resize(self.nodes.len().max(free + count), self.nodes[0]);
         let (batch, children) = self.nodes[first..].split_at_mut(free - first);
-        let (seen, tables) = (&mut self.search.seen[..], self.tables);
+        let (transpositions, tables) = (&mut self.search.transpositions[..], self.tables);
         for (&step, child) in self.steps[..count].iter().zip(children) {
             let node = &batch[step.parent as usize];
             let (blank, cell) = (node.step.cell as usize % 16, step.cell as usize % 16);
             let (board, tile) = (node.board.swap(blank, cell), node.board.tile(cell).into());
             for at in 0..N {
-                child.keys[at] = tables[at].keying.slide(node.keys[at], tile, cell, blank);
+                child.keys[at] = tables[at].key_table.slide(node.keys[at], tile, cell, blank);
             }
-            let index = (slot(hash(&[board.bits()]), MOST_SLOT_BITS) + left) & (seen.len() - 1);
+            let index =
+                (slot(hash(&[board.bits()]), MAX_SLOT_BITS) + left) & (transpositions.len() - 1);
             child.board = board;
             child.step = step;
-            child.step.is_repeat = std::mem::replace(&mut seen[index], board) == board;
+            child.step.is_duplicate = std::mem::replace(&mut transpositions[index], board) == board;
         }
     }
 }
