@@ -1,4 +1,4 @@
-//! What the searches want from the machine, and what does without it: `pext`, prefetch, huge pages.
+//! Processor features that speed up the searches, with portable fallbacks: `pext`, prefetch, huge pages.
 
 /// A way to pick nibbles out of a word.
 pub trait Gather: Copy {
@@ -38,18 +38,18 @@ impl Bmi2 {
         use std::sync::LazyLock;
         // Asked once: in a virtual machine, `cpuid` takes microseconds.
         static IS_FAST: LazyLock<bool> = LazyLock::new(|| {
-            let maker = __cpuid(0);
-            let maker = [maker.ebx, maker.edx, maker.ecx].map(u32::to_le_bytes);
+            let vendor = __cpuid(0);
+            let vendor = [vendor.ebx, vendor.edx, vendor.ecx].map(u32::to_le_bytes);
             is_x86_feature_detected!("bmi2")
-                && !Bmi2::is_microcoded(maker.as_flattened(), __cpuid(1).eax)
+                && !Bmi2::is_microcoded(vendor.as_flattened(), __cpuid(1).eax)
         });
         IS_FAST.then_some(Bmi2(()))
     }
 
     /// Before Zen 3, family 25, AMD's `pext` is a loop over the mask's bits. Hygon's chips are Zen 1.
-    fn is_microcoded(maker: &[u8], signature: u32) -> bool {
+    fn is_microcoded(vendor: &[u8], signature: u32) -> bool {
         let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
-        matches!(maker, b"AuthenticAMD" | b"HygonGenuine") && family < 25
+        matches!(vendor, b"AuthenticAMD" | b"HygonGenuine") && family < 25
     }
 
     /// Runs `work`, which is compiled with BMI2 as far as it is inlined.
@@ -91,7 +91,7 @@ pub fn prefetch<T>(items: &[T], index: usize) {
     let _ = address;
 }
 
-/// Asks for huge pages, without which most random look-ups would first miss the address cache.
+/// Asks for huge pages, without which most random look-ups would first miss the TLB.
 pub fn prefer_huge_pages<T>(items: &[T]) {
     #[cfg(target_os = "linux")]
     {
@@ -114,7 +114,7 @@ mod tests {
 
     #[test]
     fn pext_is_avoided_on_amd_before_zen_3() {
-        for (name, maker, signature, is_slow) in [
+        for (name, vendor, signature, is_slow) in [
             ("Excavator", b"AuthenticAMD", 0x0066_0f01, true),
             ("Zen 1", b"AuthenticAMD", 0x0080_0f11, true),
             ("Zen 2", b"AuthenticAMD", 0x0083_0f10, true),
@@ -123,7 +123,7 @@ mod tests {
             ("Zen 5", b"AuthenticAMD", 0x00b4_0f40, false),
             ("Skylake", b"GenuineIntel", 0x0005_0654, false),
         ] {
-            assert_eq!(Bmi2::is_microcoded(maker, signature), is_slow, "{name}");
+            assert_eq!(Bmi2::is_microcoded(vendor, signature), is_slow, "{name}");
         }
     }
 }

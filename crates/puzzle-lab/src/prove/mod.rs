@@ -1,8 +1,8 @@
 //! Proves the shortest answer to a 15-puzzle.
 //!
-//! The search is IDA* on additive pattern databases, looked up for the board and for its
-//! reflection. Both building and searching run on the current [`rayon`] pool, and their results do
-//! not depend on its size.
+//! The search is IDA* with additive pattern databases. Its admissible heuristic is the maximum of
+//! two look-ups, for the board and for its reflection in the main diagonal. Building and searching
+//! run on the current [`rayon`] pool, and their results do not depend on the number of threads.
 //!
 //! ```
 //! use puzzle_core::board::Board;
@@ -23,34 +23,13 @@ use std::path::Path;
 use puzzle_core::board::Board;
 use puzzle_core::moves::Moves;
 
-pub(crate) use self::search::errand::Errand;
+pub(crate) use self::search::subproblem::Subproblem;
+pub use self::search::{Progress, Proof};
 pub use self::tables::TableSet;
 pub use self::tables::cache::TableEvent;
 use self::tables::{Tables, cache};
 
-/// A shortest answer.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Proof {
-    /// The blank's moves.
-    pub moves: Moves,
-    /// How many nodes were expanded to find them and to rule out fewer.
-    pub nodes: u64,
-}
-
-/// How far a search has come.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The length now being tried. No shorter answer exists.
-    pub bound: usize,
-    /// The nodes expanded for this bound so far.
-    pub nodes: u64,
-    /// A guess at the nodes that it takes to refute this bound.
-    pub expected_nodes: u64,
-}
-
-/// A set of tables, and the search on them. Threads may share one.
+/// An optimal solver with its pattern databases. Threads may share one.
 pub struct Prover(Tables);
 
 impl Prover {
@@ -88,16 +67,16 @@ impl Prover {
         self.prove_watched(board, |_| {})
     }
 
-    /// As [`Prover::prove`], calling `watch` often: after every round of a few nodes or thousands.
+    /// Like [`Prover::prove`], and calls `watch` after every batch of nodes.
     pub fn prove_watched(&self, board: Board, watch: impl FnMut(Progress)) -> Option<Proof> {
         (board.is_solvable()).then(|| search::prove(&self.0, board, watch))
     }
 
-    pub(crate) fn run_errand(
+    pub(crate) fn prove_subproblem(
         &self,
-        errand: Errand,
+        subproblem: Subproblem,
         stop: impl FnMut(usize) -> bool,
     ) -> Option<Moves> {
-        search::errand::run(&self.0, errand, stop)
+        search::subproblem::run(&self.0, subproblem, stop)
     }
 }

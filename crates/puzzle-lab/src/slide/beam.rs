@@ -1,4 +1,8 @@
-//! Beam search: breadth-first, keeping of each layer only the most promising boards.
+//! Beam search: a breadth-first search that keeps only the boards of each layer with the lowest
+//! heuristic values.
+//!
+//! The beam stores no boards. It keeps the moves that lead to its last layer as a
+//! [tree](super::tree), and a [traversal](super::traversal) of that tree recreates them.
 
 use itertools::Itertools;
 use puzzle_core::direction::Direction;
@@ -7,26 +11,28 @@ use rayon::prelude::*;
 
 use super::network::Network;
 use super::puzzle::Puzzle;
+use super::simd::Instructions;
+use super::traversal::{Child, GOAL, Traversal};
 use super::tree::Tree;
-use super::vector::Instructions;
-use super::walk::{Child, GOAL, Walk};
 
 /// A layer is shared between threads in parts of at least so many boards.
-const SMALLEST_PART: usize = 128;
+const MIN_PART: usize = 128;
 
-/// At most what a place in the last layer takes: its nodes, children, and slots for hashes.
-pub const BYTES_PER_PLACE: usize = 400;
+/// An upper bound on the memory for one board of the last layer: its nodes, children and hash
+/// slots.
+pub const BYTES_PER_STATE: usize = 400;
 
 pub struct Beam<'a> {
     puzzle: &'a Puzzle,
     /// In all its boards the blank is on a dark cell.
     pub tree: Tree,
-    /// Each takes a branch of the tree. Where those end has no effect on the result.
-    walks: Vec<Walk<'a>>,
-    /// Hashes of boards that were in a layer. To forget or mistake one costs only width.
-    seen: Vec<u64>,
-    /// Whether every board that could beat the record is still there, or seemed a repeat.
-    pub is_whole: bool,
+    /// Each covers one branch of the tree. Where the branches are cut has no effect on the result.
+    traversals: Vec<Traversal<'a>>,
+    /// A lossy transposition table of hashes. A lost entry or a collision can only make the answer
+    /// longer.
+    transpositions: Vec<u64>,
+    /// Whether every board that could lead to a shorter answer was kept, apart from duplicates.
+    pub is_exhaustive: bool,
 }
 
 impl<'a> Beam<'a> {
@@ -35,21 +41,23 @@ impl<'a> Beam<'a> {
         let blank = puzzle.blank as u8;
         let tree = match puzzle.size.is_dark(puzzle.blank) {
             true => Tree::new([[blank; 2]].into_iter()),
-            false => Tree::new(network.exits(blank).map(|cell| [blank, cell])),
+            false => Tree::new(network.neighbours(blank).map(|cell| [blank, cell])),
         };
-        let parts = (width / SMALLEST_PART).clamp(1, 4 * rayon::current_num_threads() - 3);
+        let parts = (width / MIN_PART).clamp(1, 4 * rayon::current_num_threads() - 3);
         Beam {
             puzzle,
             tree,
-            walks: (0..parts).map(|_| Walk::new(network, puzzle)).collect(),
-            seen: vec![0; (4 * width).next_power_of_two().max(1 << 12)],
-            is_whole: true,
+            traversals: (0..parts)
+                .map(|_| Traversal::new(network, puzzle))
+                .collect(),
+            transpositions: vec![0; (4 * width).next_power_of_two().max(1 << 12)],
+            is_exhaustive: true,
         }
     }
 
-    /// Keeps repeats from now on. They are told by hashes, which a proof must not trust.
-    pub fn keep_repeats(&mut self) {
-        self.seen.clear();
+    /// Turns duplicate detection off. It compares only hashes, which a proof must not trust.
+    pub fn keep_duplicates(&mut self) {
+        self.transpositions.clear();
     }
 
     /// How many moves lead to the last layer.
@@ -59,62 +67,81 @@ impl<'a> Beam<'a> {
     }
 
     pub fn children(&self) -> impl Iterator<Item = &Child> {
-        self.walks.iter().flat_map(|walk| &walk.children)
+        self.traversals
+            .iter()
+            .flat_map(|traversal| &traversal.children)
     }
 
     /// Lists the last layer's children that might lead to an answer of under `to_beat` moves.
     pub fn expand(&mut self, cpu: impl Instructions, to_beat: usize) {
-        let room = to_beat as i32 - self.depth() as i32 - 2;
-        let (tree, branches) = (&self.tree, self.tree.branches(self.walks.len()));
-        self.walks.iter_mut().for_each(|walk| walk.children.clear());
-        (self.walks.par_iter_mut().zip(branches)).for_each(|(walk, branch)| {
+        let budget = to_beat as i32 - self.depth() as i32 - 2;
+        let (tree, branches) = (&self.tree, self.tree.branches(self.traversals.len()));
+        self.traversals
+            .iter_mut()
+            .for_each(|traversal| traversal.children.clear());
+        (self.traversals.par_iter_mut().zip(branches)).for_each(|(traversal, branch)| {
             cpu.enable(
                 #[inline(always)]
-                || walk.go(cpu, tree, &branch, room),
+                || traversal.run(cpu, tree, &branch, budget),
             );
         });
     }
 
     /// The moves to a child that is the goal.
     pub fn answer(&self) -> Option<Vec<Direction>> {
-        let goal = self.children().find(|child| child.estimate == GOAL)?;
-        let line = self.tree.moves_to(goal.parent as usize);
-        let cells = line.concat().into_iter().chain(goal.moves).map(usize::from);
-        let way = |(from, to)| Some(self.puzzle.size.exits(from).find(|exit| exit.1 == to)?.0);
+        let goal = self.children().find(|child| child.heuristic == GOAL)?;
+        let path = self.tree.moves_to(goal.parent as usize);
+        let cells = path.concat().into_iter().chain(goal.moves).map(usize::from);
+        let direction = |(from, to)| {
+            Some(
+                self.puzzle
+                    .size
+                    .neighbours(from)
+                    .find(|neighbour| neighbour.1 == to)?
+                    .0,
+            )
+        };
         let cells = [self.puzzle.blank].into_iter().chain(cells);
-        Some(cells.tuple_windows().filter_map(way).collect())
+        Some(cells.tuple_windows().filter_map(direction).collect())
     }
 
-    /// Makes a layer of the `width` children with the lowest estimates, less the repeats. `kept`
-    /// hears of each one's place among the [`Beam::children`].
+    /// Makes a layer of the `width` children with the lowest heuristic values, without duplicates.
+    /// Calls `kept` with the index of each in [`Beam::children`].
     pub fn select(&mut self, width: usize, mut kept: impl FnMut(usize)) {
-        let mut estimates = Vec::new();
-        for walk in &self.walks {
-            estimates.extend(walk.children.iter().map(|child| child.estimate));
+        let mut heuristics = Vec::new();
+        for traversal in &self.traversals {
+            heuristics.extend(traversal.children.iter().map(|child| child.heuristic));
         }
         // Of those that tie at the cut the first are kept, so that no layer is ever too wide.
         let (mut cut, mut ties) = (i32::MAX, 0);
-        if estimates.len() > width {
-            let (better, &mut first_out, _) = estimates.select_nth_unstable(width);
+        if heuristics.len() > width {
+            let (better, &mut first_out, _) = heuristics.select_nth_unstable(width);
             (cut, ties) = (
                 first_out,
                 better.iter().filter(|&&it| it == first_out).count(),
             );
-            self.is_whole = false;
+            self.is_exhaustive = false;
         }
-        let (bits, seen) = (self.seen.len().max(1).ilog2(), &mut self.seen[..]);
-        let mut layer = Vec::with_capacity(estimates.len().min(width));
-        let children = self.walks.iter().flat_map(|walk| &walk.children);
-        children.enumerate().for_each(|(place, child)| {
-            if child.estimate > cut || child.estimate == cut && ties == 0 {
+        let (bits, transpositions) = (
+            self.transpositions.len().max(1).ilog2(),
+            &mut self.transpositions[..],
+        );
+        let mut layer = Vec::with_capacity(heuristics.len().min(width));
+        let children = self
+            .traversals
+            .iter()
+            .flat_map(|traversal| &traversal.children);
+        children.enumerate().for_each(|(index, child)| {
+            if child.heuristic > cut || child.heuristic == cut && ties == 0 {
                 return;
             }
-            ties -= usize::from(child.estimate == cut);
-            if seen.is_empty()
-                || std::mem::replace(&mut seen[slot(child.hash, bits)], child.hash) != child.hash
+            ties -= usize::from(child.heuristic == cut);
+            if transpositions.is_empty()
+                || std::mem::replace(&mut transpositions[slot(child.hash, bits)], child.hash)
+                    != child.hash
             {
                 layer.push((child.parent, child.moves));
-                kept(place);
+                kept(index);
             }
         });
         self.tree.grow(&layer);

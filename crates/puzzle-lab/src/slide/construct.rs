@@ -1,7 +1,7 @@
-//! An answer without search, as a person would find it: one outer line at a time.
+//! Row-by-row construction (reduction), as a person solves the puzzle: one outer line at a time.
 //!
 //! All tiles of a line but the last are dragged home, with the blank going round them. The last is
-//! dragged near, and turned in by a search of the six cells at the line's end:
+//! dragged near, and placed by a breadth-first search of the six cells at the line's end:
 //!
 //! ```text
 //!     1 2 3 [4 .]        1 2 3 [4 5]
@@ -10,8 +10,8 @@
 //! ```
 //!
 //! The line is taken off the longer side, away from the blank's home, so the rest is a smaller
-//! puzzle with the same goal. The blank's ways are found by A*, which on an open grid looks at few
-//! more cells than it passes. So the time is in proportion to the answer.
+//! puzzle with the same goal. The blank's paths are found by A*, which on an open grid looks at few
+//! more cells than it passes. So the time is proportional to the length of the answer.
 
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
@@ -26,17 +26,22 @@ use super::size::Size;
 pub fn solve(puzzle: &Puzzle) -> Vec<Direction> {
     let (mut moves, last) = reduce(puzzle, |size| size.cells() == 4);
     // The twelve boards of a 2×2 puzzle form one ring.
-    let go_round = |(mut way, _): (Direction, usize)| {
+    let go_round = |(mut direction, _): (Direction, usize)| {
         let (mut board, mut moves) = (last.clone(), Vec::new());
         while !board.is_solved() && moves.len() < 12 {
-            board.slide(way);
-            moves.push(way);
-            let mut exits = board.size.exits(board.blank).map(|exit| exit.0);
-            way = exits.find(|&next| next != way.opposite()).unwrap_or(way);
+            board.slide(direction);
+            moves.push(direction);
+            let mut neighbours = board
+                .size
+                .neighbours(board.blank)
+                .map(|neighbour| neighbour.0);
+            direction = neighbours
+                .find(|&next| next != direction.opposite())
+                .unwrap_or(direction);
         }
         moves
     };
-    let rounds = last.size.exits(last.blank).map(go_round);
+    let rounds = last.size.neighbours(last.blank).map(go_round);
     append(
         &mut moves,
         rounds.min_by_key(Vec::len).into_iter().flatten(),
@@ -44,11 +49,11 @@ pub fn solve(puzzle: &Puzzle) -> Vec<Direction> {
     moves
 }
 
-/// Adds moves, and drops those that the next takes back.
+/// Adds moves, and drops those that the next one undoes.
 pub fn append(moves: &mut Vec<Direction>, more: impl IntoIterator<Item = Direction>) {
-    for way in more {
-        if moves.pop_if(|last| *last == way.opposite()).is_none() {
-            moves.push(way);
+    for direction in more {
+        if moves.pop_if(|last| *last == direction.opposite()).is_none() {
+            moves.push(direction);
         }
     }
 }
@@ -56,7 +61,10 @@ pub fn append(moves: &mut Vec<Direction>, more: impl IntoIterator<Item = Directi
 /// Solves lines until the rest `is_small`, as 2×2 must be. Returns the moves, and that rest.
 pub fn reduce(puzzle: &Puzzle, is_small: impl Fn(Size) -> bool) -> (Vec<Direction>, Puzzle) {
     let Size { width, height } = puzzle.size;
-    let (mut builder, home) = (Builder::new(puzzle), puzzle.size.place(puzzle.blank_home()));
+    let (mut builder, home) = (
+        Builder::new(puzzle),
+        puzzle.size.coordinates(puzzle.blank_home()),
+    );
     let (mut columns, mut rows) = (0..width, 0..height);
     loop {
         let size = Size {
@@ -111,9 +119,9 @@ struct Builder {
     /// The cells that the blank must keep off.
     locked: Vec<bool>,
     moves: Vec<Direction>,
-    /// For each cell, the last walk that reached it, and by which move.
+    /// For each cell, the last search that reached it, and by which move.
     reached: Vec<(u32, Direction)>,
-    walks: u32,
+    searches: u32,
 }
 
 impl Builder {
@@ -124,7 +132,7 @@ impl Builder {
             locked: vec![false; puzzle.size.cells()],
             moves: Vec::new(),
             reached: vec![(0, Direction::Up); puzzle.size.cells()],
-            walks: 0,
+            searches: 0,
         }
     }
 
@@ -132,11 +140,11 @@ impl Builder {
         self.cells[tile].into()
     }
 
-    fn slide(&mut self, way: Direction) {
+    fn slide(&mut self, direction: Direction) {
         let vacant = self.board.blank;
-        self.board.slide(way);
+        self.board.slide(direction);
         self.cells[self.board.home(vacant)] = vacant as u16;
-        append(&mut self.moves, [way]);
+        append(&mut self.moves, [direction]);
     }
 
     /// Solves and locks a line. Each of its cells comes with the next two inwards.
@@ -150,8 +158,8 @@ impl Builder {
         if self.cell(tile) != tile {
             let open = [last[1], last[2], before[1], before[2]];
             self.drag(tile, &open);
-            self.walk(&[&open[..], &[tile]].concat(), self.cell(tile));
-            self.turn_in([before[0], tile], &[before, last].concat());
+            self.move_blank(&[&open[..], &[tile]].concat(), self.cell(tile));
+            self.place_last_two([before[0], tile], &[before, last].concat());
         }
         self.locked[tile] = true;
     }
@@ -163,76 +171,83 @@ impl Builder {
             let cell = self.cell(tile);
             let is_nearer =
                 |next| size.distance(next, targets[0]) < size.distance(cell, targets[0]);
-            let onward = size.exits(cell).map(|exit| exit.1);
+            let onward = size.neighbours(cell).map(|neighbour| neighbour.1);
             let onward = onward.filter(|&next| !self.locked[next] && is_nearer(next));
-            self.walk(&onward.collect_vec(), cell);
-            let push = size.exits(self.board.blank).find(|exit| exit.1 == cell);
+            self.move_blank(&onward.collect_vec(), cell);
+            let push = size
+                .neighbours(self.board.blank)
+                .find(|neighbour| neighbour.1 == cell);
             self.slide(push.expect("the blank is beside the tile").0);
         }
     }
 
-    /// Takes the blank by a shortest way to one of `targets`, round the cell `spared`.
-    fn walk(&mut self, targets: &[usize], spared: usize) {
+    /// Takes the blank by a shortest path to one of `targets`, round the cell `obstacle`.
+    fn move_blank(&mut self, targets: &[usize], obstacle: usize) {
         let (size, start) = (self.board.size, self.board.blank);
-        let left = |cell| {
+        let heuristic = |cell| {
             targets
                 .iter()
                 .map(|&target| size.distance(cell, target))
                 .min()
         };
-        self.walks += 1;
+        self.searches += 1;
         let mut queue = VecDeque::from([(Direction::Up, start)]);
         let mut cell = loop {
-            let (way, cell) = queue.pop_front().expect("the open cells are connected");
-            if self.locked[cell] || cell == spared || self.reached[cell].0 == self.walks {
+            let (direction, cell) = queue.pop_front().expect("the open cells are connected");
+            if self.locked[cell] || cell == obstacle || self.reached[cell].0 == self.searches {
                 continue;
             }
-            self.reached[cell] = (self.walks, way);
-            let here = left(cell);
+            self.reached[cell] = (self.searches, direction);
+            let here = heuristic(cell);
             if here == Some(0) {
                 break cell;
             }
-            for exit in size.exits(cell) {
-                match left(exit.1) < here {
-                    true => queue.push_front(exit),
-                    false => queue.push_back(exit),
+            for neighbour in size.neighbours(cell) {
+                match heuristic(neighbour.1) < here {
+                    true => queue.push_front(neighbour),
+                    false => queue.push_back(neighbour),
                 }
             }
         };
-        let mut ways = Vec::new();
+        let mut directions = Vec::new();
         while cell != start {
-            ways.push(self.reached[cell].1);
+            directions.push(self.reached[cell].1);
             let back = size.neighbour(cell, self.reached[cell].1.opposite());
             cell = back.expect("the way came from there");
         }
-        ways.into_iter().rev().for_each(|way| self.slide(way));
+        directions
+            .into_iter()
+            .rev()
+            .for_each(|direction| self.slide(direction));
     }
 
     /// Takes two tiles home at once, by a breadth-first search inside `window`.
-    fn turn_in(&mut self, tiles: [usize; 2], window: &[usize]) {
+    fn place_last_two(&mut self, tiles: [usize; 2], window: &[usize]) {
         let start = (tiles.map(|tile| self.cell(tile)), self.board.blank);
-        let (mut queue, mut ways) = (
+        let (mut queue, mut directions) = (
             VecDeque::from([start]),
             HashMap::from([(start, Vec::new())]),
         );
         while let Some(state @ (cells, blank)) = queue.pop_front() {
-            let so_far = ways[&state].clone();
+            let so_far = directions[&state].clone();
             if cells == tiles {
-                return so_far.into_iter().for_each(|way| self.slide(way));
+                return so_far
+                    .into_iter()
+                    .for_each(|direction| self.slide(direction));
             }
-            for (way, next) in self
+            for (direction, next) in self
                 .board
                 .size
-                .exits(blank)
-                .filter(|exit| window.contains(&exit.1))
+                .neighbours(blank)
+                .filter(|neighbour| window.contains(&neighbour.1))
             {
                 let moved = (
                     cells.map(|cell| if cell == next { blank } else { cell }),
                     next,
                 );
-                ways.entry(moved).or_insert_with(|| {
+                directions.entry(moved).or_insert_with(|| {
                     queue.push_back(moved);
-                    [&so_far[..], &[way]].concat()
+                    [&so_far[..], &[direction]].concat()
                 });
             }
         }

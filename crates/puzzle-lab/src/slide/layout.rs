@@ -1,29 +1,26 @@
-//! Which weights apply where. The network and its training both ask here, and nowhere else.
+//! The network's input features: which rows of weights a board selects. Search and training share it.
 //!
-//! A *joint* is a point where four cells meet. Each joint has the same units, and sees the six
-//! rows and six columns around it. Along each axis a cell is thus in one of eight *zones*:
+//! The network is convolutional. Every interior *vertex* of the grid, where four cells meet, has the
+//! same hidden units, whose receptive field is the six rows and six columns around it. Along each
+//! axis a cell is therefore in one of eight *zones*:
 //!
 //! ```text
-//!     column   0   1   2   3   4 | 5   6   7   8   9        the joint is at the bar
+//!     column   0   1   2   3   4 | 5   6   7   8   9        the vertex is at the bar
 //!     zone     0   0   1   2   3 | 4   5   6   7   7
 //! ```
 //!
-//! A tile adds one row of weights to a joint's units, chosen by the zones of its cell and of its
-//! home. A tile that is in an outer zone, and belongs there, has no business near the joint and
-//! adds nothing. No weight knows the size of the board, so what is learnt on one serves all.
+//! A tile adds one row of weights to a vertex's units, chosen by the zones of its cell and of its
+//! home. A tile that is in an outer zone and belongs there need not pass the vertex, and adds
+//! nothing. No weight depends on the size of the board, so one network serves every size.
 
 use itertools::{Itertools, iproduct};
 
-use super::family::Family;
 use super::puzzle::Puzzle;
 use super::size::Size;
-
-/// The numbers in a row of weights: a gate for each of a joint's units, then a value for each.
-pub const ROW: usize = 64;
-pub const UNITS: usize = ROW / 2;
+use super::symmetry::Orbit;
 
 const ZONES: usize = 8;
-/// A joint is the first or the second from one edge, or from the other, or between those.
+/// A vertex is the first or the second from one edge, or from the other, or between those.
 const BANDS: usize = 5;
 
 /// A table with a row of weights for each pair of classes: one across, and one down.
@@ -43,16 +40,16 @@ impl Table {
         self.first + down * self.classes + across
     }
 
-    fn families(self) -> impl Iterator<Item = Family> {
+    fn orbits(self) -> impl Iterator<Item = Orbit> {
         let last = self.classes - 1;
         let firsts = (0..=last / 2).flat_map(|y| (0..=y).map(move |x| (x, y)));
-        firsts.map(move |first| Family::new(first, last, |x, y| self.row(x, y)))
+        firsts.map(move |first| Orbit::new(first, last, |x, y| self.row(x, y)))
     }
 
-    /// The terms of the joints that have a class on both axes.
+    /// The terms of the vertices that have a class on both axes.
     fn terms(self, across: &[Option<usize>], down: &[Option<usize>]) -> Vec<Term> {
-        let term = |(joint, (&down, &across)): (usize, (&Option<usize>, &Option<usize>))| {
-            Some(Term(joint as u16, self.row(across?, down?) as u16))
+        let term = |(vertex, (&down, &across)): (usize, (&Option<usize>, &Option<usize>))| {
+            Some(Term(vertex as u16, self.row(across?, down?) as u16))
         };
         iproduct!(down, across)
             .enumerate()
@@ -79,21 +76,21 @@ pub fn cost_index((columns, rows): (usize, usize)) -> usize {
 }
 
 /// Every row before [`COST_ROW`] is in one of these.
-pub fn families() -> impl Iterator<Item = Family> {
+pub fn orbits() -> impl Iterator<Item = Orbit> {
     [TILE, BLANK, BLANK_HOME, BIAS]
         .into_iter()
-        .flat_map(Table::families)
+        .flat_map(Table::orbits)
 }
 
-/// A joint, and a row of weights that is added to it.
+/// A vertex, and a row of weights that is added to it.
 #[derive(Clone, Copy)]
 pub struct Term(pub u16, pub u16);
 
-/// The terms of one size of board. Its joints count from 0 in reading order.
+/// The terms of one size of board. Its vertices count from 0 in reading order.
 pub struct Layout {
     pub size: Size,
-    /// By cell, then home: the distance, and the place in [`COST_ROW`].
-    ways: Vec<(u8, u8)>,
+    /// By cell, then home: the distance, and the index in [`COST_ROW`].
+    distances: Vec<(u8, u8)>,
     /// By cell, then home.
     tiles: Vec<Vec<Term>>,
     blanks: Vec<Vec<Term>>,
@@ -104,40 +101,40 @@ pub struct Layout {
 impl Layout {
     pub fn new(size: Size) -> Layout {
         let Size { width, height } = size;
-        let cells = || (0..size.cells()).map(|cell| size.place(cell));
+        let cells = || (0..size.cells()).map(|cell| size.coordinates(cell));
         let tiles = iproduct!(cells(), cells()).map(|(cell, home)| {
             TILE.terms(
                 &tile_classes(width, cell.0, home.0),
                 &tile_classes(height, cell.1, home.1),
             )
         });
-        let seen =
+        let blank_terms =
             |table: Table, (x, y)| table.terms(&blank_classes(width, x), &blank_classes(height, y));
-        let way = |(cell, home)| {
+        let distance_and_cost = |(cell, home)| {
             let cost = cost_index(size.gaps(cell, home));
             (size.distance(cell, home) as u8, cost as u8)
         };
         let biases = BIAS.terms(&bands(width), &bands(height));
         Layout {
             size,
-            ways: iproduct!(0..size.cells(), 0..size.cells())
-                .map(way)
+            distances: iproduct!(0..size.cells(), 0..size.cells())
+                .map(distance_and_cost)
                 .collect(),
             tiles: tiles.collect(),
-            blanks: cells().map(|cell| seen(BLANK, cell)).collect(),
+            blanks: cells().map(|cell| blank_terms(BLANK, cell)).collect(),
             bases: cells()
-                .map(|home| [seen(BLANK_HOME, home), biases.clone()].concat())
+                .map(|home| [blank_terms(BLANK_HOME, home), biases.clone()].concat())
                 .collect(),
         }
     }
 
-    pub fn joints(&self) -> usize {
+    pub fn vertices(&self) -> usize {
         (self.size.width - 1) * (self.size.height - 1)
     }
 
-    /// A tile's distance from its home, and the place of its cost in [`COST_ROW`].
-    pub fn way(&self, cell: usize, home: usize) -> (u8, usize) {
-        let (distance, cost) = self.ways[cell * self.size.cells() + home];
+    /// A tile's distance from its home, and the index of its cost in [`COST_ROW`].
+    pub fn distance_and_cost(&self, cell: usize, home: usize) -> (u8, usize) {
+        let (distance, cost) = self.distances[cell * self.size.cells() + home];
         (distance, cost.into())
     }
 
@@ -164,14 +161,14 @@ impl Layout {
     }
 }
 
-fn zone(line: usize, joint: usize) -> usize {
-    (line + ZONES / 2 - 1).saturating_sub(joint).min(ZONES - 1)
+fn zone(line: usize, vertex: usize) -> usize {
+    (line + ZONES / 2 - 1).saturating_sub(vertex).min(ZONES - 1)
 }
 
-/// How each joint along an axis of so many `lines` sees a tile, if it does.
+/// How each vertex along an axis of so many `lines` sees a tile, if it does.
 fn tile_classes(lines: usize, line: usize, home: usize) -> Vec<Option<usize>> {
-    let class = |joint| {
-        let (line, home) = (zone(line, joint), zone(home, joint));
+    let class = |vertex| {
+        let (line, home) = (zone(line, vertex), zone(home, vertex));
         let far = line == home && (line == 0 || line == ZONES - 1);
         (!far).then_some(ZONES * line + home)
     };
@@ -180,7 +177,7 @@ fn tile_classes(lines: usize, line: usize, home: usize) -> Vec<Option<usize>> {
 
 fn blank_classes(lines: usize, line: usize) -> Vec<Option<usize>> {
     (0..lines - 1)
-        .map(|joint| Some(zone(line, joint)))
+        .map(|vertex| Some(zone(line, vertex)))
         .collect()
 }
 

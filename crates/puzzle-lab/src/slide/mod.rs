@@ -1,8 +1,9 @@
 //! Solves sliding puzzles from 2×2 to 100×100, for any goal.
 //!
-//! An answer is first constructed. Up to 4×4 the 15-puzzle's prover then finds a shortest one.
-//! Beyond, ever wider beams look for shorter ones, guided by a small network. They run on the current
-//! [`rayon`] pool, and their course depends neither on its size nor on when they are to stop.
+//! A row-by-row construction gives a first answer. Up to 4×4, IDA* then finds a shortest one. On
+//! larger boards, beam searches of doubling width look for shorter answers, with a small neural
+//! network as their heuristic. They run on the current [`rayon`] pool, and what they find depends
+//! neither on the number of threads nor on when they will be stopped.
 //!
 //! ```
 //! use puzzle_lab::slide::{Puzzle, Size, Solver};
@@ -17,17 +18,17 @@
 pub(crate) mod beam;
 mod construct;
 mod exact;
-pub(crate) mod family;
 pub(crate) mod layout;
 pub(crate) mod network;
 pub(crate) mod puzzle;
+pub(crate) mod simd;
 pub(crate) mod size;
 mod solver;
+pub(crate) mod symmetry;
 #[cfg(test)]
 mod tests;
+pub(crate) mod traversal;
 pub(crate) mod tree;
-pub(crate) mod vector;
-pub(crate) mod walk;
 pub(crate) mod weights;
 
 pub use self::puzzle::Puzzle;

@@ -1,41 +1,42 @@
-//! The learnt estimate of a board's distance from the goal. It only ever orders the search.
+//! The beam search's heuristic: a neural network with one hidden layer of gated linear units
+//! (ReGLU), updated incrementally as in NNUE. It is not admissible, and only orders the search.
 //!
 //! ```text
-//! estimate = Σ over tiles (distance + cost) + Σ over units (max(gate, 0) × value)
+//! heuristic = Σ over tiles (distance + cost) + Σ over units (max(gate, 0) × value)
 //! ```
 //!
-//! Gates and values are sums of the weights that [`layout`](super::layout) picks. All that a move
-//! does to them is worked out beforehand, so that it is one addition.
+//! Gates and values are 16-bit sums of the weights that [`layout`](super::layout) selects. The change
+//! that each move makes to them, its *delta*, is precomputed, so a move is one vector addition.
 //!
-//! Colour the cells as a chessboard, with the first one dark. The table holds only the blank's moves
-//! off a dark cell, for a move onto one takes such a move back, and is a subtraction.
+//! Colour the cells as a chessboard, with the first one dark. The table holds only the deltas of the
+//! blank's moves off a dark cell. A move onto a dark cell undoes such a move, and is a subtraction.
 
 use std::sync::Arc;
 
 use itertools::{Itertools, iproduct, izip};
 use puzzle_core::hash::hash;
 
-use super::layout::{COST_ROW, Layout, ROW, Term, UNITS};
+use super::layout::{COST_ROW, Layout, Term};
 use super::puzzle::Puzzle;
+use super::simd::{Block, Instructions, LANES, ROW, UNITS};
 use super::size::Size;
-use super::vector::{Block, Instructions, LANES};
 use super::weights::Weights;
 use crate::cpu::prefer_huge_pages;
 
 /// A gate or a value of 1. Their 16 bits must hold the sums of a large board whose tiles all cross it.
 pub const ONE: i32 = 1 << 9;
-/// Estimates and costs count in this fraction of a move.
+/// One move, in the fixed-point unit of heuristic values and costs.
 pub const ONE_MOVE: i32 = 1 << 7;
 
-const BLOCKS_PER_JOINT: usize = UNITS / LANES;
+const BLOCKS_PER_VERTEX: usize = UNITS / LANES;
 
 /// What a board's tiles add up to, apart from the units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Sums {
     /// The Manhattan distance: a lower bound, and zero only for the goal.
     pub distance: i32,
-    /// The estimate, less the units' outputs.
-    pub estimate: i32,
+    /// The heuristic value without the hidden units' outputs.
+    pub heuristic: i32,
     pub hash: u64,
 }
 
@@ -44,7 +45,7 @@ impl Sums {
     fn changed(self, gained: Sums, lost: Sums) -> Sums {
         Sums {
             distance: self.distance + gained.distance - lost.distance,
-            estimate: self.estimate + gained.estimate - lost.estimate,
+            heuristic: self.heuristic + gained.heuristic - lost.heuristic,
             hash: self.hash.wrapping_add(gained.hash).wrapping_sub(lost.hash),
         }
     }
@@ -59,11 +60,12 @@ pub struct Network {
     layout: Arc<Layout>,
     /// By cell, then home.
     sums: Vec<Sums>,
-    exits: Vec<Vec<u8>>,
-    /// By two cells: the first step between them, or 0 if there is none. Steps go by the tile's home.
-    first_steps: Vec<u32>,
-    /// One step's units after another's. The first changes nothing.
-    steps: Vec<Block>,
+    neighbours: Vec<Vec<u8>>,
+    /// For each pair of cells, the first delta of a move between them, or 0 if they are not
+    /// adjacent. The deltas of one pair are indexed by the home of the tile.
+    first_deltas: Vec<u32>,
+    /// All deltas, one after another. The first is zero.
+    deltas: Vec<Block>,
     blocks: usize,
 }
 
@@ -71,42 +73,47 @@ impl Network {
     pub fn new(weights: &Weights, layout: Arc<Layout>) -> Network {
         let (rows, size, cells) = (weights.rows(), layout.size, layout.size.cells());
         let sums = |(cell, home): (usize, usize)| {
-            let stir = |word: u64| hash(&[word ^ word >> 29]);
-            let (distance, cost) = layout.way(cell, home);
+            let mix = |word: u64| hash(&[word ^ word >> 29]);
+            let (distance, cost) = layout.distance_and_cost(cell, home);
             Sums {
                 distance: distance.into(),
-                estimate: ONE_MOVE * i32::from(distance) + i32::from(rows[COST_ROW][cost]),
-                hash: stir(stir(stir((cell << 16 | home) as u64))),
+                heuristic: ONE_MOVE * i32::from(distance) + i32::from(rows[COST_ROW][cost]),
+                hash: mix(mix(mix((cell << 16 | home) as u64))),
             }
         };
         let edges = (0..cells).filter(|&cell| size.is_dark(cell));
-        let edges = edges.flat_map(|dark| size.exits(dark).map(move |(_, light)| (dark, light)));
-        let (edges, blocks) = (edges.collect_vec(), BLOCKS_PER_JOINT * layout.joints());
+        let edges =
+            edges.flat_map(|dark| size.neighbours(dark).map(move |(_, light)| (dark, light)));
+        let (edges, blocks) = (edges.collect_vec(), BLOCKS_PER_VERTEX * layout.vertices());
 
-        let mut steps = Vec::with_capacity((1 + edges.len() * cells) * blocks);
-        prefer_huge_pages(steps.spare_capacity_mut());
-        steps.resize(blocks, Block::default());
-        let mut first_steps = vec![0; cells * cells];
+        let mut deltas = Vec::with_capacity((1 + edges.len() * cells) * blocks);
+        prefer_huge_pages(deltas.spare_capacity_mut());
+        deltas.resize(blocks, Block::default());
+        let mut first_deltas = vec![0; cells * cells];
         for (dark, light) in edges {
-            first_steps[dark * cells + light] = (steps.len() / blocks) as u32;
-            first_steps[light * cells + dark] = (steps.len() / blocks) as u32;
+            first_deltas[dark * cells + light] = (deltas.len() / blocks) as u32;
+            first_deltas[light * cells + dark] = (deltas.len() / blocks) as u32;
             let mut blank = vec![Block::default(); blocks];
             add_terms(&mut blank, &rows, layout.blank(light), 1);
             add_terms(&mut blank, &rows, layout.blank(dark), -1);
             for home in 0..cells {
-                let start = steps.len();
-                steps.extend(&blank);
-                add_terms(&mut steps[start..], &rows, layout.tile(dark, home), 1);
-                add_terms(&mut steps[start..], &rows, layout.tile(light, home), -1);
+                let start = deltas.len();
+                deltas.extend(&blank);
+                add_terms(&mut deltas[start..], &rows, layout.tile(dark, home), 1);
+                add_terms(&mut deltas[start..], &rows, layout.tile(light, home), -1);
             }
         }
         Network {
             sums: iproduct!(0..cells, 0..cells).map(sums).collect(),
-            exits: (0..cells)
-                .map(|cell| size.exits(cell).map(|exit| exit.1 as u8).collect())
+            neighbours: (0..cells)
+                .map(|cell| {
+                    size.neighbours(cell)
+                        .map(|neighbour| neighbour.1 as u8)
+                        .collect()
+                })
                 .collect(),
-            first_steps,
-            steps,
+            first_deltas,
+            deltas,
             blocks,
             rows,
             layout,
@@ -117,10 +124,10 @@ impl Network {
         self.layout.size
     }
 
-    /// The cells beside one.
+    /// The cells adjacent to `cell`.
     #[inline(always)]
-    pub fn exits(&self, cell: u8) -> impl Iterator<Item = u8> {
-        self.exits[usize::from(cell)].iter().copied()
+    pub fn neighbours(&self, cell: u8) -> impl Iterator<Item = u8> {
+        self.neighbours[usize::from(cell)].iter().copied()
     }
 
     #[inline(always)]
@@ -145,27 +152,27 @@ impl Network {
         units
     }
 
-    /// What becomes of some `sums` when the blank goes to a cell, past the tile of some home, and
-    /// that move's step.
+    /// The `sums` after the blank moves to `cell`, whose tile has this `home`, and that move's
+    /// delta.
     #[inline(always)]
     pub fn moved(&self, sums: Sums, blank: u8, cell: u8, home: u8) -> (Sums, &Units) {
         let [gained, lost] = [self.pair(blank, home), self.pair(cell, home)];
-        let step = match self.first_steps[self.pair(blank, cell)] {
+        let delta = match self.first_deltas[self.pair(blank, cell)] {
             0 => 0,
             first => first as usize + usize::from(home),
         };
         (
             sums.changed(self.sums[gained], self.sums[lost]),
-            &self.steps[step * self.blocks..][..self.blocks],
+            &self.deltas[delta * self.blocks..][..self.blocks],
         )
     }
 }
 
 fn add_terms(units: &mut Units, rows: &[[i16; ROW]], terms: &[Term], sign: i16) {
-    for &Term(joint, row) in terms {
+    for &Term(vertex, row) in terms {
         let (gates, values) = rows[usize::from(row)].split_at(UNITS);
-        let joint = &mut units[BLOCKS_PER_JOINT * usize::from(joint)..];
-        for (block, gates, values) in izip!(joint, gates.as_chunks().0, values.as_chunks().0) {
+        let vertex = &mut units[BLOCKS_PER_VERTEX * usize::from(vertex)..];
+        for (block, gates, values) in izip!(vertex, gates.as_chunks().0, values.as_chunks().0) {
             let signed = |lanes: &[i16; LANES]| lanes.map(|weight| weight * sign);
             let (gates, values) = (signed(gates), signed(values));
             *block = block.plus(&Block { gates, values });
@@ -173,9 +180,9 @@ fn add_terms(units: &mut Units, rows: &[[i16; ROW]], terms: &[Term], sign: i16) 
     }
 }
 
-/// Makes `after` of the units `before` two moves, the first of them off a dark cell.
+/// Sets `after` to the units `before` plus two moves, the first of which leaves a dark cell.
 #[inline(always)]
-pub fn follow(after: &mut Units, before: &Units, [first, second]: [&Units; 2]) {
+pub fn apply_moves(after: &mut Units, before: &Units, [first, second]: [&Units; 2]) {
     for (after, before, first, second) in izip!(after, before, first, second) {
         *after = before.plus(first).minus(second);
     }

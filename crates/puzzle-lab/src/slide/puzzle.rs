@@ -23,8 +23,8 @@ impl Puzzle {
     /// the blank. `None` unless each has every tile of a size that [`Size::new`] allows.
     pub fn new(size: Size, tiles: &[u16], goal: &[u16]) -> Option<Puzzle> {
         let cells = Size::new(size.width, size.height).ok()?.cells();
-        let is_whole = |tiles: &[u16]| tiles.iter().copied().sorted().eq(0..cells as u16);
-        if !is_whole(tiles) || !is_whole(goal) {
+        let is_permutation = |tiles: &[u16]| tiles.iter().copied().sorted().eq(0..cells as u16);
+        if !is_permutation(tiles) || !is_permutation(goal) {
             return None;
         }
         let by_tile = inverted(goal);
@@ -42,8 +42,8 @@ impl Puzzle {
     ///
     /// If a move takes the blank off the board.
     pub fn pushed_cells(&self, moves: &[Direction]) -> impl Iterator<Item = usize> {
-        moves.iter().scan(self.blank, |blank, &way| {
-            *blank = self.size.neighbour(*blank, way).expect(ON_BOARD);
+        moves.iter().scan(self.blank, |blank, &direction| {
+            *blank = self.size.neighbour(*blank, direction).expect(ON_BOARD);
             Some(*blank)
         })
     }
@@ -72,31 +72,33 @@ impl Puzzle {
     }
 
     /// The Manhattan distance: how many moves the tiles would take if none were in another's way.
-    pub(crate) fn distance(&self) -> usize {
+    pub(crate) fn manhattan_distance(&self) -> usize {
         self.tiles()
             .map(|(cell, home)| self.size.distance(cell, home))
             .sum()
     }
 
-    /// The distance, and two moves for each tile that must leave its own row or column to let
-    /// others of that line pass (Hansson, Mayer and Yung's linear conflicts).
+    /// The Manhattan distance plus linear conflicts (Hansson, Mayer and Yung), which is admissible:
+    /// two more moves for each tile that must leave its own row or column to let others of that
+    /// line pass.
     pub(crate) fn lower_bound(&self) -> usize {
         let Size { width, height } = self.size;
-        // For each line and each length, the least last home of a rising choice of its own tiles.
-        let (mut lines, mut leavers) = (vec![Vec::new(); width + height], 0);
+        // The tiles that can stay in a line are a longest increasing subsequence, found by patience
+        // sorting.
+        let (mut lines, mut conflicts) = (vec![Vec::new(); width + height], 0);
         for (cell, home) in self.tiles() {
-            let (from, to) = (self.size.place(cell), self.size.place(home));
+            let (from, to) = (self.size.coordinates(cell), self.size.coordinates(home));
             let column = (from.0 == to.0).then_some(from.0);
             let row = (from.1 == to.1).then_some(width + from.1);
             for line in column.into_iter().chain(row) {
                 let lasts: &mut Vec<usize> = &mut lines[line];
                 match lasts.iter_mut().find(|last| **last > home) {
-                    Some(last) => (*last, leavers) = (home, leavers + 1),
+                    Some(last) => (*last, conflicts) = (home, conflicts + 1),
                     None => lasts.push(home),
                 }
             }
         }
-        self.distance() + 2 * leavers
+        self.manhattan_distance() + 2 * conflicts
     }
 
     /// Whether every answer has an odd length. If not, every one has an even length.
@@ -135,7 +137,7 @@ impl Puzzle {
         board
     }
 
-    /// The puzzle of getting from the goal to the board. Its answers are ours, [`undone`].
+    /// The puzzle of getting from the goal to the board. Its answers are ours, [`reversed`].
     pub(crate) fn inverse(&self) -> Puzzle {
         let (size, homes, blank) = (self.size, inverted(&self.homes), self.blank_home());
         Puzzle { size, homes, blank }
@@ -144,13 +146,17 @@ impl Puzzle {
 
 fn inverted(permutation: &[u16]) -> Vec<u16> {
     let mut inverse = permutation.to_vec();
-    for (place, &item) in (0..).zip(permutation) {
-        inverse[usize::from(item)] = place;
+    for (index, &item) in (0..).zip(permutation) {
+        inverse[usize::from(item)] = index;
     }
     inverse
 }
 
-/// The moves that take these back.
-pub fn undone(moves: &[Direction]) -> Vec<Direction> {
-    moves.iter().rev().map(|way| way.opposite()).collect()
+/// The moves that undo these.
+pub fn reversed(moves: &[Direction]) -> Vec<Direction> {
+    moves
+        .iter()
+        .rev()
+        .map(|direction| direction.opposite())
+        .collect()
 }

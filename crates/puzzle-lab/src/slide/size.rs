@@ -4,7 +4,7 @@ use std::fmt;
 
 use puzzle_core::direction::Direction;
 
-const LONGEST_SIDE: usize = 100;
+const MAX_SIDE: usize = 100;
 
 /// A board's columns and rows. Its cells count from 0 in reading order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,14 +16,12 @@ pub struct Size {
 }
 
 impl Size {
-    /// Refuses, in words, a side that is not 2 to 100.
+    /// Returns an error message unless both sides are from 2 to 100.
     pub fn new(width: usize, height: usize) -> Result<Size, String> {
         let size = Size { width, height };
-        match width.min(height) >= 2 && width.max(height) <= LONGEST_SIDE {
+        match width.min(height) >= 2 && width.max(height) <= MAX_SIDE {
             true => Ok(size),
-            false => Err(format!(
-                "the size is {size}, but a side is 2 to {LONGEST_SIDE}"
-            )),
+            false => Err(format!("the size is {size}, but a side is 2 to {MAX_SIDE}")),
         }
     }
 
@@ -33,13 +31,13 @@ impl Size {
     }
 
     /// A cell's column and row.
-    pub(crate) fn place(self, cell: usize) -> (usize, usize) {
+    pub(crate) fn coordinates(self, cell: usize) -> (usize, usize) {
         (cell % self.width, cell / self.width)
     }
 
     /// How many columns and how many rows apart two cells are.
     pub(crate) fn gaps(self, a: usize, b: usize) -> (usize, usize) {
-        let (a, b) = (self.place(a), self.place(b));
+        let (a, b) = (self.coordinates(a), self.coordinates(b));
         (a.0.abs_diff(b.0), a.1.abs_diff(b.1))
     }
 
@@ -62,9 +60,10 @@ impl Size {
         self.distance(0, cell).is_multiple_of(2)
     }
 
-    /// The ways out of a cell, and where they lead.
-    pub(crate) fn exits(self, cell: usize) -> impl Iterator<Item = (Direction, usize)> {
-        (Direction::ALL.into_iter()).filter_map(move |way| Some((way, self.neighbour(cell, way)?)))
+    /// The directions out of a cell, each with the cell that it leads to.
+    pub(crate) fn neighbours(self, cell: usize) -> impl Iterator<Item = (Direction, usize)> {
+        (Direction::ALL.into_iter())
+            .filter_map(move |direction| Some((direction, self.neighbour(cell, direction)?)))
     }
 }
 

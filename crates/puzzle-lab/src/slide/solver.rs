@@ -1,26 +1,30 @@
-//! The course of a search: a construction, then a proof or ever wider beams.
+//! An anytime search: a construction, and then IDA* or beam search with iterative widening.
+//!
+//! Each beam is twice as wide as the previous one. The sequence is fixed and a limit only cuts it
+//! short, so more time never gives a longer answer. A beam that never had to drop a board is a
+//! breadth-first search, and proves its answer once it has been repeated without trusting hashes.
 
 use std::sync::Arc;
 
 use puzzle_core::direction::Direction;
 
-use super::beam::{BYTES_PER_PLACE, Beam};
+use super::beam::{BYTES_PER_STATE, Beam};
 use super::layout::Layout;
 use super::network::Network;
-use super::puzzle::{Puzzle, undone};
+use super::puzzle::{Puzzle, reversed};
+use super::simd::{Instructions, with_fastest};
 use super::size::Size;
-use super::vector::{Instructions, with_fastest};
-use super::walk::MOST_CELLS;
+use super::traversal::MAX_CELLS;
 use super::weights::Weights;
 use super::{construct, exact};
 use crate::prove::Prover;
 
-/// Of a longer or larger board, only the part that the construction leaves for last is searched.
-const LONGEST_SIDE: usize = 12;
+/// On a board with a longer side, only the part that the construction leaves for last is searched.
+const MAX_SEARCHED_SIDE: usize = 12;
 
 const FIRST_WIDTH: usize = 16;
 /// The search ends where a beam would take more memory.
-const MOST_BYTES: usize = 1 << 30;
+const MAX_BYTES: usize = 1 << 30;
 
 /// The best answer that was found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,12 +80,13 @@ impl<'a> Solver<'a> {
         puzzle: &Puzzle,
         stop: impl FnMut(Progress) -> bool,
     ) -> Answer {
-        let is_small =
-            |size: Size| size.cells() <= MOST_CELLS && size.width.max(size.height) <= LONGEST_SIDE;
+        let is_small = |size: Size| {
+            size.cells() <= MAX_CELLS && size.width.max(size.height) <= MAX_SEARCHED_SIDE
+        };
         let (opening, rest) = construct::reduce(puzzle, is_small);
         let mut search = Search {
             best: construct::solve(&rest),
-            least: rest.lower_bound(),
+            lower_bound: rest.lower_bound(),
             outer: (rest.size != puzzle.size).then(|| (opening.len(), puzzle.lower_bound())),
             rest,
             work: 0,
@@ -111,7 +116,7 @@ struct Search<S> {
     /// What is searched, with its best answer and its lower bound.
     rest: Puzzle,
     best: Vec<Direction>,
-    least: usize,
+    lower_bound: usize,
     /// If that is part of a board: the moves before it, and the whole board's lower bound.
     outer: Option<(usize, usize)>,
     work: u64,
@@ -120,7 +125,7 @@ struct Search<S> {
 
 impl<S: FnMut(Progress) -> bool> Search<S> {
     fn progress(&self) -> Progress {
-        let (before, lower_bound) = self.outer.unwrap_or((0, self.least));
+        let (before, lower_bound) = self.outer.unwrap_or((0, self.lower_bound));
         Progress {
             lower_bound,
             length: before + self.best.len(),
@@ -130,38 +135,38 @@ impl<S: FnMut(Progress) -> bool> Search<S> {
 
     fn is_over(&mut self) -> bool {
         let progress = self.progress();
-        (self.stop)(progress) || self.best.len() == self.least
+        (self.stop)(progress) || self.best.len() == self.lower_bound
     }
 
     fn prove(&mut self, prover: &Prover) -> Option<()> {
         self.best = exact::prove(prover, &self.rest.clone(), |bound| {
-            self.least = self.least.max(bound);
+            self.lower_bound = self.lower_bound.max(bound);
             self.is_over()
         })?;
-        self.least = self.best.len();
+        self.lower_bound = self.best.len();
         Some(())
     }
 
-    /// A beam errs most while it is far from its goal, so the beams take turns to start at each end.
+    /// A beam makes most of its mistakes far from its goal, so the beams start at each end in turn.
     fn widen(&mut self, cpu: impl Instructions, network: &Network) -> Option<()> {
         let ends = [self.rest.clone(), self.rest.inverse()];
         let (mut width, mut is_proving) = (FIRST_WIDTH, false);
         for (end, puzzle) in ends.iter().enumerate().cycle() {
-            if width * BYTES_PER_PLACE > MOST_BYTES {
+            if width * BYTES_PER_STATE > MAX_BYTES {
                 break;
             }
             let mut beam = Beam::new(network, puzzle, width);
             if is_proving {
-                beam.keep_repeats();
+                beam.keep_duplicates();
             }
             if let Some(moves) = self.pass(cpu, &mut beam, width)? {
-                self.best = if end == 0 { moves } else { undone(&moves) };
+                self.best = if end == 0 { moves } else { reversed(&moves) };
             }
-            if beam.is_whole && is_proving {
-                self.least = self.best.len();
+            if beam.is_exhaustive && is_proving {
+                self.lower_bound = self.best.len();
             }
             (!self.is_over()).then_some(())?;
-            is_proving |= beam.is_whole;
+            is_proving |= beam.is_exhaustive;
             width *= 2;
         }
         Some(())
@@ -182,7 +187,7 @@ impl<S: FnMut(Progress) -> bool> Search<S> {
             }
             (!self.is_over()).then_some(())?;
             let left = self.best.len().saturating_sub(beam.depth());
-            let width = match beam.is_whole {
+            let width = match beam.is_exhaustive {
                 true => width,
                 false => tapered(width, left, self.best.len()),
             };
@@ -192,7 +197,8 @@ impl<S: FnMut(Progress) -> bool> Search<S> {
     }
 }
 
-/// The estimates get better near the goal, so a beam narrows over the last two thirds of its way.
+/// The heuristic is more accurate near the goal, so a beam narrows over the last two thirds of its
+/// depth.
 fn tapered(width: usize, left: usize, length: usize) -> usize {
     let share = width as u64 * 3 * left as u64 / (2 * length as u64);
     (share as usize).clamp(FIRST_WIDTH, width)

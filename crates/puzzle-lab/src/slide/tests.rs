@@ -7,12 +7,12 @@ use puzzle_core::direction::Direction;
 use super::beam::Beam;
 use super::layout::Layout;
 use super::network::{Network, ONE_MOVE};
+use super::simd::{Portable, with_fastest};
 use super::tree::{Moves, Tree};
-use super::vector::{Portable, with_fastest};
 use super::weights::Weights;
 use super::*;
 use crate::prove::{Prover, TableSet};
-use crate::train::random::Random;
+use crate::train::rng::Rng;
 use crate::train::slide::boards::{mirrored, shuffled};
 use crate::train::slide::model::{Model, Rows};
 use crate::train::slide::play::Example;
@@ -20,10 +20,10 @@ use crate::train::slide::play::Example;
 static PROVER: LazyLock<Prover> = LazyLock::new(|| Prover::build(TableSet::Small).unwrap());
 
 /// A solvable puzzle with the blank anywhere, and its home anywhere.
-fn any_puzzle(size: Size, random: &mut Random) -> Puzzle {
+fn any_puzzle(size: Size, rng: &mut Rng) -> Puzzle {
     let mut orders = [(); 2].map(|()| (0..size.cells() as u16).collect_vec());
     loop {
-        orders.iter_mut().for_each(|order| random.shuffle(order));
+        orders.iter_mut().for_each(|order| rng.shuffle(order));
         let puzzle = Puzzle::new(size, &orders[0], &orders[1]).unwrap();
         if puzzle.is_solvable() {
             return puzzle;
@@ -33,7 +33,7 @@ fn any_puzzle(size: Size, random: &mut Random) -> Puzzle {
 
 fn solves(puzzle: &Puzzle, moves: &[Direction]) -> bool {
     let mut board = puzzle.clone();
-    moves.iter().for_each(|&way| board.slide(way));
+    moves.iter().for_each(|&direction| board.slide(direction));
     board.is_solved()
 }
 
@@ -43,9 +43,9 @@ fn nearest(size: Size, home: usize, count: usize) -> Vec<(Puzzle, usize)> {
     let mut queue = VecDeque::from([(Puzzle::solved(size, home), 0)]);
     while let Some((board, distance)) = queue.pop_front().filter(|_| found.len() < count) {
         if known.insert(board.homes.clone(), distance).is_none() {
-            for (way, _) in size.exits(board.blank) {
+            for (direction, _) in size.neighbours(board.blank) {
                 let mut next = board.clone();
-                next.slide(way);
+                next.slide(direction);
                 queue.push_back((next, distance + 1));
             }
             found.push((board, distance));
@@ -56,10 +56,10 @@ fn nearest(size: Size, home: usize, count: usize) -> Vec<(Puzzle, usize)> {
 
 #[test]
 fn the_construction_solves_every_size_for_any_goal() {
-    let mut random = Random::new(1);
+    let mut rng = Rng::new(1);
     let sizes = iproduct!(2..=9, 2..=9).cycle().take(1920);
     for (width, height) in sizes.chain([(2, 100), (100, 3), (31, 30)]) {
-        let puzzle = any_puzzle(Size { width, height }, &mut random);
+        let puzzle = any_puzzle(Size { width, height }, &mut rng);
         let moves = construct::solve(&puzzle);
         assert!(solves(&puzzle, &moves), "{puzzle:?}");
         assert!(moves.len() <= 4 * width * height * width.max(height));
@@ -99,12 +99,12 @@ fn proofs_agree_with_breadth_first_search_for_any_goal() {
 }
 
 #[test]
-fn the_prover_and_a_whole_beam_agree_on_far_boards() {
-    let mut random = Random::new(2);
+fn the_prover_and_an_exhaustive_beam_agree_on_far_boards() {
+    let mut rng = Rng::new(2);
     let mut solvers = [Solver::new(Some(&PROVER)), Solver::new(None)];
     for (width, height) in [(3, 3), (2, 4), (4, 2)] {
         for _ in 0..20 {
-            let puzzle = any_puzzle(Size { width, height }, &mut random);
+            let puzzle = any_puzzle(Size { width, height }, &mut rng);
             let answers = (solvers.each_mut()).map(|it| it.solve(&puzzle, |_| false).unwrap());
             let lengths = answers
                 .iter()
@@ -116,11 +116,11 @@ fn the_prover_and_a_whole_beam_agree_on_far_boards() {
 
 #[test]
 fn a_stopped_proof_leaves_a_right_answer_and_a_true_bound() {
-    let (mut solver, mut random) = (Solver::new(Some(&PROVER)), Random::new(3));
+    let (mut solver, mut rng) = (Solver::new(Some(&PROVER)), Rng::new(3));
     let mut stopped = 0;
     for _ in 0..6 {
         let size = Size::new(4, 4).unwrap();
-        let puzzle = [shuffled(size, &mut random), any_puzzle(size, &mut random)];
+        let puzzle = [shuffled(size, &mut rng), any_puzzle(size, &mut rng)];
         for puzzle in puzzle {
             let mut calls = 0..3;
             let early = solver.solve(&puzzle, |_| calls.next().is_none()).unwrap();
@@ -135,32 +135,32 @@ fn a_stopped_proof_leaves_a_right_answer_and_a_true_bound() {
 
 #[test]
 fn answers_are_the_same_on_any_processor_and_any_number_of_threads() {
-    let puzzle = any_puzzle(Size::new(5, 4).unwrap(), &mut Random::new(4));
+    let puzzle = any_puzzle(Size::new(5, 4).unwrap(), &mut Rng::new(4));
     let on = |threads, is_portable| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-        let (mut course, mut solver) = (Vec::new(), Solver::new(None));
+        let (mut history, mut solver) = (Vec::new(), Solver::new(None));
         let stop = |progress: Progress| {
-            course.push((progress.length, progress.work));
+            history.push((progress.length, progress.work));
             progress.work > 1_500_000
         };
         let answer = pool.unwrap().install(|| match is_portable {
             true => solver.solve_with(Portable, &puzzle, stop),
             false => solver.solve(&puzzle, stop).unwrap(),
         });
-        (answer, course)
+        (answer, history)
     };
-    let (answer, course) = on(1, false);
-    assert!(course.is_sorted_by(|early, late| early.0 >= late.0));
+    let (answer, history) = on(1, false);
+    assert!(history.is_sorted_by(|early, late| early.0 >= late.0));
     assert!(solves(&puzzle, &answer.moves));
-    assert!(on(3, true) == (answer, course));
+    assert!(on(3, true) == (answer, history));
 }
 
 #[test]
 fn a_little_search_comes_close_to_the_shortest_answers() {
-    let (mut random, mut excess) = (Random::new(5), 0);
+    let (mut rng, mut excess) = (Rng::new(5), 0);
     let mut solvers = [Solver::new(Some(&PROVER)), Solver::new(None)];
     for _ in 0..20 {
-        let puzzle = shuffled(Size::new(4, 4).unwrap(), &mut random);
+        let puzzle = shuffled(Size::new(4, 4).unwrap(), &mut rng);
         let [proof, beam] = solvers
             .each_mut()
             .map(|it| it.solve(&puzzle, |it| it.work > 400_000));
@@ -170,8 +170,8 @@ fn a_little_search_comes_close_to_the_shortest_answers() {
 }
 
 #[test]
-fn the_search_estimates_what_was_trained() {
-    let (weights, mut random) = (Weights::built_in(), Random::new(6));
+fn the_search_computes_the_heuristic_that_was_trained() {
+    let (weights, mut rng) = (Weights::built_in(), Rng::new(6));
     let (model, mut gradient) = (Model::new(&weights), Rows::zeros());
     assert_eq!(model.quantise(), weights);
     // Sums that outgrew their 16 bits would show on large boards, and most on mirrored ones.
@@ -180,17 +180,17 @@ fn the_search_estimates_what_was_trained() {
         let size = Size { width, height };
         let layout = Arc::new(Layout::new(size));
         let network = Network::new(&weights, layout.clone());
-        let puzzle = make(size, &mut random);
+        let puzzle = make(size, &mut rng);
         let mut beam = Beam::new(&network, &puzzle, 8);
-        let (mut examples, mut estimates) = (vec![], vec![]);
+        let (mut examples, mut heuristics) = (vec![], vec![]);
         for _ in 0..10 {
             with_fastest!(|cpu| beam.expand(cpu, 9999));
             for child in beam.children() {
-                let line = beam.tree.moves_to(child.parent as usize);
-                let line = line.into_iter().chain([child.moves]);
-                let board = line.fold(puzzle.clone(), |board, moves| board.after(moves));
+                let path = beam.tree.moves_to(child.parent as usize);
+                let path = path.into_iter().chain([child.moves]);
+                let board = path.fold(puzzle.clone(), |board, moves| board.after(moves));
                 assert_eq!(child.hash, network.sums(&board).hash);
-                estimates.push(child.estimate);
+                heuristics.push(child.heuristic);
                 examples.push(Example {
                     board,
                     value: 0.0,
@@ -199,43 +199,43 @@ fn the_search_estimates_what_was_trained() {
             }
             beam.select(8, |_| {});
         }
-        let mut estimates = estimates.into_iter();
+        let mut heuristics = heuristics.into_iter();
         model.add_gradient(&mut gradient, &layout, &examples, |_, exact| {
-            let rounded = estimates.next().unwrap() as f32 / ONE_MOVE as f32;
+            let rounded = heuristics.next().unwrap() as f32 / ONE_MOVE as f32;
             let rounding = 0.3 + exact / 500.0;
             assert!((rounded - exact).abs() < rounding, "{rounded} {exact}");
             0.0
         });
-        assert_eq!(estimates.len(), 0);
+        assert_eq!(heuristics.len(), 0);
     }
 }
 
 #[test]
-fn a_tree_keeps_just_the_lines_to_its_last_layer() {
-    let mut random = Random::new(7);
+fn a_tree_keeps_just_the_paths_to_its_last_layer() {
+    let mut rng = Rng::new(7);
     let mut tree = Tree::new([[0, 0], [0, 1]].into_iter());
     for layer in 1..40 {
         let leaves = tree.nodes.iter().positions(|it| it.layer == layer - 1);
         let mut children = Vec::new();
         for (leaf, twin) in iproduct!(leaves, 0..3) {
-            if random.below(3) == 0 || children.is_empty() {
+            if rng.below(3) == 0 || children.is_empty() {
                 children.push((leaf as u32, [layer as u8, twin]));
             }
         }
-        let line =
+        let path =
             |&(leaf, moves): &(u32, Moves)| [tree.moves_to(leaf as usize), vec![moves]].concat();
-        let lines = children.iter().map(line).collect_vec();
-        let starts = lines
+        let paths = children.iter().map(path).collect_vec();
+        let starts = paths
             .iter()
-            .flat_map(|line| (1..=line.len()).map(|end| &line[..end]));
+            .flat_map(|path| (1..=path.len()).map(|end| &path[..end]));
         tree.grow(&children);
-        let kept = (0..tree.nodes.len()).map(|place| tree.moves_to(place));
+        let kept = (0..tree.nodes.len()).map(|index| tree.moves_to(index));
         assert_eq!(kept.collect_vec(), starts.unique().collect_vec());
 
         for branch in tree.branches(5) {
-            let line = tree.moves_to(branch.places.start);
+            let path = tree.moves_to(branch.indices.start);
             let ancestors = branch.ancestors.iter().map(|it| it.moves).collect_vec();
-            assert_eq!(ancestors, line[..line.len() - 1]);
+            assert_eq!(ancestors, path[..path.len() - 1]);
         }
     }
 }

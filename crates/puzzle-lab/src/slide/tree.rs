@@ -1,7 +1,7 @@
 //! The boards of a beam, kept as the moves that lead to them.
 //!
-//! The tree's layers are two moves apart, and it is stored as a list in which each node comes just
-//! before its descendants. Only nodes that lead to the last layer stay:
+//! The tree's layers are two moves apart, and it is stored as a list in pre-order.
+//! Only nodes that lead to the last layer stay:
 //!
 //! ```text
 //!         a              list    a b d e c f
@@ -9,8 +9,8 @@
 //!      d e   f
 //! ```
 //!
-//! A node's parent is thus the latest one of the layer before. Whoever goes down the list needs one
-//! board in hand for each layer, and about four nodes take them from one leaf to the next.
+//! A node's parent is thus the latest one of the layer before. A traversal of the list needs one
+//! board for each layer, and passes about four nodes between one leaf and the next.
 
 use std::ops::Range;
 
@@ -26,7 +26,7 @@ pub struct Node {
 /// A run of the list, and the ancestors of its first node.
 pub struct Branch {
     pub ancestors: Vec<Node>,
-    pub places: Range<usize>,
+    pub indices: Range<usize>,
 }
 
 pub struct Tree {
@@ -49,32 +49,32 @@ impl Tree {
     /// Cuts the list into at most `count` runs.
     pub fn branches(&self, count: usize) -> Vec<Branch> {
         let mut latest = vec![Node::default(); usize::from(self.last_layer) + 1];
-        let mut places = 0..0;
+        let mut indices = 0..0;
         let branch = |run: &[Node]| {
-            for &node in &self.nodes[places.clone()] {
+            for &node in &self.nodes[indices.clone()] {
                 latest[usize::from(node.layer)] = node;
             }
-            places = places.end..places.end + run.len();
+            indices = indices.end..indices.end + run.len();
             Branch {
                 ancestors: latest[..usize::from(run[0].layer)].into(),
-                places: places.clone(),
+                indices: indices.clone(),
             }
         };
         let length = self.nodes.len().div_ceil(count).max(1);
         self.nodes.chunks(length).map(branch).collect()
     }
 
-    /// The moves from the start to the node at some place.
-    pub fn moves_to(&self, place: usize) -> Vec<Moves> {
-        let mut line = Vec::new();
-        for node in &self.nodes[..=place] {
-            line.truncate(node.layer.into());
-            line.push(node.moves);
+    /// The moves from the start to the node at `index`.
+    pub fn moves_to(&self, index: usize) -> Vec<Moves> {
+        let mut path = Vec::new();
+        for node in &self.nodes[..=index] {
+            path.truncate(node.layer.into());
+            path.push(node.moves);
         }
-        line
+        path
     }
 
-    /// Adds a layer. Each of its nodes comes with the place of its parent, and those never fall.
+    /// Adds a layer. Each of its nodes comes with its parent's index, in ascending order.
     pub fn grow(&mut self, children: &[(u32, Moves)]) {
         let layer = self.last_layer + 1;
         let mut nodes = Vec::with_capacity(self.nodes.len() + children.len());

@@ -4,12 +4,13 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::layout::{COST_ROW, ROW, ROWS, families};
+use super::layout::{COST_ROW, ROWS, orbits};
+use super::simd::ROW;
 
 const FORMAT: &str = "slide-weights 1";
 
 /// The weights of the network that guides the beam, for boards of every size.
-// A row for each family, then the costs.
+// A row for each orbit, then the costs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Weights(pub(crate) Vec<[i16; ROW]>);
 
@@ -27,14 +28,14 @@ impl Weights {
         let mut lines = text.lines();
         lines.next().filter(|&line| line == FORMAT)?;
         let rows: Vec<_> = lines.map(row).collect::<Option<_>>()?;
-        (rows.len() == families().count() + 1).then_some(Weights(rows))
+        (rows.len() == orbits().count() + 1).then_some(Weights(rows))
     }
 
     /// The rows that a layout's terms name.
     pub(crate) fn rows(&self) -> Vec<[i16; ROW]> {
         let mut rows = vec![[0; ROW]; ROWS];
-        for (family, shared) in families().zip(&self.0) {
-            family.spread(shared, &mut rows);
+        for (orbit, shared) in orbits().zip(&self.0) {
+            orbit.spread(shared, &mut rows);
         }
         rows[COST_ROW] = self.0[self.0.len() - 1];
         rows

@@ -3,6 +3,6 @@
 
 pub mod fifteen;
 mod optimiser;
-pub(crate) mod random;
+pub(crate) mod rng;
 pub mod seals;
 pub mod slide;

@@ -1,5 +1,7 @@
-//! What both trainings share. All of it is arithmetic that IEEE 754 fixes to the last bit: the
-//! library's `exp` and `ln` may round differently on another system.
+//! The optimiser that both networks share: AdamW, with linear warm-up and decay of the learning rate.
+//!
+//! It uses only arithmetic that IEEE 754 fixes to the last bit, so training is reproducible. The
+//! standard library's `exp` and `ln` may round differently on another system.
 
 use itertools::izip;
 
@@ -37,14 +39,14 @@ impl Adam {
         }
     }
 
-    /// Moves the weights against the gradient, and clears that.
+    /// Moves the weights against the gradient, and clears the gradient.
     #[inline(always)]
     pub fn step(&mut self, weights: &mut [f32], gradient: &mut [f32], rate: f32) {
-        let numbers = izip!(weights, gradient, &mut self.mean, &mut self.square);
-        for (weight, gradient, mean, square) in numbers {
-            let slope = std::mem::take(gradient);
-            *mean = 0.9 * *mean + 0.1 * slope;
-            *square = 0.99 * *square + 0.01 * slope * slope;
+        let parameters = izip!(weights, gradient, &mut self.mean, &mut self.square);
+        for (weight, gradient, mean, square) in parameters {
+            let derivative = std::mem::take(gradient);
+            *mean = 0.9 * *mean + 0.1 * derivative;
+            *square = 0.99 * *square + 0.01 * derivative * derivative;
             *weight -= rate * (*mean / (square.sqrt() + 1e-6) + WEIGHT_DECAY * *weight);
         }
     }

@@ -1,22 +1,22 @@
-//! Expands many nodes at once, so that their look-ups wait for memory together.
+//! Batched node expansion with prefetching, so that the cache misses of many look-ups overlap.
 //!
-//! Every move of every node becomes a candidate. All their entries are requested, and only then
-//! read, to drop the candidates that break the bound. The survivors are tried on the reflected
-//! board in the same way. No pass branches on what it reads.
+//! Every move of every node becomes a candidate. One pass prefetches all their table entries, and
+//! the next reads them and prunes the candidates that exceed the bound. The survivors then go
+//! through the same two passes for the reflected board. No pass branches on what it reads.
 
-use super::node::{Heading, Node};
+use super::node::{BlankState, Node};
 use crate::cpu::{Gather, Portable};
-use crate::prove::tables::{Estimate, Lookup, Tables};
+use crate::prove::tables::{Heuristic, Lookup, Tables};
 
-/// So few that a byte can count their moves.
-const MOST_PARENTS: usize = 63;
+/// Few enough that the number of their moves fits in a byte.
+const MAX_PARENTS: usize = 63;
 
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(4))]
 struct Candidate {
     parent: u8,
-    exit: u8,
-    heading: Heading,
+    successor: u8,
+    state: BlankState,
 }
 
 /// Working space for expansions.
@@ -24,7 +24,7 @@ pub struct Expander {
     count: u8,
     candidates: [Candidate; 256],
     lookups: [Lookup; 256],
-    estimates: [[Estimate; 2]; 256],
+    heuristics: [[Heuristic; 2]; 256],
 }
 
 impl Expander {
@@ -33,11 +33,12 @@ impl Expander {
             count: 0,
             candidates: [Candidate::default(); 256],
             lookups: [Lookup::default(); 256],
-            estimates: [[Estimate::default(); 2]; 256],
+            heuristics: [[Heuristic::default(); 2]; 256],
         }
     }
 
-    /// Hands `emit` every child of `parents` that is within the bound. Each has a move left.
+    /// Calls `emit` for every child of `parents` that is within the bound. Each parent must have a
+    /// budget of at least one move.
     pub fn expand(&mut self, tables: &Tables, parents: &[Node], emit: impl FnMut(Node)) {
         #[cfg(target_arch = "x86_64")]
         if let Some(cpu) = crate::cpu::Bmi2::detect() {
@@ -57,12 +58,12 @@ impl Expander {
         cpu: impl Gather,
         mut emit: impl FnMut(Node),
     ) {
-        for parents in parents.chunks(MOST_PARENTS) {
+        for parents in parents.chunks(MAX_PARENTS) {
             self.list_moves(parents);
             self.request::<0>(tables, parents, cpu);
-            self.sift::<0>(tables, parents);
+            self.prune::<0>(tables, parents);
             self.request::<1>(tables, parents, cpu);
-            self.sift::<1>(tables, parents);
+            self.prune::<1>(tables, parents);
             for index in 0..self.count.into() {
                 emit(self.child(parents, index));
             }
@@ -73,16 +74,16 @@ impl Expander {
     fn list_moves(&mut self, parents: &[Node]) {
         let mut count = 0;
         for (parent, node) in (0..).zip(parents) {
-            let exits = node.heading.exits();
-            // Always four, to spare a branch: the next parent overwrites those too many.
-            for (exit, heading) in (0..).zip(exits.headings) {
-                self.candidates[usize::from(count + exit)] = Candidate {
+            let successors = node.state.successors();
+            // Writing all four avoids a branch. The next parent overwrites the unused ones.
+            for (successor, state) in (0..).zip(successors.states) {
+                self.candidates[usize::from(count + successor)] = Candidate {
                     parent,
-                    exit,
-                    heading,
+                    successor,
+                    state,
                 };
             }
-            count += exits.count;
+            count += successors.count;
         }
         self.count = count;
     }
@@ -92,8 +93,8 @@ impl Expander {
         let candidates = &self.candidates[..self.count.into()];
         for (candidate, lookup) in candidates.iter().zip(&mut self.lookups) {
             let parent = &parents[usize::from(candidate.parent)];
-            let (board, moved) = parent.slide(VIEW, candidate.heading);
-            *lookup = tables.begin(board, candidate.heading.blank(VIEW), moved, cpu);
+            let (board, moved) = parent.slide(VIEW, candidate.state);
+            *lookup = tables.begin(board, candidate.state.blank(VIEW), moved, cpu);
         }
         for lookup in &mut self.lookups[..self.count.into()] {
             tables.request(lookup);
@@ -101,19 +102,19 @@ impl Expander {
     }
 
     #[inline(always)]
-    fn sift<const VIEW: usize>(&mut self, tables: &Tables, parents: &[Node]) {
+    fn prune<const VIEW: usize>(&mut self, tables: &Tables, parents: &[Node]) {
         let mut kept = 0;
         for index in 0..self.count.into() {
             let candidate = self.candidates[index];
             let parent = &parents[usize::from(candidate.parent)];
-            let estimate = tables.update(parent.estimates[VIEW], self.lookups[index]);
+            let heuristic = tables.update(parent.heuristics[VIEW], self.lookups[index]);
             let slot = usize::from(kept);
             self.candidates[slot] = candidate;
             if VIEW == 1 {
-                self.estimates[slot][0] = self.estimates[index][0];
+                self.heuristics[slot][0] = self.heuristics[index][0];
             }
-            self.estimates[slot][VIEW] = estimate;
-            kept += u8::from(estimate.total() < parent.left);
+            self.heuristics[slot][VIEW] = heuristic;
+            kept += u8::from(heuristic.total() < parent.budget);
         }
         self.count = kept;
     }
@@ -122,13 +123,13 @@ impl Expander {
     fn child(&self, parents: &[Node], index: usize) -> Node {
         let candidate = self.candidates[index];
         let parent = &parents[usize::from(candidate.parent)];
-        let view = |view| parent.slide(view, candidate.heading).0;
+        let view = |view| parent.slide(view, candidate.state).0;
         Node {
             views: [view(0), view(1)],
-            estimates: self.estimates[index],
-            path: parent.path.then(candidate.exit),
-            heading: candidate.heading,
-            left: parent.left - 1,
+            heuristics: self.heuristics[index],
+            path: parent.path.then(candidate.successor),
+            state: candidate.state,
+            budget: parent.budget - 1,
         }
     }
 }
@@ -140,18 +141,18 @@ mod tests {
     use super::*;
     use crate::prove::tables::tests::{SMALL, random_boards};
 
-    fn summary(node: &Node) -> ([u64; 2], [Estimate; 2]) {
-        (node.views, node.estimates)
+    fn summary(node: &Node) -> ([u64; 2], [Heuristic; 2]) {
+        (node.views, node.heuristics)
     }
 
     #[test]
     fn children_are_the_neighbours_within_the_bound_on_any_processor() {
         for (board, extra) in random_boards(600).zip([0, 2].into_iter().cycle()) {
             let mut root = Node::root(&SMALL, board);
-            root.left += extra;
+            root.budget += extra;
             let expected: Vec<_> = (Direction::ALL.into_iter())
                 .filter_map(|direction| Some(Node::root(&SMALL, board.slide(direction)?)))
-                .filter(|neighbour| neighbour.left < root.left)
+                .filter(|neighbour| neighbour.budget < root.budget)
                 .map(|neighbour| summary(&neighbour))
                 .collect();
             let (mut native, mut portable) = (Vec::new(), Vec::new());

@@ -1,46 +1,70 @@
-//! Iterative deepening, many nodes at a time, with the same course on any number of threads.
+//! Parallel IDA* (iterative-deepening A*) that expands nodes in batches.
 //!
-//! An iteration searches every path within a bound. It goes in rounds: take the top nodes of the
-//! stack, expand them together, and push their children with the most slack on top. Its first
-//! descent is thus a beam search, which most often finds the answer if there is one; if not, it
-//! backs up until the stack is empty, and the bound is refuted.
+//! An iteration searches every path whose length plus heuristic is within a bound. It works in
+//! rounds: pop the top nodes of the stack, expand them together, and push their children so that
+//! those with the most slack are on top. The first descent is therefore a beam search, which usually
+//! finds the answer if the bound allows one. Otherwise the search backtracks until the stack is
+//! empty, which refutes the bound.
 //!
-//! A large iteration is split into shards by the boards' hashes. In a round each shard works alone
-//! on what the round before sent it, so threads change nothing but the time. Their number
-//! follows from the size of the last iteration only.
+//! A large iteration is split into shards by the boards' hashes (transposition-driven scheduling).
+//! In a round, each shard works alone on the nodes that the previous round sent to it. The number of
+//! shards depends only on the size of the previous iteration, so the answer and the node count are
+//! the same on any number of threads.
 
-pub mod errand;
 mod expand;
 mod node;
-mod seen;
 mod shard;
+pub mod subproblem;
+mod transposition;
 
 use puzzle_core::board::Board;
+use puzzle_core::moves::Moves;
 use rayon::prelude::*;
 
 use self::node::{Node, Path};
-use self::seen::{Addressing, Seen};
 use self::shard::{Outbox, Shard};
+use self::transposition::{Addressing, TranspositionTable};
 use super::tables::Tables;
-use super::{Progress, Proof};
 
 /// About how many times larger an iteration is than the one before.
 const GROWTH: u64 = 8;
 
-/// With fewer, a shard's rounds are too short to be worth a thread.
+/// A shard with fewer nodes than this has rounds too short to be worth a thread.
 const NODES_PER_SHARD: u64 = 1 << 18;
 
 /// Every pair of shards has a mailbox to check in each round.
-const MOST_SHARDS: u64 = 64;
+const MAX_SHARDS: u64 = 64;
 
-/// 64 MB of remembered boards.
-const MOST_SLOTS: u64 = 1 << 23;
+/// The transposition table takes at most 64 MB.
+const MAX_SLOTS: u64 = 1 << 23;
+
+/// A shortest answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Proof {
+    /// The blank's moves.
+    pub moves: Moves,
+    /// How many nodes were expanded to find them and to rule out fewer.
+    pub nodes: u64,
+}
+
+/// How far a search has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The length now being tried. No shorter answer exists.
+    pub bound: usize,
+    /// The nodes expanded for this bound so far.
+    pub nodes: u64,
+    /// An estimate of the number of nodes needed to refute this bound.
+    pub expected_nodes: u64,
+}
 
 /// The shards and slots for an iteration, from the number of nodes in the one before.
 fn plan(last_iteration: u64) -> Addressing {
     let shards = GROWTH * last_iteration / NODES_PER_SHARD;
-    let shard_bits = shards.clamp(1, MOST_SHARDS).ilog2();
-    let slots = (GROWTH * last_iteration).clamp(256, MOST_SLOTS);
+    let shard_bits = shards.clamp(1, MAX_SHARDS).ilog2();
+    let slots = (GROWTH * last_iteration).clamp(256, MAX_SLOTS);
     Addressing {
         shard_bits,
         slot_bits: slots.next_power_of_two().ilog2() - shard_bits,
@@ -56,7 +80,7 @@ pub fn prove(tables: &Tables, board: Board, mut watch: impl FnMut(Progress)) -> 
     prove_until(tables, board, never).expect("nothing stops the search")
 }
 
-/// As [`prove`], unless `stop` is true first.
+/// Like [`prove`], but returns `None` as soon as `stop` is true.
 fn prove_until(
     tables: &Tables,
     board: Board,
@@ -68,7 +92,7 @@ fn prove_until(
     loop {
         let report = |nodes| {
             stop(Progress {
-                bound: root.left.into(),
+                bound: root.budget.into(),
                 nodes,
                 expected_nodes: GROWTH * last_iteration,
             })
@@ -80,13 +104,14 @@ fn prove_until(
             return Some(Proof { moves, nodes });
         }
         last_iteration = expanded;
-        // Every move changes the blank's colour on a chessboard, so lengths go in twos.
-        root.left += 2;
+        // Every move changes the blank's colour on a chessboard, so all answers have the same
+        // parity.
+        root.budget += 2;
     }
 }
 
-/// Searches within the root's bound. Returns an answer if there is one, and the nodes expanded;
-/// or nothing, once `stop` is true of those.
+/// Runs one iteration. Returns the answer, if the root's budget allows one, and the number of nodes
+/// expanded. Returns `None` as soon as `stop`, which gets that number, is true.
 fn iterate(
     tables: &Tables,
     root: Node,
@@ -94,9 +119,9 @@ fn iterate(
     slots: &mut Vec<u64>,
     mut stop: impl FnMut(u64) -> bool,
 ) -> Option<(Option<Path>, u64)> {
-    addressing.fit(slots);
+    addressing.resize(slots);
     let mut shards: Vec<Shard> = (slots.chunks_mut(1 << addressing.slot_bits).enumerate())
-        .map(|(index, slots)| Shard::new(index, Seen { addressing, slots }))
+        .map(|(index, slots)| Shard::new(index, TranspositionTable { addressing, slots }))
         .collect();
     let mut sent: Vec<Outbox> = vec![vec![Vec::new(); shards.len()]; shards.len()];
     let mut sending = sent.clone();
@@ -140,10 +165,10 @@ mod tests {
             let length = prove(&SMALL, board, |_| {}).moves.len() as u8;
             let (root, mut slots) = (Node::root(&SMALL, board), Vec::new());
             let plans = plans.into_iter().cycle().skip(round);
-            for (left, plan) in (root.left..=length).step_by(2).zip(plans) {
+            for (budget, plan) in (root.budget..=length).step_by(2).zip(plans) {
                 let (answer, _) =
-                    iterate(&SMALL, Node { left, ..root }, plan, &mut slots, |_| false).unwrap();
-                assert_eq!(answer.is_some(), left == length, "{board:?}");
+                    iterate(&SMALL, Node { budget, ..root }, plan, &mut slots, |_| false).unwrap();
+                assert_eq!(answer.is_some(), budget == length, "{board:?}");
                 refuted += usize::from(answer.is_none());
             }
         }

@@ -1,52 +1,52 @@
-//! Builds one group's table by breadth-first search from the goal, on sets of bits.
+//! Builds one pattern database by bit-parallel breadth-first search backwards from the goal.
 //!
-//! A *row* is a set of orders, one bit each, and every placement has its own. A slide maps a whole
-//! row onto another: unchanged if the tile passes none of its group, as in every sideways move, and
-//! otherwise through a list of ranks. A row is at most 5 KB, so the scattered writes stay in the
-//! first-level cache. Each row gathers from its neighbours, which have the other colour, so threads
-//! share nothing that is written.
+//! Every placement has a *row*: a bit set of permutations. A slide maps a whole row onto another
+//! row. If the tile passes no other tile of the pattern in reading order, as in every sideways move,
+//! that is a plain OR. Otherwise it goes through a map of ranks. A row is at most 5 KB, so the
+//! scattered writes stay in the L1 cache. The graph of placements is bipartite: each row reads only
+//! rows of the other colour, so threads share nothing that is written.
 
 use std::collections::HashMap;
 
 use itertools::{iproduct, izip};
 use rayon::prelude::*;
 
-use super::group::Group;
-use super::order::{Order, factorial};
+use super::pattern::Pattern;
+use super::permutation::{Permutation, factorial};
 use super::placement::{PLACEMENTS, Placement};
 
 /// How many sets as large as the table the search keeps.
 pub const WORKING_COPIES: u64 = 3;
 
-/// Where each rank goes when a tile changes its position in the order, by the two positions.
-type Shuffles = HashMap<(usize, usize), Vec<[u16; 64]>>;
+/// Where each rank goes when a tile changes its position in the permutation, by the two positions.
+type RankMaps = HashMap<(usize, usize), Vec<[u16; 64]>>;
 
 /// A row that any 16-bit rank fits in, which spares the innermost loop a bounds check.
 type Scratch = [u64; 1 << 10];
 
 /// A slide that ends in some placement.
-struct Arrival<'a> {
+struct Edge<'a> {
     /// The row that it starts from, among those of the other colour.
     source: usize,
-    shuffle: Option<&'a [[u16; 64]]>,
+    rank_map: Option<&'a [[u16; 64]]>,
 }
 
 /// The search's state for one placement.
 struct Row<'a> {
-    arrivals: Vec<Arrival<'a>>,
-    /// The orders first reached on the latest level of this colour, unless the count is 0.
-    newest: Vec<u64>,
-    newest_count: usize,
-    seen: Vec<u64>,
-    unseen_count: usize,
+    edges: Vec<Edge<'a>>,
+    /// The permutations first reached on the latest level of this colour, unless the count is 0.
+    frontier: Vec<u64>,
+    frontier_size: usize,
+    visited: Vec<u64>,
+    unvisited: usize,
     table: Vec<u64>,
 }
 
 /// Fills `table`, and tells `reached` how many entries each level adds.
-pub fn build(group: &Group, table: &mut [u8], reached: impl Fn(u64)) {
-    let placements = PLACEMENTS.of(group.size());
-    let shuffles = shuffles(group);
-    let (goal, _) = group.goal();
+pub fn build(pattern: &Pattern, table: &mut [u8], reached: impl Fn(u64)) {
+    let placements = PLACEMENTS.of(pattern.size());
+    let rank_maps = rank_maps(pattern);
+    let (goal, _) = pattern.goal();
     let side = |placement: Placement| (placement.colour() ^ goal.colour()) as usize;
     let mut counts = [0, 0];
     let position: Vec<usize> = (placements.iter())
@@ -57,13 +57,13 @@ pub fn build(group: &Group, table: &mut [u8], reached: impl Fn(u64)) {
         .collect();
     let mut sides = [Vec::new(), Vec::new()];
     for &placement in placements {
-        let arrivals = placement.slides().map(|slide| Arrival {
+        let edges = placement.slides().map(|slide| Edge {
             source: position[slide.result.number()],
-            shuffle: shuffles.get(&(slide.to, slide.from)).map(Vec::as_slice),
+            rank_map: rank_maps.get(&(slide.to, slide.from)).map(Vec::as_slice),
         });
-        sides[side(placement)].push(Row::new(arrivals.collect(), factorial(group.size())));
+        sides[side(placement)].push(Row::new(edges.collect(), factorial(pattern.size())));
     }
-    sides[0][position[goal.number()]].keep_unseen(&[1], 0);
+    sides[0][position[goal.number()]].visit(&[1], 0);
     reached(1);
     let [mut sources, mut targets] = sides.each_mut();
     for distance in 1.. {
@@ -77,68 +77,70 @@ pub fn build(group: &Group, table: &mut [u8], reached: impl Fn(u64)) {
     let rows: Vec<&[u64]> = (placements.iter().zip(position))
         .map(|(&placement, position)| &sides[side(placement)][position].table[..])
         .collect();
-    transpose(&rows, table, group.line_bytes());
+    transpose(&rows, table, pattern.line_bytes());
 }
 
-fn shuffles(group: &Group) -> Shuffles {
-    let size = group.size();
-    let orders: Vec<Order> = Order::all(size).collect();
-    let shuffle = |from, to| {
-        let rank = |order: &Order| group.rank(order.moved(from, to)) as u16;
-        let word = |orders: &[Order]| std::array::from_fn(|bit| orders.get(bit).map_or(0, rank));
-        orders.chunks(64).map(word).collect()
+fn rank_maps(pattern: &Pattern) -> RankMaps {
+    let size = pattern.size();
+    let permutations: Vec<Permutation> = Permutation::all(size).collect();
+    let rank_map = |from, to| {
+        let rank = |permutation: &Permutation| pattern.rank(permutation.moved(from, to)) as u16;
+        let word = |permutations: &[Permutation]| {
+            std::array::from_fn(|bit| permutations.get(bit).map_or(0, rank))
+        };
+        permutations.chunks(64).map(word).collect()
     };
     iproduct!(0..size, 0..size)
         .filter(|&(from, to)| (1..=3).contains(&from.abs_diff(to)))
-        .map(|(from, to)| ((from, to), shuffle(from, to)))
+        .map(|(from, to)| ((from, to), rank_map(from, to)))
         .collect()
 }
 
 impl<'a> Row<'a> {
-    fn new(arrivals: Vec<Arrival<'a>>, orders: usize) -> Row<'a> {
-        let empty = || vec![0; orders.div_ceil(64)];
+    fn new(edges: Vec<Edge<'a>>, permutations: usize) -> Row<'a> {
+        let empty = || vec![0; permutations.div_ceil(64)];
         Row {
-            arrivals,
-            newest: empty(),
-            newest_count: 0,
-            seen: empty(),
-            unseen_count: orders,
+            edges,
+            frontier: empty(),
+            frontier_size: 0,
+            visited: empty(),
+            unvisited: permutations,
             table: empty(),
         }
     }
 
-    /// Finds the orders that lie at `distance`, and counts them.
+    /// Finds the permutations that lie at `distance`, and counts them.
     fn advance(&mut self, sources: &[Row], distance: u32) -> u64 {
-        self.newest_count = 0;
-        let is_active = |arrival: &&Arrival| sources[arrival.source].newest_count > 0;
-        let mut arrivals = self.arrivals.iter().filter(is_active).peekable();
-        if self.unseen_count == 0 || arrivals.peek().is_none() {
+        self.frontier_size = 0;
+        let is_active = |edge: &&Edge| sources[edge.source].frontier_size > 0;
+        let mut edges = self.edges.iter().filter(is_active).peekable();
+        if self.unvisited == 0 || edges.peek().is_none() {
             return 0;
         }
         let mut reached: Scratch = [0; _];
-        for arrival in arrivals {
-            let source = &sources[arrival.source].newest;
-            match arrival.shuffle {
-                Some(shuffle) => add_shuffled(&mut reached, source, shuffle),
+        for edge in edges {
+            let source = &sources[edge.source].frontier;
+            match edge.rank_map {
+                Some(rank_map) => add_mapped(&mut reached, source, rank_map),
                 None => add(&mut reached, source),
             }
         }
-        self.keep_unseen(&reached, distance);
-        self.newest_count as u64
+        self.visit(&reached, distance);
+        self.frontier_size as u64
     }
 
-    fn keep_unseen(&mut self, reached: &[u64], distance: u32) {
+    fn visit(&mut self, reached: &[u64], distance: u32) {
         let mut count = 0;
-        for (newest, seen, reached) in izip!(&mut self.newest, &mut self.seen, reached) {
-            *newest = reached & !*seen;
-            *seen |= reached;
-            count += newest.count_ones() as usize;
+        for (frontier, visited, reached) in izip!(&mut self.frontier, &mut self.visited, reached) {
+            *frontier = reached & !*visited;
+            *visited |= reached;
+            count += frontier.count_ones() as usize;
         }
         if distance & 2 != 0 {
-            add(&mut self.table, &self.newest);
+            add(&mut self.table, &self.frontier);
         }
-        self.newest_count = count;
-        self.unseen_count -= count;
+        self.frontier_size = count;
+        self.unvisited -= count;
     }
 }
 
@@ -146,8 +148,8 @@ fn add(target: &mut [u64], source: &[u64]) {
     (target.iter_mut().zip(source)).for_each(|(to, from)| *to |= from);
 }
 
-fn add_shuffled(target: &mut Scratch, source: &[u64], shuffle: &[[u16; 64]]) {
-    for (&word, ranks) in source.iter().zip(shuffle) {
+fn add_mapped(target: &mut Scratch, source: &[u64], rank_map: &[[u16; 64]]) {
+    for (&word, ranks) in source.iter().zip(rank_map) {
         let mut rest = word;
         while rest != 0 {
             let rank = usize::from(ranks[rest.trailing_zeros() as usize]);
@@ -157,7 +159,7 @@ fn add_shuffled(target: &mut Scratch, source: &[u64], shuffle: &[[u16; 64]]) {
     }
 }
 
-/// Turns a row of orders for each placement into a line of placements for each order.
+/// Turns a row of permutations for each placement into a line of placements for each permutation.
 fn transpose(rows: &[&[u64]], table: &mut [u8], line_bytes: usize) {
     let bands = table.par_chunks_mut(64 * line_bytes).enumerate();
     bands.for_each(|(word, band)| {

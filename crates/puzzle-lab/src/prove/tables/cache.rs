@@ -5,7 +5,7 @@
 //! | 0..24  | `puzzle-lab fifteen table`                                             |
 //! | 24..32 | the format's version, little-endian                                    |
 //! | 32..40 | XXH3 of the XXH3s of each 2 MiB of what follows, all little-endian     |
-//! | 40..   | the groups' tables                                                     |
+//! | 40..   | the patterns' tables                                                     |
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
@@ -16,7 +16,7 @@ use memmap2::{Mmap, MmapMut};
 use rayon::prelude::*;
 use twox_hash::XxHash3_64;
 
-use super::group::Group;
+use super::pattern::Pattern;
 use super::{Layout, TableSet, Tables, build};
 use crate::cpu;
 
@@ -26,7 +26,7 @@ const VERSION_FIELD: Range<usize> = 24..32;
 const CHECKSUM_FIELD: Range<usize> = 32..40;
 const HEADER: usize = 40;
 
-/// News from [`Prover::open`](crate::prove::Prover::open). There is none if the cache is sound.
+/// An event during [`Prover::open`](crate::prove::Prover::open). A valid cache causes none.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum TableEvent<'a> {
@@ -44,9 +44,9 @@ pub enum TableEvent<'a> {
         /// The number of entries to find.
         entries: u64,
     },
-    /// So many more entries have been found.
+    /// This many more entries have been computed.
     Found(u64),
-    /// The tables serve this process, but cannot be saved, for this reason.
+    /// The tables are in memory, but cannot be saved, for this reason.
     NotSaved(&'a io::Error),
 }
 
@@ -58,28 +58,28 @@ impl TableSet {
 }
 
 /// Maps the tables from `folder`, or else builds them and tries to leave them there.
-pub fn open(set: TableSet, folder: &Path, tell: &dyn Fn(TableEvent)) -> io::Result<Tables> {
+pub fn open(set: TableSet, folder: &Path, listen: &dyn Fn(TableEvent)) -> io::Result<Tables> {
     if let Ok(tables) = load(set, folder) {
         return Ok(tables);
     }
     let file = set.file(folder);
     let lock_file = file.with_extension("lock");
     require_regular(&file).and(require_regular(&lock_file))?;
-    // Held to the end. The system lets go of it however the process ends.
-    let lock = lock(folder, &lock_file, tell);
+    // The lock is held until we return. The system releases it however the process ends.
+    let lock = lock(folder, &lock_file, listen);
     match load(set, folder) {
         Ok(tables) => return Ok(tables),
-        Err(error) if file.exists() => tell(TableEvent::Rejected(&error)),
+        Err(error) if file.exists() => listen(TableEvent::Rejected(&error)),
         Err(_) => {}
     }
     if let Err(error) = &lock {
-        tell(TableEvent::NotSaved(error));
+        listen(TableEvent::NotSaved(error));
     }
-    let tables = build(set, tell)?;
+    let tables = build(set, listen)?;
     if lock.is_ok()
         && let Err(error) = save(&tables.bytes, &file)
     {
-        tell(TableEvent::NotSaved(&error));
+        listen(TableEvent::NotSaved(&error));
     }
     Ok(tables)
 }
@@ -93,12 +93,12 @@ fn require_regular(path: &Path) -> io::Result<()> {
     Ok(())
 }
 
-fn lock(folder: &Path, path: &Path, tell: &dyn Fn(TableEvent)) -> io::Result<File> {
+fn lock(folder: &Path, path: &Path, listen: &dyn Fn(TableEvent)) -> io::Result<File> {
     fs::create_dir_all(folder)?;
     let file = File::options().create(true).append(true).open(path)?;
     match file.try_lock() {
         Err(TryLockError::WouldBlock) => {
-            tell(TableEvent::Waiting);
+            listen(TableEvent::Waiting);
             file.lock()?;
         }
         // Where the file system has no locks, two runs at worst do the same work.
@@ -116,13 +116,13 @@ pub fn load(set: TableSet, folder: &Path) -> io::Result<Tables> {
     let bytes = unsafe { Mmap::map(&file)? };
     cpu::prefer_huge_pages(&bytes);
     let layout = Layout::new(set, HEADER);
-    match fault(&bytes, layout.end()) {
-        Some(fault) => Err(io::Error::new(ErrorKind::InvalidData, fault)),
+    match damage(&bytes, layout.end()) {
+        Some(damage) => Err(io::Error::new(ErrorKind::InvalidData, damage)),
         None => Ok(Tables { layout, bytes }),
     }
 }
 
-fn fault(bytes: &[u8], length: usize) -> Option<String> {
+fn damage(bytes: &[u8], length: usize) -> Option<String> {
     Some(if bytes.len() >= HEADER && !bytes.starts_with(MAGIC) {
         "it is not a file of tables".into()
     } else if bytes.len() >= HEADER && bytes[VERSION_FIELD] != VERSION.to_le_bytes() {
@@ -143,18 +143,18 @@ fn checksum(bytes: &[u8]) -> [u8; 8] {
 }
 
 /// Builds the tables in memory, as the image of their file.
-pub fn build(set: TableSet, tell: &dyn Fn(TableEvent)) -> io::Result<Tables> {
+pub fn build(set: TableSet, listen: &dyn Fn(TableEvent)) -> io::Result<Tables> {
     let layout = Layout::new(set, HEADER);
-    tell(TableEvent::Building {
+    listen(TableEvent::Building {
         bytes: layout.end() as u64,
         memory: layout.end() as u64 * (1 + build::WORKING_COPIES),
-        entries: layout.groups.iter().map(Group::entries).sum(),
+        entries: layout.patterns.iter().map(Pattern::entries).sum(),
     });
     let mut bytes = MmapMut::map_anon(layout.end())?;
     cpu::prefer_huge_pages(&bytes);
-    for group in &layout.groups {
-        let found = |count| tell(TableEvent::Found(count));
-        build::build(group, &mut bytes[group.bytes()], found);
+    for pattern in &layout.patterns {
+        let found = |count| listen(TableEvent::Found(count));
+        build::build(pattern, &mut bytes[pattern.bytes()], found);
     }
     let checksum = checksum(&bytes);
     bytes[..MAGIC.len()].copy_from_slice(MAGIC);
@@ -164,7 +164,7 @@ pub fn build(set: TableSet, tell: &dyn Fn(TableEvent)) -> io::Result<Tables> {
     Ok(Tables { layout, bytes })
 }
 
-/// Nothing waits for the disk: a file that a power cut leaves half written fails its checksum.
+/// There is no `fsync`: a file that a power cut leaves half written fails its checksum.
 fn save(bytes: &[u8], file: &Path) -> io::Result<()> {
     let partial = file.with_extension("partial");
     // One may be left from a run that was interrupted just here.

@@ -1,14 +1,16 @@
-//! Additive pattern databases that know where the blank is, at one bit an entry.
+//! Additive, zero-aware pattern databases with one bit per entry (Clausecker and Reinefeld, 2019,
+//! <https://doi.org/10.1609/socs.v10i1.18500>).
 //!
-//! The tiles are split into groups. A group's table holds the fewest moves *of its own tiles* that
-//! bring them home, for every arrangement of them and every room that they can shut the blank in.
-//! No move counts for two groups, so the sum is a lower bound. A move changes one group's number by
-//! exactly one, so bit 1 of the new number tells up from down, and no more is stored.
+//! The tiles are partitioned into patterns. A pattern's table gives the minimum number of moves *of
+//! its own tiles* that brings them home, for every arrangement of those tiles and every zero-tile
+//! region that the blank can be in. No move counts for two patterns, so the sum is an admissible
+//! heuristic. A move changes one pattern's distance by exactly one, so bit 1 of the new distance
+//! tells an increase from a decrease, and only that bit is stored.
 
 mod build;
 pub mod cache;
-mod group;
-mod order;
+mod pattern;
+mod permutation;
 mod placement;
 #[cfg(test)]
 pub mod tests;
@@ -18,25 +20,22 @@ use std::fmt;
 use memmap2::Mmap;
 use puzzle_core::board::Board;
 
-use self::group::Group;
+use self::pattern::Pattern;
 use self::placement::{PLACEMENTS, Placements};
 use crate::cpu::{self, Gather};
-
-/// The size of the largest group, whose orders have three bits a tile and 16-bit ranks.
-const MOST_TILES: usize = 8;
 
 /// Which tables a [`Prover`](super::Prover) uses. Both prove the same lengths.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TableSet {
-    /// Groups of 8 and 7 tiles.
+    /// Patterns of 8 and 7 tiles.
     Large,
-    /// Groups of 6, 6 and 3 tiles, for small machines and for tests.
+    /// Patterns of 6, 6 and 3 tiles, for small machines and for tests.
     Small,
 }
 
 impl TableSet {
-    fn groups(self) -> &'static [&'static [u8]] {
+    fn patterns(self) -> &'static [&'static [u8]] {
         match self {
             TableSet::Large => &[&[1, 2, 3, 4, 5, 6, 7, 8], &[9, 10, 11, 12, 13, 14, 15]],
             TableSet::Small => &[&[1, 5, 6, 9, 10, 13], &[7, 8, 11, 12, 14, 15], &[2, 3, 4]],
@@ -53,20 +52,19 @@ impl fmt::Display for TableSet {
     }
 }
 
-/// The cell opposite `cell` across the diagonal through the blank's home.
-///
-/// A board reflected so, each tile renamed for its reflected home, is as far from the goal.
+/// The mirror image of `cell` in the main diagonal. A reflected board, with each tile renamed for
+/// its reflected home, is as far from the goal as the original.
 pub const fn reflect(cell: usize) -> usize {
     cell % 4 * 4 + cell / 4
 }
 
-/// Each group's number of moves in a byte, and their sum in the top byte.
+/// Each pattern's number of moves in a byte, and their sum in the top byte.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Estimate(u32);
+pub struct Heuristic(u32);
 
-impl Estimate {
-    const fn one_move(group: usize) -> u32 {
-        1 << 24 | 1 << (8 * group)
+impl Heuristic {
+    const fn one_move(pattern: usize) -> u32 {
+        1 << 24 | 1 << (8 * pattern)
     }
 
     #[inline(always)]
@@ -75,43 +73,43 @@ impl Estimate {
     }
 }
 
-/// A look-up under way. It has three steps, each of which prefetches what the next reads.
+/// A look-up in progress. It has three steps, and each prefetches what the next one reads.
 #[derive(Clone, Copy, Default)]
 pub struct Lookup {
     /// In bits: at first of the line, then of the entry.
     position: u32,
     occupied: u16,
     blank: u8,
-    group: u8,
+    pattern: u8,
 }
 
 /// How a set's tables lie in memory.
 struct Layout {
-    groups: Vec<Group>,
+    patterns: Vec<Pattern>,
     placements: &'static Placements,
     /// Each tile's code; the blank's is 0.
     codes: [u8; 16],
-    /// Each code's group, with its index.
-    by_code: [(Group, u8); 16],
+    /// Each code's pattern, with its index.
+    by_code: [(Pattern, u8); 16],
 }
 
 impl Layout {
     /// Lays the tables out one after another, from byte `start` on.
     fn new(set: TableSet, mut start: usize) -> Layout {
-        let (mut groups, mut codes, mut owners) = (Vec::new(), [0; 16], vec![0]);
-        for (index, tiles) in set.groups().iter().enumerate() {
-            let group = Group::new(tiles, owners.len(), start);
+        let (mut patterns, mut codes, mut owners) = (Vec::new(), [0; 16], vec![0]);
+        for (index, tiles) in set.patterns().iter().enumerate() {
+            let pattern = Pattern::new(tiles, owners.len(), start);
             for &tile in *tiles {
                 codes[usize::from(tile)] = owners.len() as u8;
                 owners.push(index);
             }
-            start = group.bytes().end;
-            groups.push(group);
+            start = pattern.bytes().end;
+            patterns.push(pattern);
         }
         let by_code =
-            std::array::from_fn(|code| (groups[owners[code]].clone(), owners[code] as u8));
+            std::array::from_fn(|code| (patterns[owners[code]].clone(), owners[code] as u8));
         Layout {
-            groups,
+            patterns,
             placements: &PLACEMENTS,
             codes,
             by_code,
@@ -131,7 +129,9 @@ impl Layout {
     }
 
     fn end(&self) -> usize {
-        self.groups.last().map_or(0, |group| group.bytes().end)
+        self.patterns
+            .last()
+            .map_or(0, |pattern| pattern.bytes().end)
     }
 }
 
@@ -147,25 +147,25 @@ impl Tables {
         self.layout.views(board)
     }
 
-    /// The estimate of a coded board, from scratch.
-    pub fn estimate(&self, board: u64, blank: usize) -> Estimate {
-        let moves = |(index, group): (usize, &Group)| {
-            u32::from(group.distance(&self.bytes, board, blank)) * Estimate::one_move(index)
+    /// The heuristic value of a coded board, from scratch.
+    pub fn heuristic(&self, board: u64, blank: usize) -> Heuristic {
+        let moves = |(index, pattern): (usize, &Pattern)| {
+            u32::from(pattern.distance(&self.bytes, board, blank)) * Heuristic::one_move(index)
         };
-        Estimate(self.layout.groups.iter().enumerate().map(moves).sum())
+        Heuristic(self.layout.patterns.iter().enumerate().map(moves).sum())
     }
 
     /// The first step of a look-up, for a coded board on which the tile `moved` has just moved.
     #[inline(always)]
     pub fn begin(&self, board: u64, blank: usize, moved: usize, cpu: impl Gather) -> Lookup {
-        let (group, index) = &self.layout.by_code[moved];
-        let (occupied, order) = group.find(board, cpu);
+        let (pattern, index) = &self.layout.by_code[moved];
+        let (occupied, permutation) = pattern.find(board, cpu);
         self.layout.placements.prefetch(occupied);
         Lookup {
-            position: group.line(order) as u32,
+            position: pattern.line(permutation) as u32,
             occupied,
             blank: blank as u8,
-            group: *index,
+            pattern: *index,
         }
     }
 
@@ -177,13 +177,13 @@ impl Tables {
         cpu::prefetch(&self.bytes, lookup.position as usize / 8);
     }
 
-    /// The last step: the estimate after the move.
+    /// The last step: the heuristic value after the move.
     #[inline(always)]
-    pub fn update(&self, before: Estimate, lookup: Lookup) -> Estimate {
-        let moves = before.0 >> (8 * lookup.group);
+    pub fn update(&self, before: Heuristic, lookup: Lookup) -> Heuristic {
+        let moves = before.0 >> (8 * lookup.pattern);
         let bit_if_up = moves >> 1 ^ moves;
-        let down = (bit_if_up ^ group::bit(&self.bytes, lookup.position as usize)) & 1;
-        let step = Estimate::one_move(lookup.group.into());
-        Estimate(before.0 + step - 2 * down * step)
+        let down = (bit_if_up ^ pattern::bit(&self.bytes, lookup.position as usize)) & 1;
+        let step = Heuristic::one_move(lookup.pattern.into());
+        Heuristic(before.0 + step - 2 * down * step)
     }
 }

@@ -1,4 +1,4 @@
-//! Where a group's tiles stand, whichever is which, and in which room between them the blank is.
+//! The cells that a pattern's tiles occupy, and the zero-tile region that holds the blank.
 
 use std::sync::LazyLock;
 
@@ -6,48 +6,50 @@ use itertools::iproduct;
 use puzzle_core::board::Board;
 use puzzle_core::direction::Direction;
 
-use super::MOST_TILES;
 use crate::cpu;
+
+/// The size of the largest pattern, whose permutations have three bits a tile and 16-bit ranks.
+const MAX_TILES: usize = 8;
 
 /// Two sets of cells, with bit `i` for cell `i`.
 ///
 /// ```text
-/// # # . #      # occupied by the group
-/// . # # o      o the room: where the blank can go without moving one of them
+/// # # . #      # occupied by the pattern
+/// . # # o      o the zero-tile region: where the blank can go without moving a # tile
 /// # o o o
 /// # o o #
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Placement {
     pub occupied: u16,
-    room: u16,
+    region: u16,
 }
 
-/// One move of a tile of the group.
+/// One move of a tile of the pattern.
 #[derive(Clone, Copy)]
 pub struct Slide {
     pub result: Placement,
-    /// How many of the group's other tiles precede it in reading order, before the move and after.
+    /// How many of the pattern's other tiles precede it in reading order, before the move and after.
     pub from: usize,
     pub to: usize,
 }
 
 impl Placement {
     pub fn new(occupied: u16, blank: usize) -> Placement {
-        let mut room: u16 = 1 << blank;
+        let mut region: u16 = 1 << blank;
         loop {
-            let sideways = (room & 0x7777) << 1 | (room & 0xEEEE) >> 1;
-            let grown = (room | sideways | room << 4 | room >> 4) & !occupied;
-            if grown == room {
-                return Placement { occupied, room };
+            let sideways = (region & 0x7777) << 1 | (region & 0xEEEE) >> 1;
+            let grown = (region | sideways | region << 4 | region >> 4) & !occupied;
+            if grown == region {
+                return Placement { occupied, region };
             }
-            room = grown;
+            region = grown;
         }
     }
 
-    /// Every move of a tile into the room.
+    /// Every move of a tile into the region.
     pub fn slides(self) -> impl Iterator<Item = Slide> {
-        cells(self.room).flat_map(move |target| {
+        cells(self.region).flat_map(move |target| {
             (Direction::ALL.into_iter())
                 .filter_map(move |direction| Board::neighbour(target, direction))
                 .filter(move |&source| self.occupied >> source & 1 == 1)
@@ -72,7 +74,7 @@ impl Placement {
 
     /// Its position in [`Placements::of`].
     pub fn number(self) -> usize {
-        PLACEMENTS.number(self.occupied, self.room.trailing_zeros() as usize)
+        PLACEMENTS.number(self.occupied, self.region.trailing_zeros() as usize)
     }
 }
 
@@ -84,11 +86,11 @@ fn cells(mut set: u16) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The placements of every size of group, numbered.
+/// The placements of every size of pattern, numbered.
 pub struct Placements {
-    by_size: [Vec<Placement>; MOST_TILES + 1],
+    by_size: [Vec<Placement>; MAX_TILES + 1],
     /// For each set of occupied cells: the number of its first placement in the top 16 bits, and
-    /// below them three bits a cell, for the room that the cell is in.
+    /// below them three bits a cell, for the region that the cell is in.
     numbers: Box<[u64; 1 << 16]>,
 }
 
@@ -104,31 +106,31 @@ impl Placements {
         // a search finds more of its entries in cache lines that it has fetched already.
         let rows = |count| (0..16u16).filter(move |row| row.count_ones() == count);
         for (a, b, c, d) in iproduct!(0..=4, 0..=4, 0..=4, 0..=4) {
-            if (a + b + c + d) as usize <= MOST_TILES {
+            if (a + b + c + d) as usize <= MAX_TILES {
                 for (d, c, b, a) in iproduct!(rows(d), rows(c), rows(b), rows(a)) {
-                    placements.add_rooms(d << 12 | c << 8 | b << 4 | a);
+                    placements.add_regions(d << 12 | c << 8 | b << 4 | a);
                 }
             }
         }
         placements
     }
 
-    fn add_rooms(&mut self, occupied: u16) {
+    fn add_regions(&mut self, occupied: u16) {
         let list = &mut self.by_size[occupied.count_ones() as usize];
         let first = list.len();
         let mut entry = (first as u64) << 48;
         let mut free = !occupied;
         while free != 0 {
             let placement = Placement::new(occupied, free.trailing_zeros() as usize);
-            let room = (list.len() - first) as u64;
-            entry |= cells(placement.room).fold(0, |bits, cell| bits | room << (3 * cell));
-            free ^= placement.room;
+            let region = (list.len() - first) as u64;
+            entry |= cells(placement.region).fold(0, |bits, cell| bits | region << (3 * cell));
+            free ^= placement.region;
             list.push(placement);
         }
         self.numbers[usize::from(occupied)] = entry;
     }
 
-    /// All placements of a group of `size` tiles.
+    /// All placements of a pattern of `size` tiles.
     pub fn of(&self, size: usize) -> &[Placement] {
         &self.by_size[size]
     }
@@ -151,7 +153,7 @@ mod tests {
 
     #[test]
     fn every_blank_leads_to_its_own_placement() {
-        for occupied in (0..=u16::MAX).filter(|set| set.count_ones() as usize <= MOST_TILES) {
+        for occupied in (0..=u16::MAX).filter(|set| set.count_ones() as usize <= MAX_TILES) {
             let list = PLACEMENTS.of(occupied.count_ones() as usize);
             for blank in cells(!occupied) {
                 let number = PLACEMENTS.number(occupied, blank);
@@ -161,9 +163,9 @@ mod tests {
     }
 
     #[test]
-    fn a_room_does_not_wrap_round_the_edge() {
+    fn a_region_does_not_wrap_round_the_edge() {
         let second_column = 0x2222;
-        assert_eq!(Placement::new(second_column, 4).room, 0x1111);
-        assert_eq!(Placement::new(second_column, 3).room, 0xCCCC);
+        assert_eq!(Placement::new(second_column, 4).region, 0x1111);
+        assert_eq!(Placement::new(second_column, 3).region, 0xCCCC);
     }
 }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use judge_rules::Rng;
 use puzzle_core::direction::Direction;
 
-use super::order::Order;
+use super::permutation::Permutation;
 use super::*;
 use crate::cpu::Portable;
 
@@ -25,12 +25,13 @@ pub fn fast(board: judge_rules::fifteen::Board) -> Board {
 /// Every board within `depth` moves of the goal and its distance, by the judge's rules.
 fn breadth_first(depth: u8) -> Vec<(Board, u8)> {
     let goal = judge_rules::fifteen::Board::GOAL;
-    let (mut found, mut seen) = (vec![(goal, 0)], HashSet::from([fast(goal)]));
+    let (mut found, mut visited) = (vec![(goal, 0)], HashSet::from([fast(goal)]));
     let mut next = 0;
     while found[next].1 < depth {
         let (board, distance) = found[next];
         let steps = judge_rules::Direction::ALL.into_iter();
-        let new = (steps.filter_map(|way| board.step(way))).filter(|&to| seen.insert(fast(to)));
+        let new = (steps.filter_map(|direction| board.step(direction)))
+            .filter(|&to| visited.insert(fast(to)));
         found.extend(new.map(|board| (board, distance + 1)));
         next += 1;
     }
@@ -38,15 +39,15 @@ fn breadth_first(depth: u8) -> Vec<(Board, u8)> {
 }
 
 #[test]
-fn estimates_never_exceed_breadth_first_distances() {
+fn the_heuristic_is_admissible() {
     let boards = breadth_first(14);
     assert_eq!(boards.len(), 61_865);
     for (board, distance) in boards {
         let blanks = [board.blank(), reflect(board.blank())];
         for (view, blank) in SMALL.views(board).into_iter().zip(blanks) {
-            let estimate = SMALL.estimate(view, blank).total();
-            assert!(estimate <= distance, "{board:?}");
-            assert_eq!(estimate % 2, distance % 2, "{board:?}");
+            let heuristic = SMALL.heuristic(view, blank).total();
+            assert!(heuristic <= distance, "{board:?}");
+            assert_eq!(heuristic % 2, distance % 2, "{board:?}");
         }
     }
 }
@@ -61,8 +62,8 @@ fn plain_table(tiles: &[u8]) -> HashMap<(u64, usize), u8> {
             continue;
         }
         table.insert((board, blank), moves);
-        let ways = Direction::ALL.into_iter();
-        for cell in ways.filter_map(|way| Board::neighbour(blank, way)) {
+        let directions = Direction::ALL.into_iter();
+        for cell in directions.filter_map(|direction| Board::neighbour(blank, direction)) {
             let code = board >> (4 * cell) & 15;
             let moved = board ^ code << (4 * cell) ^ code << (4 * blank);
             match code {
@@ -77,40 +78,40 @@ fn plain_table(tiles: &[u8]) -> HashMap<(u64, usize), u8> {
 #[test]
 fn a_table_equals_a_plain_search() {
     let tiles = [3, 6, 12, 15];
-    let group = Group::new(&tiles, 1, 0);
-    let mut bytes = vec![0; group.bytes().end];
-    build::build(&group, &mut bytes, |_| {});
+    let pattern = Pattern::new(&tiles, 1, 0);
+    let mut bytes = vec![0; pattern.bytes().end];
+    build::build(&pattern, &mut bytes, |_| {});
     let plain = plain_table(&tiles);
     assert_eq!(plain.len(), 16 * 15 * 14 * 13 * 12);
     for ((board, blank), moves) in plain {
-        let (occupied, order) = group.find(board, Portable);
-        let position = group.line(order) + PLACEMENTS.number(occupied, blank);
-        assert_eq!(group::bit(&bytes, position), u32::from(moves >> 1 & 1));
+        let (occupied, permutation) = pattern.find(board, Portable);
+        let position = pattern.line(permutation) + PLACEMENTS.number(occupied, blank);
+        assert_eq!(pattern::bit(&bytes, position), u32::from(moves >> 1 & 1));
         if position.is_multiple_of(50) {
-            assert_eq!(group.distance(&bytes, board, blank), moves);
+            assert_eq!(pattern.distance(&bytes, board, blank), moves);
         }
     }
 }
 
 #[test]
-fn the_groups_of_both_sets_find_their_tiles() {
+fn the_patterns_of_both_sets_find_their_tiles() {
     for set in [TableSet::Large, TableSet::Small] {
         let layout = Layout::new(set, 0);
         assert!(u32::try_from(8 * layout.end()).is_ok());
-        let mut all = set.groups().concat();
+        let mut all = set.patterns().concat();
         all.sort_unstable();
         assert!(all.into_iter().eq(1..=15));
         for board in random_boards(200) {
-            for (group, tiles) in layout.groups.iter().zip(set.groups()) {
-                let (mut occupied, mut order) = (0, 0);
+            for (pattern, tiles) in layout.patterns.iter().zip(set.patterns()) {
+                let (mut occupied, mut permutation) = (0, 0);
                 for cell in (0..16).rev() {
                     if let Ok(number) = tiles.binary_search(&board.tile(cell)) {
                         occupied |= 1 << cell;
-                        order = order << 3 | number as u32;
+                        permutation = permutation << 3 | number as u32;
                     }
                 }
-                let found = group.find(layout.views(board)[0], Portable);
-                assert_eq!(found, (occupied, Order(order)));
+                let found = pattern.find(layout.views(board)[0], Portable);
+                assert_eq!(found, (occupied, Permutation(permutation)));
             }
         }
     }

@@ -1,8 +1,8 @@
-//! The evaluator in floating point: its value, its gradient, and its rounding to bytes.
+//! The network in floating point: its value, its gradient, and its rounding to bytes.
 
 use std::array;
 
-use crate::train::random::Random;
+use crate::train::rng::Rng;
 use itertools::Itertools;
 use puzzle_core::board::Board;
 use solver_fifteen::internal::{MAX_WEIGHT, ONE_MOVE, UNITS, Weights, mirror};
@@ -18,15 +18,15 @@ const BOUND_FACTOR: usize = 0;
 const CONSTANT: usize = 1;
 
 /// The first half of the units add to the estimate and the rest subtract. The factors need no
-/// training, since a unit's weights can grow in their stead.
+/// training, since a unit's weights can grow instead.
 const OUTPUT: f32 = 0.25;
 
 /// Centring and scaling let one learning rate suit the bounds' factor and the constant too.
-const USUAL_BOUNDS: f32 = 60.0;
-const USUAL_DISTANCE: f32 = 36.0;
+const MEAN_BOUNDS: f32 = 60.0;
+const MEAN_DISTANCE: f32 = 36.0;
 const BOUND_SCALE: f32 = 0.2;
 
-/// What the evaluator sees.
+/// The network's input.
 #[derive(Clone, Copy)]
 pub struct Input {
     pub board: Board,
@@ -36,7 +36,7 @@ pub struct Input {
 
 impl Input {
     fn centred_bounds(self) -> f32 {
-        (self.bounds - USUAL_BOUNDS) * BOUND_SCALE
+        (self.bounds - MEAN_BOUNDS) * BOUND_SCALE
     }
 }
 
@@ -49,15 +49,15 @@ impl Model {
         Model(vec![[0.0; UNITS]; ROWS + 1])
     }
 
-    pub fn random(random: &mut Random) -> Model {
+    pub fn random(rng: &mut Rng) -> Model {
         let mut model = Model::zero();
         let weights = model.0[..ROWS].as_flattened_mut();
-        weights.fill_with(|| (random.below(2001) as f32 - 1000.0) / 10_000.0);
+        weights.fill_with(|| (rng.below(2001) as f32 - 1000.0) / 10_000.0);
         model.0[ROWS][BOUND_FACTOR] = 0.4 / BOUND_SCALE;
         model
     }
 
-    pub fn numbers(&mut self) -> &mut [f32] {
+    pub fn parameters(&mut self) -> &mut [f32] {
         self.0.as_flattened_mut()
     }
 
@@ -76,7 +76,7 @@ impl Model {
         let pairs: [f32; UNITS / 2] = array::from_fn(|unit| both(unit) - both(unit + UNITS / 2));
         let linear = self.0[ROWS][BOUND_FACTOR] * input.centred_bounds() + self.0[ROWS][CONSTANT];
         (
-            OUTPUT * pairs.iter().sum::<f32>() + linear + USUAL_DISTANCE,
+            OUTPUT * pairs.iter().sum::<f32>() + linear + MEAN_DISTANCE,
             hidden,
         )
     }
@@ -96,7 +96,7 @@ impl Model {
     pub fn quantise(&self, boards: impl Iterator<Item = Board>) -> Weights {
         let steps = self.finest_steps(boards);
         let one_move = ONE_MOVE as f32;
-        // Eight units share a scale, so like is put with like.
+        // Eight units share a scale, so units with similar steps are grouped.
         let signed = |&unit: &usize| steps[unit] * output(unit);
         let order = (0..UNITS)
             .sorted_by(|a, b| signed(a).total_cmp(&signed(b)))
@@ -113,13 +113,13 @@ impl Model {
             }
         }
         let factor = self.0[ROWS][BOUND_FACTOR] * BOUND_SCALE;
-        let constant = self.0[ROWS][CONSTANT] + USUAL_DISTANCE - factor * USUAL_BOUNDS;
+        let constant = self.0[ROWS][CONSTANT] + MEAN_DISTANCE - factor * MEAN_BOUNDS;
         weights.bound_factor = (factor * one_move).round() as i32;
         weights.constant = (constant * one_move).round() as i32;
         weights
     }
 
-    /// For each unit, the least that one integer step must stand for.
+    /// For each unit, the minimum size of a quantisation step.
     fn finest_steps(&self, boards: impl Iterator<Item = Board>) -> Units {
         let sums = boards
             .flat_map(|board| self.hidden(board))
@@ -163,11 +163,11 @@ mod tests {
 
     #[test]
     fn the_solver_computes_what_was_trained() {
-        let mut random = Random::new(1);
-        let model = Model::random(&mut random);
+        let mut rng = Rng::new(1);
+        let model = Model::random(&mut rng);
         let untrained = internal::solver(&Weights::untrained(), Instructions::fastest());
         let boards = (0..500)
-            .map(|_| generate(&untrained, &mut random))
+            .map(|_| generate(&untrained, &mut rng))
             .collect_vec();
         let solver = internal::solver(
             &model.quantise(boards.iter().copied()),

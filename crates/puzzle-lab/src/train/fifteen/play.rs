@@ -1,7 +1,7 @@
-//! Turns a board into examples: the boards along a shortest path, and their rivals in the beam.
+//! Makes training examples: the boards along a shortest path, and negatives from the same beam layers.
 
 use crate::prove::Prover;
-use crate::train::random::Random;
+use crate::train::rng::Rng;
 use puzzle_core::board::Board;
 use puzzle_core::moves::Moves;
 use solver_fifteen::{Solver, internal};
@@ -10,37 +10,32 @@ use super::model::Input;
 
 /// The beam widens until it matches the proof.
 const WIDTHS: [usize; 3] = [200, 800, 3200];
-/// A proof's cost grows with the gap between the lower bound and the answer. Past this gap, one
-/// board in 25, the widest beam's word is taken.
-const WIDEST_PROVEN_GAP: usize = 18;
+/// A proof's cost grows with the gap between the lower bound and the answer. Above this gap, which
+/// one board in 25 has, the widest beam's answer is used unproven.
+const MAX_PROVEN_GAP: usize = 18;
 /// Above the length of any answer worth having.
-const UNBEATEN: usize = 200;
+const NO_UPPER_BOUND: usize = 200;
 
-pub const RIVALS: usize = 4;
+pub const NEGATIVES: usize = 4;
 
 pub struct Example {
     /// A board on the path.
-    pub good: Input,
+    pub positive: Input,
     /// The moves from it to the goal.
     pub distance: f32,
     /// Random boards of the same layer of the beam.
-    pub rivals: [Input; RIVALS],
+    pub negatives: [Input; NEGATIVES],
 }
 
 struct Game {
     moves: Moves,
     /// For each move but the last.
-    rivals: Vec<[Board; RIVALS]>,
+    negatives: Vec<[Board; NEGATIVES]>,
 }
 
 /// The examples of a solvable board: none if no beam finds a path as short as the proven one.
-pub fn examples(
-    solver: &Solver,
-    prover: &Prover,
-    start: Board,
-    random: &mut Random,
-) -> Vec<Example> {
-    let Some(Game { moves, rivals }) = best_game(solver, prover, start, random) else {
+pub fn examples(solver: &Solver, prover: &Prover, start: Board, rng: &mut Rng) -> Vec<Example> {
+    let Some(Game { moves, negatives }) = best_game(solver, prover, start, rng) else {
         return Vec::new();
     };
     let input = |board| Input {
@@ -51,20 +46,20 @@ pub fn examples(
         *board = board.slide(step)?;
         Some(*board)
     });
-    (path.zip(rivals).zip((0..moves.len()).rev()))
-        .map(|((good, rivals), distance)| Example {
-            good: input(good),
+    (path.zip(negatives).zip((0..moves.len()).rev()))
+        .map(|((positive, negatives), distance)| Example {
+            positive: input(positive),
             distance: distance as f32,
-            rivals: rivals.map(input),
+            negatives: negatives.map(input),
         })
         .collect()
 }
 
-fn best_game(solver: &Solver, prover: &Prover, start: Board, random: &mut Random) -> Option<Game> {
-    let mut play = |to_beat, width| play(solver, start, to_beat, width, random);
-    let first = play(UNBEATEN, WIDTHS[0])?;
+fn best_game(solver: &Solver, prover: &Prover, start: Board, rng: &mut Rng) -> Option<Game> {
+    let mut play = |upper_bound, width| play(solver, start, upper_bound, width, rng);
+    let first = play(NO_UPPER_BOUND, WIDTHS[0])?;
     let [rows, columns] = internal::lower_bounds(solver, start);
-    if first.moves.len() > rows.max(columns) + WIDEST_PROVEN_GAP {
+    if first.moves.len() > rows.max(columns) + MAX_PROVEN_GAP {
         return play(first.moves.len(), WIDTHS[2]).or(Some(first));
     }
     let shortest = prover.prove(start)?.moves.len();
@@ -79,15 +74,15 @@ fn best_game(solver: &Solver, prover: &Prover, start: Board, random: &mut Random
 fn play(
     solver: &Solver,
     start: Board,
-    to_beat: usize,
+    upper_bound: usize,
     width: usize,
-    random: &mut Random,
+    rng: &mut Rng,
 ) -> Option<Game> {
-    let mut rivals = Vec::new();
-    let moves = internal::visit_layers(solver, start, to_beat, width, |layer| {
+    let mut negatives = Vec::new();
+    let moves = internal::visit_layers(solver, start, upper_bound, width, |layer| {
         if !layer.is_empty() {
-            rivals.push([(); RIVALS].map(|()| layer[random.below(layer.len())]));
+            negatives.push([(); NEGATIVES].map(|()| layer[rng.below(layer.len())]));
         }
     })?;
-    Some(Game { moves, rivals })
+    Some(Game { moves, negatives })
 }

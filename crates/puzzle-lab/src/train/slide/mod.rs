@@ -1,8 +1,9 @@
-//! Trains the network, from nothing but its own play.
+//! Trains the network of [`crate::slide`] by approximate value iteration on its own beam searches.
 //!
-//! A round plays generated boards with a narrow beam, and shows the network once what that found out.
-//! The result depends on the seed alone: each board has its own random numbers, and the arithmetic
-//! is what IEEE 754 fixes to the last bit.
+//! Training starts from random weights. A round plays generated boards with a narrow beam, and makes
+//! one pass over the examples from those games. In all it plays 212,400 boards, nearly all from 5×5
+//! to 7×7. The result depends on the seed alone: each board has its own random numbers, and IEEE 754
+//! fixes the arithmetic to the last bit.
 
 pub(crate) mod boards;
 pub(crate) mod model;
@@ -17,13 +18,13 @@ use self::model::{Model, Rows};
 use self::play::Example;
 use crate::slide::layout::Layout;
 use crate::slide::network::Network;
+use crate::slide::simd::{Instructions, with_fastest};
 use crate::slide::size::Size;
-use crate::slide::vector::{Instructions, with_fastest};
 use crate::slide::weights::Weights;
-use crate::train::{optimiser, random::Random};
+use crate::train::{optimiser, rng::Rng};
 
 /// The first learns the order within a layer, mostly on small boards, which are the cheapest.
-/// The last adds the largest boards, which are the dearest.
+/// The last adds the largest boards, which cost the most.
 const STAGES: [Stage; 3] = [
     Stage {
         rounds: 250,
@@ -66,7 +67,7 @@ const STAGES: [Stage; 3] = [
 ];
 
 /// A run of rounds. It starts from nothing but the rounded weights of the one before.
-pub(crate) struct Stage {
+struct Stage {
     rounds: usize,
     /// The columns, the rows, and how many such boards a round plays.
     games: &'static [(usize, usize, usize)],
@@ -82,11 +83,11 @@ pub(crate) struct Stage {
 pub fn train(seed: u64, boards: Option<usize>, report: impl Fn(String)) -> String {
     let games = |stage: &Stage| stage.games.iter().map(|games| games.2).sum::<usize>();
     let planned: usize = STAGES.iter().map(|stage| stage.rounds * games(stage)).sum();
-    let mut random = Random::new(seed);
-    let mut weights = model::untrained(&mut random.fork());
+    let mut rng = Rng::new(seed);
+    let mut weights = model::untrained(&mut rng.fork());
     for (number, stage) in (1..).zip(&STAGES) {
         let rounds = (stage.rounds * boards.unwrap_or(planned)).div_ceil(planned);
-        weights = stage.run(&weights, rounds, &mut random.fork(), |round| {
+        weights = stage.run(&weights, rounds, &mut rng.fork(), |round| {
             if round % 50 == 0 || round == rounds {
                 report(format!(
                     "stage {number} of {}: round {round} of {rounds}",
@@ -103,7 +104,7 @@ impl Stage {
         &self,
         weights: &Weights,
         rounds: usize,
-        random: &mut Random,
+        rng: &mut Rng,
         mut report: impl FnMut(usize),
     ) -> Weights {
         let layout = |&(width, height, _): &_| Arc::new(Layout::new(Size { width, height }));
@@ -112,8 +113,8 @@ impl Stage {
         // A batch is halved on any number of threads, since the order of a sum changes its last bits.
         let mut gradients = [Rows::zeros(), Rows::zeros()];
         for round in 0..rounds {
-            let mut layers = self.play(&model.quantise(), &layouts, random);
-            random.shuffle(&mut layers);
+            let mut layers = self.play(&model.quantise(), &layouts, rng);
+            rng.shuffle(&mut layers);
             for batch in layers.chunks(self.batch) {
                 let rate = optimiser::rate(self.rate, step, round as f32 / rounds as f32);
                 let halves = batch.par_chunks(batch.len().div_ceil(2));
@@ -140,17 +141,17 @@ impl Stage {
         &self,
         weights: &Weights,
         layouts: &'a [Arc<Layout>],
-        random: &mut Random,
+        rng: &mut Rng,
     ) -> Vec<(&'a Layout, Vec<Example>)> {
         let mut layers = Vec::new();
         for (layout, &(_, _, games)) in layouts.iter().zip(self.games) {
             let network = Network::new(weights, layout.clone());
-            let sources = (0..games).map(|_| random.fork()).collect_vec();
-            layers.par_extend(sources.into_par_iter().flat_map_iter(|mut random| {
-                let puzzle = boards::generate(layout.size, &mut random);
-                let game =
-                    with_fastest!(|cpu| play::examples(cpu, &network, &puzzle, self, &mut random));
-                game.into_iter().map(move |examples| (&**layout, examples))
+            layers.extend(rng.play_in_parallel(games, |rng| {
+                let puzzle = boards::generate(layout.size, rng);
+                let game = with_fastest!(|cpu| {
+                    play::examples(cpu, &network, &puzzle, self.width, self.anchor, rng)
+                });
+                game.into_iter().map(|examples| (&**layout, examples))
             }));
         }
         layers

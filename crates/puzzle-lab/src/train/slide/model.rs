@@ -3,11 +3,12 @@
 use itertools::{iproduct, izip};
 
 use super::play::Example;
-use crate::slide::family::Family;
-use crate::slide::layout::{COST_ROW, Layout, ROW, ROWS, Term, UNITS, cost_index, families};
+use crate::slide::layout::{COST_ROW, Layout, ROWS, Term, cost_index, orbits};
 use crate::slide::network::{ONE, ONE_MOVE};
+use crate::slide::simd::{ROW, UNITS};
+use crate::slide::symmetry::Orbit;
 use crate::slide::weights::Weights;
-use crate::train::{optimiser::Adam, random::Random};
+use crate::train::{optimiser::Adam, rng::Rng};
 
 type Row = [f32; ROW];
 
@@ -22,34 +23,34 @@ impl Rows {
 }
 
 pub struct Model {
-    /// What is learnt, but for the costs.
-    shared: Vec<(Family, Row, Adam)>,
+    /// All parameters except the costs.
+    shared: Vec<(Orbit, Row, Adam)>,
     costs: Adam,
     rows: Box<Rows>,
 }
 
 /// Small random weights, on top of costs that make the farthest tiles the most urgent.
-pub fn untrained(random: &mut Random) -> Weights {
-    let row = |_| [(); ROW].map(|()| random.below(17) as i16 - 8);
+pub fn untrained(rng: &mut Rng) -> Weights {
+    let row = |_| [(); ROW].map(|()| rng.below(17) as i16 - 8);
     let mut costs = [0; ROW];
     for gaps @ (long, short) in iproduct!(0..8, 0..4) {
         costs[cost_index(gaps)] = (long + short).pow(2) as i16 * ONE_MOVE as i16 / 16;
     }
-    Weights(families().map(row).chain([costs]).collect())
+    Weights(orbits().map(row).chain([costs]).collect())
 }
 
 impl Model {
     pub fn new(weights: &Weights) -> Model {
         let exact = |row: &[i16; ROW], one: i32| row.map(|weight| f32::from(weight) / one as f32);
-        let shared = families().zip(&weights.0);
-        let shared = shared.map(|(family, row)| (family, exact(row, ONE), Adam::new(ROW)));
+        let shared = orbits().zip(&weights.0);
+        let shared = shared.map(|(orbit, row)| (orbit, exact(row, ONE), Adam::new(ROW)));
         let mut model = Model {
             shared: shared.collect(),
             costs: Adam::new(ROW),
             rows: Rows::zeros(),
         };
-        for (family, row, _) in &model.shared {
-            family.spread(row, &mut model.rows.0);
+        for (orbit, row, _) in &model.shared {
+            orbit.spread(row, &mut model.rows.0);
         }
         model.rows.0[COST_ROW] = exact(&weights.0[model.shared.len()], ONE_MOVE);
         model
@@ -73,19 +74,18 @@ impl Model {
             add(sums, 1.0, terms);
             *terms = [0.0; ROW];
         }
-        for (family, row, adam) in &mut self.shared {
-            adam.step(row, &mut family.gather(gradient), rate);
-            family.spread(row, rows);
+        for (orbit, row, adam) in &mut self.shared {
+            adam.step(row, &mut orbit.gather(gradient), rate);
+            orbit.spread(row, rows);
         }
         (self.costs).step(&mut rows[COST_ROW], &mut gradient[COST_ROW], rate);
     }
 
-    /// Estimates each of some boards with one goal, and adds to the gradient that of each estimate,
-    /// times what `slope` makes of the example and the estimate.
-    ///
-    /// The boards are alike, so only their differences are followed, both ways. The slopes by a
-    /// joint's sums are added up as we go. A row's share of them is what was added while it was
-    /// there: the total when it leaves, less the total when it came.
+    /// Evaluates boards that share a goal, and backpropagates `slope(example, value)` into the
+    /// gradient. The boards are alike, so both passes follow only their differences. The
+    /// derivatives with respect to a vertex's sums are accumulated along the way. A row's share is
+    /// what was accumulated while it was selected: the total when it leaves minus the total when it
+    /// came.
     #[inline(always)]
     pub fn add_gradient(
         &self,
@@ -98,11 +98,11 @@ impl Model {
         let Some(mut previous) = examples.first().map(|example| &example.board) else {
             return;
         };
-        let mut joints = vec![Joint::ZERO; layout.joints()];
+        let mut vertices = vec![Vertex::ZERO; layout.vertices()];
         for terms in layout.all(previous) {
-            for &Term(joint, row) in terms {
+            for &Term(vertex, row) in terms {
                 add(
-                    &mut joints[usize::from(joint)].sums,
+                    &mut vertices[usize::from(vertex)].sums,
                     1.0,
                     &rows[usize::from(row)],
                 );
@@ -114,29 +114,34 @@ impl Model {
                     continue;
                 }
                 for (board, sign) in [(previous, -1.0), (board, 1.0)] {
-                    for &Term(joint, row) in layout.on(board, cell) {
-                        let joint = &mut joints[usize::from(joint)];
-                        add(&mut joint.sums, sign, &rows[usize::from(row)]);
-                        add(&mut gradient[usize::from(row)], -sign, &joint.slopes);
+                    for &Term(vertex, row) in layout.on(board, cell) {
+                        let vertex = &mut vertices[usize::from(vertex)];
+                        add(&mut vertex.sums, sign, &rows[usize::from(row)]);
+                        add(&mut gradient[usize::from(row)], -sign, &vertex.slopes);
                     }
                 }
             }
             previous = board;
 
-            let ways = || board.tiles().map(|(cell, home)| layout.way(cell, home));
-            let costs = ways().map(|(distance, cost)| f32::from(distance) + rows[COST_ROW][cost]);
-            let slope = slope(example, outputs(&joints) + costs.sum::<f32>());
-            ways().for_each(|(_, cost)| gradient[COST_ROW][cost] += slope);
-            for joint in &mut joints {
-                joint.add_slopes(slope);
+            let distances = || {
+                board
+                    .tiles()
+                    .map(|(cell, home)| layout.distance_and_cost(cell, home))
+            };
+            let costs =
+                distances().map(|(distance, cost)| f32::from(distance) + rows[COST_ROW][cost]);
+            let slope = slope(example, outputs(&vertices) + costs.sum::<f32>());
+            distances().for_each(|(_, cost)| gradient[COST_ROW][cost] += slope);
+            for vertex in &mut vertices {
+                vertex.add_slopes(slope);
             }
         }
         for terms in layout.all(previous) {
-            for &Term(joint, row) in terms {
+            for &Term(vertex, row) in terms {
                 add(
                     &mut gradient[usize::from(row)],
                     1.0,
-                    &joints[usize::from(joint)].slopes,
+                    &vertices[usize::from(vertex)].slopes,
                 );
             }
         }
@@ -145,13 +150,13 @@ impl Model {
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
-struct Joint {
+struct Vertex {
     sums: Row,
     slopes: Row,
 }
 
-impl Joint {
-    const ZERO: Joint = Joint {
+impl Vertex {
+    const ZERO: Vertex = Vertex {
         sums: [0.0; ROW],
         slopes: [0.0; ROW],
     };
@@ -175,9 +180,9 @@ fn add(sums: &mut Row, factor: f32, terms: &Row) {
 }
 
 #[inline(always)]
-fn outputs(joints: &[Joint]) -> f32 {
+fn outputs(vertices: &[Vertex]) -> f32 {
     let mut outputs = [0.0; UNITS];
-    for Joint { sums, .. } in joints {
+    for Vertex { sums, .. } in vertices {
         for (unit, output) in outputs.iter_mut().enumerate() {
             let gate = if sums[unit] > 0.0 { sums[unit] } else { 0.0 };
             *output += gate * sums[UNITS + unit];

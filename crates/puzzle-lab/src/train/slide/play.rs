@@ -1,35 +1,35 @@
-//! Turns a board into examples: boards that a narrow beam held, and what it then learnt of them.
+//! Makes training examples by a Bellman backup over the tree of a narrow beam search.
 //!
-//! Once the beam is over, its tree is valued from the last layer up. A board is two moves farther
-//! than its best child, and a child that was not kept is worth its estimate. Each layer's values are
-//! then shifted to the level of its estimates. Without that the boards that were followed would look
-//! worse than the others, for their troubles came to light.
+//! When the beam has finished, its tree is valued from the last layer up. A board's value is two
+//! moves more than that of its best child, and a child that was not kept has its heuristic value.
+//! Each layer's values are then shifted to the level of its heuristic values. Without that, the
+//! boards that were expanded would look worse than the others, as only their difficulties are known.
 //!
-//! That teaches only the order within a layer, and not what a move is worth, which matters on large
-//! boards. So the shifts add up to a *drift*, by which the estimates fail to fall by one a move, and
-//! a layer's examples are pulled against it.
+//! That teaches only the ranking within a layer, and not the value of one move, which matters on
+//! large boards. So the shifts are summed into a *drift*, the amount by which the heuristic fails to
+//! fall by one for each move, and a layer's targets are corrected against it.
 
 use itertools::{Itertools, izip};
 
-use super::Stage;
 use crate::slide::beam::Beam;
 use crate::slide::network::{Network, ONE_MOVE};
 use crate::slide::puzzle::Puzzle;
-use crate::slide::vector::Instructions;
-use crate::slide::walk::{Child, GOAL};
+use crate::slide::simd::Instructions;
+use crate::slide::traversal::{Child, GOAL};
 use crate::train::optimiser::{exp, ln};
-use crate::train::random::Random;
+use crate::train::rng::Rng;
 
-/// Several good children are better than one: the best is taken softly, at this steepness a move.
+/// Several good children are better than one, so the backup is a soft minimum with this inverse
+/// temperature.
 const STEEPNESS: f32 = 2.0;
 /// A board counts for less, by this exponent for each move that it is behind its layer's best.
 const FOCUS: f32 = 0.25;
-/// How much of a layer becomes examples. The surprising boards are the likeliest to.
+/// How many boards of a layer become examples. Those with large errors are the likeliest.
 const EXAMPLES_PER_LAYER: f32 = 12.0;
 /// How much of the later layers' drift counts for the one before.
 const DRIFT_MEMORY: f32 = 0.85;
-/// The error in moves beyond which the slope grows no more.
-const LARGEST_ERROR: f32 = 3.0;
+/// The error, in moves, at which the gradient is clipped.
+const MAX_ERROR: f32 = 3.0;
 
 pub struct Example {
     pub board: Puzzle,
@@ -38,31 +38,31 @@ pub struct Example {
 }
 
 impl Example {
-    /// The slope of the loss. To overrate a distance loses the board, and to underrate it only
-    /// wastes a place, so the first costs far more.
+    /// The derivative of the LINEX loss. An overestimate drops the board from the beam, while an
+    /// underestimate only wastes a slot, so the first costs far more.
     #[inline(always)]
-    pub fn slope(&self, estimate: f32) -> f32 {
-        self.weight * slope(estimate - self.value)
+    pub fn slope(&self, heuristic: f32) -> f32 {
+        self.weight * slope(heuristic - self.value)
     }
 }
 
 #[inline(always)]
 fn slope(error: f32) -> f32 {
-    exp(error.min(LARGEST_ERROR)) - 1.0
+    exp(error.min(MAX_ERROR)) - 1.0
 }
 
 /// The children of one of the tree's layers.
-struct Brood {
+struct Layer {
     parents: Vec<usize>,
-    /// In moves: estimates at first, and better ones for those that were kept.
+    /// In moves: heuristic values at first, then backed-up values for the children that were kept.
     values: Vec<f32>,
-    /// The places of those, and their boards.
+    /// The indices of the kept children, and their boards.
     kept: Vec<usize>,
     boards: Vec<Puzzle>,
 }
 
-impl Brood {
-    /// What the children say of each of so many parents.
+impl Layer {
+    /// The backed-up value of each of `count` parents.
     fn parent_values(&self, count: usize) -> Vec<f32> {
         let children = || self.parents.iter().zip(&self.values);
         let mut best = vec![f32::MAX; count];
@@ -80,38 +80,39 @@ pub fn examples(
     cpu: impl Instructions,
     network: &Network,
     puzzle: &Puzzle,
-    stage: &Stage,
-    random: &mut Random,
+    width: usize,
+    anchor: f32,
+    rng: &mut Rng,
 ) -> Vec<Vec<Example>> {
-    let mut broods = play(cpu, network, puzzle, stage.width);
+    let mut tree_layers = play(cpu, network, puzzle, width);
     let (mut drift, mut layers) = (0.0, Vec::new());
-    while let (Some(children), Some(brood)) = (broods.pop(), broods.last_mut()) {
-        let estimates = brood
+    while let (Some(children), Some(layer)) = (tree_layers.pop(), tree_layers.last_mut()) {
+        let heuristics = layer
             .kept
             .iter()
-            .map(|&place| brood.values[place])
+            .map(|&index| layer.values[index])
             .collect_vec();
-        let best = estimates.iter().copied().fold(f32::MAX, f32::min);
-        let weights = estimates
+        let best = heuristics.iter().copied().fold(f32::MAX, f32::min);
+        let weights = heuristics
             .iter()
-            .map(|estimate| exp(FOCUS * (best - estimate)))
+            .map(|heuristic| exp(FOCUS * (best - heuristic)))
             .collect_vec();
         let total: f32 = weights.iter().sum();
-        let values = children.parent_values(estimates.len());
-        let surprises = izip!(&weights, &estimates, &values)
-            .map(|(weight, estimate, value)| weight * exp(estimate - value));
-        let shift = ln(surprises.sum::<f32>() / total);
+        let values = children.parent_values(heuristics.len());
+        let errors = izip!(&weights, &heuristics, &values)
+            .map(|(weight, heuristic, value)| weight * exp(heuristic - value));
+        let shift = ln(errors.sum::<f32>() / total);
 
         drift = DRIFT_MEMORY * drift - shift;
-        let pull = (stage.anchor * drift).clamp(-1.0, 1.0);
+        let pull = (anchor * drift).clamp(-1.0, 1.0);
 
         let mut examples = Vec::new();
-        for (place, estimate, value, weight) in izip!(0.., estimates, values, weights) {
+        for (index, heuristic, value, weight) in izip!(0.., heuristics, values, weights) {
             let (value, weight) = (value + shift, EXAMPLES_PER_LAYER * weight / total);
-            brood.values[brood.kept[place]] = value;
-            let chance = (weight * (slope(estimate - value).abs() + 0.3)).min(1.0);
-            if (random.below(1 << 16) as f32) < chance * 65536.0 {
-                let board = brood.boards[place].clone();
+            layer.values[layer.kept[index]] = value;
+            let chance = (weight * (slope(heuristic - value).abs() + 0.3)).min(1.0);
+            if (rng.below(1 << 16) as f32) < chance * 65536.0 {
+                let board = layer.boards[index].clone();
                 let (value, weight) = (value + pull, weight / chance);
                 examples.push(Example {
                     board,
@@ -125,32 +126,33 @@ pub fn examples(
     layers
 }
 
-fn play(cpu: impl Instructions, network: &Network, puzzle: &Puzzle, width: usize) -> Vec<Brood> {
-    let in_moves = |child: &Child| match (child.estimate, child.moves) {
+fn play(cpu: impl Instructions, network: &Network, puzzle: &Puzzle, width: usize) -> Vec<Layer> {
+    let in_moves = |child: &Child| match (child.heuristic, child.moves) {
         (GOAL, [middle, end]) if middle == end => -1.0,
         (GOAL, _) => 0.0,
-        (estimate, _) => estimate as f32 / ONE_MOVE as f32,
+        (heuristic, _) => heuristic as f32 / ONE_MOVE as f32,
     };
     let mut beam = Beam::new(network, puzzle, width);
     let roots = (beam.tree.nodes.iter().map(|root| puzzle.after(root.moves))).collect_vec();
-    let (mut broods, most_moves): (Vec<Brood>, _) = (Vec::new(), 2 * puzzle.distance() + 24);
-    while beam.tree.width > 0 && beam.depth() < most_moves && beam.answer().is_none() {
+    let (mut tree_layers, max_moves): (Vec<Layer>, _) =
+        (Vec::new(), 2 * puzzle.manhattan_distance() + 24);
+    while beam.tree.width > 0 && beam.depth() < max_moves && beam.answer().is_none() {
         beam.expand(cpu, usize::from(u16::MAX));
         let leaves = (beam.tree.nodes.iter()).positions(|node| node.layer == beam.tree.last_layer);
         let (leaves, children) = (leaves.collect_vec(), beam.children().copied().collect_vec());
         let parent = |child: &Child| leaves.partition_point(|&leaf| leaf < child.parent as usize);
         let (parents, mut kept) = (children.iter().map(parent).collect_vec(), Vec::new());
         if beam.answer().is_none() {
-            beam.select(width, |place| kept.push(place));
+            beam.select(width, |index| kept.push(index));
         }
-        let before = broods.last().map_or(&roots, |brood| &brood.boards);
-        let board = |&place: &usize| before[parents[place]].after(children[place].moves);
-        broods.push(Brood {
+        let before = tree_layers.last().map_or(&roots, |layer| &layer.boards);
+        let board = |&index: &usize| before[parents[index]].after(children[index].moves);
+        tree_layers.push(Layer {
             boards: kept.iter().map(board).collect(),
             values: children.iter().map(in_moves).collect(),
             parents,
             kept,
         });
     }
-    broods
+    tree_layers
 }

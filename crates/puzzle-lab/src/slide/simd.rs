@@ -2,6 +2,10 @@
 
 pub const LANES: usize = 16;
 
+/// The length of a row of weights: a gate for each hidden unit of a vertex, then a value for each.
+pub const ROW: usize = 64;
+pub const UNITS: usize = ROW / 2;
+
 pub type Lanes = [i16; LANES];
 pub type Pairs = [i32; LANES / 2];
 
@@ -115,10 +119,10 @@ impl Portable {
 /// Evaluates `$work` with `$name` as the fastest [`Instructions`] that this processor has.
 macro_rules! with_fastest {
     (|$name:ident| $work:expr) => {
-        match $crate::slide::vector::Fast::detect() {
+        match $crate::slide::simd::Fast::detect() {
             Some($name) => $work,
             None => {
-                let $name = $crate::slide::vector::Portable;
+                let $name = $crate::slide::simd::Portable;
                 $work
             }
         }

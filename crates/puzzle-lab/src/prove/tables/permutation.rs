@@ -1,33 +1,33 @@
-//! The order in which a group's tiles come when the board is read, and its rank among all orders.
+//! The permutation of a pattern's tiles in reading order, and its lexicographic rank.
 
 use itertools::Itertools;
 
-/// The tiles of a group, numbered from 0, three bits each, with the first in the lowest bits.
+/// The tiles of a pattern, numbered from 0, three bits each, with the first in the lowest bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Order(pub u32);
+pub struct Permutation(pub u32);
 
-impl Order {
-    fn of(tiles: impl DoubleEndedIterator<Item = usize>) -> Order {
-        Order(tiles.rev().fold(0, |bits, tile| bits << 3 | tile as u32))
+impl Permutation {
+    fn of(tiles: impl DoubleEndedIterator<Item = usize>) -> Permutation {
+        Permutation(tiles.rev().fold(0, |bits, tile| bits << 3 | tile as u32))
     }
 
-    /// The order in the goal, whose rank is 0.
-    pub fn sorted(size: usize) -> Order {
-        Order::of(0..size)
+    /// The permutation in the goal, whose rank is 0.
+    pub fn sorted(size: usize) -> Permutation {
+        Permutation::of(0..size)
     }
 
-    /// Every order of `size` tiles, by rank.
-    pub fn all(size: usize) -> impl Iterator<Item = Order> {
+    /// Every permutation of `size` tiles, by rank.
+    pub fn all(size: usize) -> impl Iterator<Item = Permutation> {
         let permutations = (0..size).permutations(size);
-        permutations.map(|tiles| Order::of(tiles.into_iter()))
+        permutations.map(|tiles| Permutation::of(tiles.into_iter()))
     }
 
-    /// The order after the tile at position `from` is taken out and put in at position `to`.
-    pub fn moved(self, from: usize, to: usize) -> Order {
+    /// The permutation after the tile at position `from` is taken out and put in at position `to`.
+    pub fn moved(self, from: usize, to: usize) -> Permutation {
         let below = |position: usize| (1 << (3 * position)) - 1;
         let tile = self.0 >> (3 * from) & 7;
         let rest = self.0 & below(from) | self.0 >> 3 & !below(from);
-        Order(rest & below(to) | tile << (3 * to) | (rest & !below(to)) << 3)
+        Permutation(rest & below(to) | tile << (3 * to) | (rest & !below(to)) << 3)
     }
 }
 
@@ -35,7 +35,7 @@ pub fn factorial(size: usize) -> usize {
     (1..=size).product()
 }
 
-/// Ranks orders lexicographically with two small look-ups: the first four tiles choose a block of
+/// Ranks permutations lexicographically with two small look-ups: the first four tiles choose a block of
 /// ranks, and the way that the others compare among themselves chooses within it.
 pub struct Ranking {
     head: [u16; 1 << 12],
@@ -49,7 +49,7 @@ impl Ranking {
             head: [0; 1 << 12],
             tail: [0; 1 << 12],
         };
-        let index = |tiles: &[usize]| Order::of(tiles.iter().copied()).0 as usize;
+        let index = |tiles: &[usize]| Permutation::of(tiles.iter().copied()).0 as usize;
         for (block, tiles) in (0..size).permutations(head).enumerate() {
             ranking.head[index(&tiles)] = (block * factorial(tail)) as u16;
         }
@@ -62,8 +62,8 @@ impl Ranking {
     }
 
     #[inline(always)]
-    pub fn rank(&self, order: Order) -> usize {
-        let bits = order.0 as usize;
+    pub fn rank(&self, permutation: Permutation) -> usize {
+        let bits = permutation.0 as usize;
         usize::from(self.head[bits & 0xFFF]) + usize::from(self.tail[bits >> 12 & 0xFFF])
     }
 }
@@ -73,10 +73,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn ranks_count_the_orders_of_every_size() {
+    fn ranks_count_the_permutations_of_every_size() {
         for size in 1..=8 {
             let ranking = Ranking::new(size);
-            let ranks = Order::all(size).map(|order| ranking.rank(order));
+            let ranks = Permutation::all(size).map(|permutation| ranking.rank(permutation));
             assert!(ranks.eq(0..factorial(size)), "{size} tiles");
         }
     }
@@ -85,10 +85,10 @@ mod tests {
     fn a_tile_moves_as_in_a_list() {
         for (from, to) in itertools::iproduct!(0..8, 0..8) {
             let mut tiles = vec![5, 7, 0, 3, 6, 1, 4, 2];
-            let moved = Order::of(tiles.iter().copied()).moved(from, to);
+            let moved = Permutation::of(tiles.iter().copied()).moved(from, to);
             let tile = tiles.remove(from);
             tiles.insert(to, tile);
-            assert_eq!(moved, Order::of(tiles.into_iter()));
+            assert_eq!(moved, Permutation::of(tiles.into_iter()));
         }
     }
 }

@@ -1,9 +1,9 @@
-//! The boards that a search has met, so that an iteration expands each once. It may forget some.
+//! A lossy transposition table, so that an iteration seldom expands a board twice.
 //!
-//! A node is dropped if its board, or the reflection, was admitted with at least as many moves
-//! left. That loses no shortest answer. If the other node took fewer moves, as it did if it is from
-//! an earlier iteration, this one is on no shortest path. If it took as many, it is expanded in
-//! every direction but back, and no shortest path goes back.
+//! A node is pruned if its board, or the reflection, was stored with at least as large a budget.
+//! That loses no shortest answer. If the stored node was reached in fewer moves, as any node from an
+//! earlier iteration was, the new one is on no shortest path. If it was reached in as many, it is
+//! expanded in every direction except backwards, and no shortest path goes backwards.
 
 use puzzle_core::hash;
 
@@ -34,7 +34,7 @@ impl Addressing {
     }
 
     /// Resizes the slots of all shards, keeping their entries from earlier iterations.
-    pub fn fit(self, slots: &mut Vec<u64>) {
+    pub fn resize(self, slots: &mut Vec<u64>) {
         let count = 1 << (self.shard_bits + self.slot_bits);
         if slots.len() != count {
             let old = std::mem::replace(slots, vec![0; count]);
@@ -46,34 +46,34 @@ impl Addressing {
     }
 }
 
-/// The upper part of an entry: 15 cells of a board, which settle the 16th. The low four bits hold
-/// the node's slack, which for one board rises and falls with the moves left.
+/// The upper part of an entry: 15 cells of a board, which determine the 16th. The low four bits
+/// hold the node's slack, which for a given board grows with its budget.
 #[inline(always)]
 fn cells(node: &Node) -> u64 {
     node.key() << 4
 }
 
 /// One shard's slots, each 0 or an entry.
-pub struct Seen<'a> {
+pub struct TranspositionTable<'a> {
     pub addressing: Addressing,
     pub slots: &'a mut [u64],
 }
 
-impl Seen<'_> {
+impl TranspositionTable<'_> {
     #[inline(always)]
     pub fn prefetch(&self, node: &Node) {
         cpu::prefetch(self.slots, self.addressing.slot(node));
     }
 
-    /// Whether `node` has to be searched. If so, it is remembered.
+    /// Returns whether `node` has to be searched, and stores it if so.
     #[inline(always)]
-    pub fn admit(&mut self, node: &Node) -> bool {
+    pub fn insert(&mut self, node: &Node) -> bool {
         let slot = &mut self.slots[self.addressing.slot(node)];
         let [plain, reflected] = node.slack();
         let (cells, slack) = (cells(node), u64::from(plain.min(reflected)));
-        let is_known = (*slot & !15 == cells) & (*slot & 15 >= slack);
-        *slot = std::hint::select_unpredictable(is_known, *slot, cells | slack.min(15));
-        !is_known
+        let is_duplicate = (*slot & !15 == cells) & (*slot & 15 >= slack);
+        *slot = std::hint::select_unpredictable(is_duplicate, *slot, cells | slack.min(15));
+        !is_duplicate
     }
 }
 
@@ -81,29 +81,32 @@ impl Seen<'_> {
 mod tests {
     use super::*;
 
-    fn node(views: [u64; 2], left: u8) -> Node {
+    fn node(views: [u64; 2], budget: u8) -> Node {
         Node {
             views,
-            left,
+            budget,
             ..Node::default()
         }
     }
 
     #[test]
-    fn only_a_board_met_with_as_many_moves_left_is_dropped() {
-        let mut seen = Seen {
+    fn only_a_board_stored_with_as_large_a_budget_is_pruned() {
+        let mut transpositions = TranspositionTable {
             addressing: Addressing {
                 shard_bits: 0,
                 slot_bits: 1,
             },
             slots: &mut [0; 2],
         };
-        assert!(seen.admit(&node([7, 9], 4)));
-        assert!(!seen.admit(&node([7, 9], 4)));
-        assert!(!seen.admit(&node([9, 7], 2)), "the reflection");
-        assert!(seen.admit(&node([7, 9], 6)), "by a shorter way");
-        assert!(seen.admit(&node([7, 9], 40)));
-        assert!(seen.admit(&node([7, 9], 42)), "more slack than fits");
-        assert!((10..99).all(|other| seen.admit(&node([other; 2], 0))));
+        assert!(transpositions.insert(&node([7, 9], 4)));
+        assert!(!transpositions.insert(&node([7, 9], 4)));
+        assert!(!transpositions.insert(&node([9, 7], 2)), "the reflection");
+        assert!(transpositions.insert(&node([7, 9], 6)), "by a shorter way");
+        assert!(transpositions.insert(&node([7, 9], 40)));
+        assert!(
+            transpositions.insert(&node([7, 9], 42)),
+            "more slack than fits"
+        );
+        assert!((10..99).all(|other| transpositions.insert(&node([other; 2], 0))));
     }
 }
