@@ -11,7 +11,7 @@ pub mod shove_quine;
 #[doc(hidden)]
 pub mod text;
 #[doc(hidden)]
-pub mod words;
+pub mod tokens;
 
 mod direction;
 mod grade;

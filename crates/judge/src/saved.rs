@@ -1,17 +1,16 @@
-//! Reads and writes test files, and undoes what an editor or Windows did to them.
+//! Reads files as people save them: with a byte-order mark, in UTF-16, or with any line ending.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
-use judge_rules::words::end_lines_alike;
+use encoding_rs::Encoding;
+use judge_rules::text;
+use judge_rules::tokens::normalize_line_endings;
 
-use crate::text;
-
-/// Enough for any test file, and an end to one that has none.
-const LARGEST_MB: u64 = 256;
-const UTF8_BOM: &[u8] = b"\xef\xbb\xbf";
+/// This is enough for any test file, and stops the reading of an endless one.
+const MAX_MB: u64 = 256;
 
 /// The bytes of a file, or of standard input for `-`.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
@@ -22,12 +21,10 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
             Box::new(File::open(path)?)
         };
         let mut bytes = Vec::new();
-        source
-            .take((LARGEST_MB << 20) + 1)
-            .read_to_end(&mut bytes)?;
+        source.take((MAX_MB << 20) + 1).read_to_end(&mut bytes)?;
         ensure!(
-            bytes.len() as u64 <= LARGEST_MB << 20,
-            "it is larger than {LARGEST_MB} MB"
+            bytes.len() as u64 <= MAX_MB << 20,
+            "it is larger than {MAX_MB} MB"
         );
         Ok(bytes)
     };
@@ -47,27 +44,30 @@ pub(crate) fn write_new(path: &Path, case: &[u8]) -> Result<()> {
     }
 }
 
-/// Text without a BOM and with `\n` line endings, UTF-16 as UTF-8. Binary data stays as it is.
-pub(crate) fn tidy(bytes: Vec<u8>) -> Vec<u8> {
-    if is_utf16(&bytes) {
-        return text::decode(&bytes).into_bytes();
+/// The text of a settings file.
+pub(crate) fn read_text(file: &Path) -> Result<String> {
+    // Reading a pipe or a device could block for ever.
+    let is_special = file.metadata().is_ok_and(|kind| !kind.is_file());
+    ensure!(!is_special, "it is not a regular file");
+    Ok(text::decode(&read(file)?))
+}
+
+/// Turns text that has a byte-order mark into plain UTF-8, and ends every line with LF. Other encodings
+/// keep their bytes, and binary data, which has a NUL byte, is not changed at all.
+pub(crate) fn normalize(mut bytes: Vec<u8>) -> Vec<u8> {
+    if let Some((encoding, _)) = Encoding::for_bom(&bytes) {
+        bytes = encoding.decode(&bytes).0.into_owned().into_bytes();
     }
-    if bytes.contains(&0) {
-        return bytes;
+    if !bytes.contains(&0) {
+        normalize_line_endings(&mut bytes);
     }
-    let mut bytes = bytes;
-    if bytes.starts_with(UTF8_BOM) {
-        bytes.drain(..UTF8_BOM.len());
-    }
-    end_lines_alike(&mut bytes);
     bytes
 }
 
-/// Whether a regular file can be used as it stands. It is never held in memory whole.
-pub(crate) fn is_tidy(path: &Path) -> io::Result<bool> {
+/// Whether a regular file has nothing to [`normalize`]. The file is never held in memory whole.
+pub(crate) fn is_normalized(path: &Path) -> io::Result<bool> {
     let mut reader = BufReader::with_capacity(1 << 16, File::open(path)?);
-    let start = reader.fill_buf()?;
-    if is_utf16(start) || start.starts_with(UTF8_BOM) {
+    if Encoding::for_bom(reader.fill_buf()?).is_some() {
         return Ok(false);
     }
     loop {
@@ -82,16 +82,12 @@ pub(crate) fn is_tidy(path: &Path) -> io::Result<bool> {
     }
 }
 
-fn is_utf16(bytes: &[u8]) -> bool {
-    matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn text_is_tidied_and_binary_data_is_not() {
+    fn text_is_normalized_and_binary_data_is_not() {
         let cases: [(&[u8], &[u8]); 5] = [
             (b"\xef\xbb\xbf1\r\n\r\n2\r\n", b"1\n\n2\n"),
             (b"1\r\r2", b"1\n\n2"),
@@ -99,8 +95,8 @@ mod tests {
             (b"\xa1\xa2\r\n", b"\xa1\xa2\n"),
             (b"\x01\0\r\n", b"\x01\0\r\n"),
         ];
-        for (saved, tidied) in cases {
-            assert_eq!(tidy(saved.into()), tidied);
+        for (saved, normalized) in cases {
+            assert_eq!(normalize(saved.into()), normalized);
         }
     }
 }

@@ -9,7 +9,7 @@ use indicatif::ProgressIterator;
 
 use super::overrides::Overrides;
 use super::stress::Solution;
-use crate::problem::{Case, Library, is_zip};
+use crate::problem::{Case, Loader, is_zip};
 use crate::run::answers;
 use crate::{process, text};
 
@@ -40,7 +40,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         !is_zip(place),
         "answers cannot be written into a zip: unpack it first"
     );
-    let mut problem = Library::new(None).problem(&args.problem, args.folder.as_deref())?;
+    let mut problem = Loader::new(None).problem(&args.problem, args.folder.as_deref())?;
     ensure!(
         problem.interactor.is_none(),
         "a solution to an interactive problem gives no answer to save"

@@ -7,7 +7,8 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 
 use super::overrides::Settings;
-use crate::problem::{Case, Library};
+use crate::check::PreparedCase;
+use crate::problem::{Case, Loader};
 use crate::process::Program;
 use crate::report::{self, Outcome};
 use crate::{Verdict, saved};
@@ -48,7 +49,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let mut problem = Library::new(None).settings(&args.problem, None)?;
+    let mut problem = Loader::new(None).settings(&args.problem, None)?;
     ensure!(
         problem.interactor.is_none(),
         "{} is interactive: it has no output to check",
@@ -70,18 +71,18 @@ pub fn run(args: Args) -> Result<ExitCode> {
             .map(PathBuf::from),
         ..own.cloned().unwrap_or_default()
     };
-    let test = problem.checker.prepare(&case)?;
+    let test = PreparedCase::new(&problem.checker, &case)?;
     let solution = args.cmd.as_deref().map(Program::shell);
-    let mut ruling = test.check(&saved::read(&args.output)?, solution.as_ref())?;
-    ruling.award(case.worth)?;
+    let mut result = test.check_output(&saved::read(&args.output)?, solution.as_ref())?;
+    result.scale_points(case.max_points)?;
 
-    let outcome = Outcome::new(&ruling, test.reference);
+    let outcome = Outcome::new(&result, test.reference);
     if let Some(file) = &args.report {
         report::save(file, |to| outcome.write_report(to, args.appes))?;
     }
     // The exit code is the verdict, whether or not anyone reads this.
     let _ = writeln!(io::stderr(), "{outcome}");
-    Ok(ExitCode::from(match ruling.grade.verdict {
+    Ok(ExitCode::from(match result.verdict {
         Verdict::Accepted => 0,
         Verdict::Partial => 7,
         Verdict::JudgeError => FAILURE,

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use crate::compare::{self, Race, Report};
-use crate::problem::{Library, Problem, limits};
+use crate::problem::{Loader, Problem, limits};
 use crate::process::{self, Program};
 use crate::report;
 use crate::run::solution::installed_solver;
@@ -56,7 +56,7 @@ pub(super) struct Options {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let race = args.options.prepare(!args.no_count)?;
-    let problem = Library::new(None).problem(&args.problem, args.folder.as_deref())?;
+    let problem = Loader::new(None).problem(&args.problem, args.folder.as_deref())?;
     problem.checker.require_found()?;
     let programs = [
         solution(&problem, args.base, "--base")?,

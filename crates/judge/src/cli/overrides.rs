@@ -5,8 +5,7 @@ use std::time::Duration;
 use clap::{Arg, ArgMatches, Command};
 use judge_rules::Setting;
 
-use crate::check::Checker;
-use crate::problem::{Problem, limits};
+use crate::problem::{Checker, Problem, limits};
 use crate::{CheckOptions, Puzzle};
 
 #[derive(clap::Args)]

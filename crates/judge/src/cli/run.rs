@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 
 use super::overrides::Overrides;
 use crate::parallel;
-use crate::problem::{self, Library, Problem};
+use crate::problem::{self, Loader, Problem};
 use crate::process::{self, Program};
 use crate::report::{self, Points, Table};
 use crate::run::solution::Choice;
@@ -96,7 +96,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
 impl Args {
     fn problems(&self) -> Result<Vec<Problem>> {
-        let library = Library::new(self.checkout.as_deref());
+        let library = Loader::new(self.checkout.as_deref());
         let mut problems = library.problems(self.problem.as_deref(), self.folder.as_deref())?;
         problem::pick_cases(&mut problems, &self.cases)?;
         for problem in &mut problems {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::overrides::Overrides;
-use crate::problem::{Library, Problem, limits};
+use crate::problem::{Loader, Problem, limits};
 use crate::process::{self, Program};
 use crate::run::timing;
 use crate::source::{Role, Source};
@@ -96,7 +96,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         !is_in_the_way,
         "--out {out} cannot be a folder: a file is in the way"
     );
-    let library = Library::new(None);
+    let library = Loader::new(None);
     let mut problem = library.settings(&args.problem, None)?;
     args.overrides.apply(&mut problem);
     problem.require_tools()?;

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::overrides::Overrides;
-use crate::problem::Library;
+use crate::problem::Loader;
 use crate::run::verify::verify;
 use crate::{parallel, process};
 
@@ -31,7 +31,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     process::require_support()?;
     let jobs = args.jobs.map_or_else(parallel::processors, Into::into);
     let mut all_agree = true;
-    for mut problem in Library::new(None).problems(Some(&args.package), None)? {
+    for mut problem in Loader::new(None).problems(Some(&args.package), None)? {
         args.overrides.apply(&mut problem);
         problem.require_tools()?;
         all_agree &= verify(&mut problem, jobs)?;

@@ -11,10 +11,10 @@ use super::count::{self, Count};
 use super::figure::medians;
 use super::tally::{Sample, Tally};
 use super::{Comparison, Pair};
-use crate::check::Test;
+use crate::check::{CheckResult, PreparedCase};
 use crate::problem::{Case, Problem};
 use crate::process::{Limits, Program, Run};
-use crate::{Grade, Verdict, parallel};
+use crate::{Verdict, parallel};
 
 /// Makes our solvers stop on counted work alone.
 const NO_CLOCK: &str = "PUZZLE_NO_CLOCK";
@@ -177,16 +177,17 @@ impl Track<'_> {
     }
 
     /// The sides take turns to go first.
-    fn run_pair(&self, test: &Test, round: usize) -> Result<Pair<Run>> {
+    fn run_pair(&self, test: &PreparedCase, round: usize) -> Result<Pair<Run>> {
         let run = |turn: usize| self.programs[(round + turn) % 2].run(test.input(), self.limits);
         let mut runs = [run(0)?, run(1)?];
         runs.rotate_left(round % 2);
         Ok(runs)
     }
 
-    fn grade(&self, test: &Test, runs: &Pair<Run>) -> Result<Pair<Grade>> {
+    fn grade(&self, test: &PreparedCase, runs: &Pair<Run>) -> Result<Pair<CheckResult>> {
         let grade = |side: usize| {
-            let grade = test.grade(&runs[side], &self.programs[side])?;
+            let mut grade = test.check_run(&runs[side], &self.programs[side])?;
+            grade.scale_points(test.case.max_points)?;
             ensure!(grade.verdict != Verdict::JudgeError, "{}", grade.message);
             Ok(grade)
         };
@@ -212,7 +213,7 @@ impl Track<'_> {
     }
 }
 
-fn is_right(grade: &Grade) -> bool {
+fn is_right(grade: &CheckResult) -> bool {
     matches!(grade.verdict, Verdict::Accepted | Verdict::Partial)
 }
 

@@ -1,20 +1,21 @@
-//! Checks a problem's settings, and makes the problem of them.
+//! Validates a problem's settings, and builds the problem from them.
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use judge_rules::{CheckOptions, Puzzle};
+use judge_runner::{Limits, Program};
 
+use super::case::Case;
+use super::checker::{self, Checker, Convention, External};
+use super::model::Problem;
 use super::settings::{CaseTable, CheckerKind, CheckerTable, Settings};
-use super::{Case, Problem};
-use crate::check::{Checker, Convention, Outside, Tokens};
-use crate::process::{Limits, Program};
 use crate::source::{Builder, Source, Tool};
-use crate::{CheckOptions, Puzzle};
 
 impl Settings {
-    /// The problem that was `asked` for, whose files are in `home`, with the cases that these settings list.
+    /// Builds the problem that the user `asked` for, whose files are in `home`. It has only the listed cases.
     pub(super) fn into_problem(self, asked: &str, home: &Path) -> Result<Problem> {
         let (name, puzzle) = self.identify(asked)?;
         ensure!(
@@ -37,9 +38,9 @@ impl Settings {
         problem.output_limit_grows = self.output_limit.is_none();
         problem.timing = self.timing.filter(|_| self.time_limit.is_none());
         if let Some(timing) = self.timing {
-            let is_sound = timing.factor >= 1.0 && (0.001..=86_400.0).contains(&timing.step);
+            let is_valid = timing.factor >= 1.0 && (0.001..=86_400.0).contains(&timing.step);
             let wanted = "a factor of 1 or more, and a step of 0.001 to 86400 seconds";
-            ensure!(is_sound, "timing takes {wanted}");
+            ensure!(is_valid, "timing takes {wanted}");
         }
         problem.command = (self.command).map(|line| Program::shell(&line).in_folder(home));
         problem.input_file = self.input_file.map(plain_name).transpose()?;
@@ -51,7 +52,7 @@ impl Settings {
         builder.languages = self.language;
         problem.builder = Arc::new(builder);
         if let Some(table) = self.interactor {
-            let interactor = table.into_outside(home, &problem.builder);
+            let interactor = table.into_external(home, &problem.builder);
             problem.interactor = Some(interactor.context("[interactor]")?);
             problem.checker = Checker::None;
         }
@@ -64,7 +65,7 @@ impl Settings {
             (problem.checker.tokens_for(case)).with_context(|| format!("case {}", case.name))?;
         }
         problem.solutions = self.solution;
-        (problem.solutions.iter_mut()).try_for_each(|solution| solution.settle(home))?;
+        (problem.solutions.iter_mut()).try_for_each(|solution| solution.resolve(home))?;
         Ok(problem)
     }
 
@@ -99,11 +100,11 @@ impl CheckerTable {
         let tokens = match self.kind {
             CheckerKind::Tokens => {
                 self.allow_only(&["tolerance", "ignore_case"])?;
-                Tokens::new(self.tolerance, self.ignore_case.unwrap_or(false))
+                checker::tokens(self.tolerance, self.ignore_case.unwrap_or(false))
             }
             CheckerKind::KattisDefault => {
                 self.allow_only(&["args"])?;
-                Tokens::kattis(&self.args)
+                checker::kattis_default(&self.args)
             }
             CheckerKind::BuiltIn => {
                 self.allow_only(&["name"])?;
@@ -113,12 +114,12 @@ impl CheckerTable {
                     options,
                 ));
             }
-            _ => return self.into_outside(home, builder).map(Checker::Outside),
+            _ => return self.into_external(home, builder).map(Checker::External),
         };
         tokens.map(Checker::Tokens)
     }
 
-    fn into_outside(self, home: &Path, builder: &Arc<Builder>) -> Result<Outside> {
+    fn into_external(self, home: &Path, builder: &Arc<Builder>) -> Result<External> {
         let (convention, seconds) = match self.kind {
             CheckerKind::Testlib => (Convention::Testlib, 10),
             CheckerKind::Kattis => (Convention::Kattis, 60),
@@ -133,8 +134,8 @@ impl CheckerTable {
             "time_limit",
             "memory_limit",
         ])?;
-        let is_sound = self.out_of.is_none_or(|it| it.is_finite() && it > 0.0);
-        ensure!(is_sound, "`out_of` must be a number above 0");
+        let is_valid = self.out_of.is_none_or(|it| it.is_finite() && it > 0.0);
+        ensure!(is_valid, "`out_of` must be a number above 0");
         let limits = Limits::new(
             self.time_limit.unwrap_or(Duration::from_secs(seconds)),
             self.memory_limit.unwrap_or(2048),
@@ -148,7 +149,7 @@ impl CheckerTable {
             }
             _ => bail!("it needs one of `command` and `source`"),
         };
-        Ok(Outside {
+        Ok(External {
             convention,
             tool,
             arguments: self.args,
@@ -190,7 +191,7 @@ impl CaseTable {
             checker_arguments: self.checker_args,
             files: self.files.map(|folder| home.join(folder)),
             group: self.group,
-            worth: self.points,
+            max_points: self.points,
         }
     }
 }

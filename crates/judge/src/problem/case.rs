@@ -5,22 +5,22 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use glob::{MatchOptions, Pattern};
 
-/// An input file, its answer file if it has one, and what sets it apart from the problem's other cases.
+/// An input file, its answer file if it has one, and the settings that apply to this case alone.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Case {
     pub name: String,
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
-    /// For the solution.
+    /// The solution's command-line arguments.
     pub arguments: Vec<String>,
-    /// In place of the checker's own.
+    /// These replace the checker's own arguments.
     pub checker_arguments: Option<Vec<String>>,
     /// A folder whose files the solution finds in its working folder.
     pub files: Option<PathBuf>,
-    /// Without it, the case's name tells its group.
+    /// If this is `None`, the group follows from the case's name.
     pub group: Option<String>,
-    /// The points for a right answer, in a problem that has points; infinite if there is no most.
-    pub worth: Option<f64>,
+    /// The points for a perfect answer, in a problem that has groups. They are infinite if there is no maximum.
+    pub max_points: Option<f64>,
 }
 
 impl Case {
@@ -33,7 +33,7 @@ impl Case {
         }
     }
 
-    /// Whether `pattern`, a name or a glob on the command line, picks this case or a folder that holds it.
+    /// Whether `pattern`, a name or a glob on the command line, selects this case or a folder that holds it.
     pub fn is_picked_by(&self, pattern: &str) -> bool {
         let pattern = pattern.trim_end_matches('/');
         let glob = Pattern::new(pattern).ok();
@@ -47,7 +47,7 @@ impl Case {
         names.any(matches) || self.group.as_deref() == Some(pattern)
     }
 
-    /// Reading a pipe or a device could take for ever.
+    /// Fails unless the files are regular ones, because reading a pipe or a device could block for ever.
     pub fn require_plain_files(&self) -> Result<()> {
         for file in self.answer.iter().chain([&self.input]) {
             let kind = file
@@ -59,7 +59,7 @@ impl Case {
     }
 }
 
-/// `a/b/c`, `a/b`, `a`.
+/// For `a/b/c`, this yields `a/b/c`, `a/b` and `a`.
 pub(super) fn self_and_folders(name: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(name), |name| Some(name.rsplit_once('/')?.0))
 }

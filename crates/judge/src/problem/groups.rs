@@ -5,20 +5,21 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
-use super::Case;
-use super::case::{is_within, self_and_folders};
-use super::settings::{Combine, GroupTable, Pass};
-use crate::check::POINTS_SLACK;
+use super::case::{Case, is_within, self_and_folders};
+use super::settings::{Aggregation, GroupTable, Pass};
+
+/// Points are sums of fractions, so they are compared with this tolerance.
+pub(crate) const POINTS_TOLERANCE: f64 = 1e-6;
 
 /// A tree of groups. The first is the whole problem.
 pub(crate) struct Groups(Vec<Group>);
 
 struct Group {
     table: GroupTable,
-    combine: Combine,
+    aggregation: Aggregation,
     /// In the order of the cases.
     members: Vec<Member>,
-    most: f64,
+    max_points: f64,
 }
 
 #[derive(PartialEq)]
@@ -27,7 +28,7 @@ enum Member {
     Group(usize),
 }
 
-/// How a case or a group did.
+/// Whether a case or a group passed, and the points that it earned.
 #[derive(Clone, Copy)]
 pub(crate) struct Earned {
     pub passed: bool,
@@ -39,16 +40,16 @@ pub(crate) struct Earned {
 pub(crate) struct Total {
     pub name: String,
     pub earned: Earned,
-    /// Infinite if there is no most.
-    pub most: f64,
+    /// This is infinite if there is no maximum.
+    pub max_points: f64,
 }
 
 type Results<'a> = HashMap<&'a str, Earned>;
 
 impl Groups {
-    /// Puts each case in its group, and sets its worth. `None` for a problem without points.
+    /// Puts each case in its group, and sets its maximum points. Returns `None` for a problem without points.
     pub(super) fn new(mut tables: Vec<GroupTable>, cases: &mut [Case]) -> Result<Option<Self>> {
-        if tables.is_empty() && cases.iter().all(|case| case.worth.is_none()) {
+        if tables.is_empty() && cases.iter().all(|case| case.max_points.is_none()) {
             return Ok(None);
         }
         if !tables.iter().any(|table| table.name.is_empty()) {
@@ -60,9 +61,9 @@ impl Groups {
         }
         let group = |table: GroupTable| Group {
             table,
-            combine: Combine::Sum,
+            aggregation: Aggregation::Sum,
             members: Vec::new(),
-            most: 0.0,
+            max_points: 0.0,
         };
         let mut groups = Self(tables.into_iter().map(group).collect());
         let owners: Vec<_> = cases.iter().map(|it| groups.place(it)).try_collect()?;
@@ -73,12 +74,13 @@ impl Groups {
                 .filter(|(_, it)| **it == index);
             let mut own = own.map(|(case, _)| case).collect_vec();
             let name = groups.0[index].table.name.clone();
-            (groups.settle(index, &mut own)).with_context(|| format!("the group `{name}`"))?;
+            (groups.apply_defaults(index, &mut own))
+                .with_context(|| format!("the group `{name}`"))?;
         }
-        let worths = cases
+        let maxima = cases
             .iter()
-            .map(|it| (&it.name[..], it.worth.unwrap_or(0.0)));
-        groups.find_most(0, &worths.collect())?;
+            .map(|it| (&it.name[..], it.max_points.unwrap_or(0.0)));
+        groups.find_maximum(0, &maxima.collect())?;
         Ok(Some(groups))
     }
 
@@ -86,8 +88,8 @@ impl Groups {
         self.0.iter().position(|group| group.table.name == name)
     }
 
-    /// The innermost group that `name` is below.
-    fn above(&self, name: &str) -> usize {
+    /// The innermost group that contains `name`.
+    fn parent_of(&self, name: &str) -> usize {
         let mut folders = self_and_folders(name).skip(1);
         folders.find_map(|name| self.index_of(name)).unwrap_or(0)
     }
@@ -106,7 +108,7 @@ impl Groups {
                 (self.index_of(name)).with_context(|| format!("no group `{name}`"))?
             }
             (None, Some(&index)) => index,
-            (None, None) => self.above(&case.name),
+            (None, None) => self.parent_of(&case.name),
         };
         let (mut index, mut member) = (owner, Member::Case(case.name.clone()));
         loop {
@@ -115,16 +117,19 @@ impl Groups {
             if index == 0 || is_known {
                 return Ok(owner);
             }
-            (index, member) = (self.above(&self.0[index].table.name), Member::Group(index));
+            (index, member) = (
+                self.parent_of(&self.0[index].table.name),
+                Member::Group(index),
+            );
         }
     }
 
-    /// Fills in what a group's table leaves open: how it adds up, and what its own cases are worth.
-    fn settle(&mut self, index: usize, cases: &mut [&mut Case]) -> Result<()> {
+    /// Fills in what a group's table leaves out: its aggregation, and the points of its own cases.
+    fn apply_defaults(&mut self, index: usize, cases: &mut [&mut Case]) -> Result<()> {
         let Group { table, members, .. } = &self.0[index];
         ensure!(
             self.index_of(&table.name) == Some(index),
-            "it is there twice"
+            "it is defined twice"
         );
         ensure!(!members.is_empty(), "it has no cases");
         for name in &table.requires {
@@ -133,61 +138,61 @@ impl Groups {
         }
         let stated = cases
             .iter()
-            .map(|case| case.worth)
+            .map(|case| case.max_points)
             .chain([table.case_points]);
         let mut stated = stated.flatten().peekable();
         let is_shared_out = stated.peek().is_none() && members.len() == cases.len();
-        let is_sound = stated.chain(table.points).all(|points| points >= 0.0);
-        ensure!(is_sound, "points must be a number from 0 up");
+        let is_valid = stated.chain(table.points).all(|points| points >= 0.0);
+        ensure!(is_valid, "points must be a number from 0 up");
 
         let is_subtask = is_shared_out && index > 0;
-        let usual = if is_subtask {
-            Combine::Min
+        let default = if is_subtask {
+            Aggregation::Min
         } else {
-            Combine::Sum
+            Aggregation::Sum
         };
-        let combine = table.scoring.unwrap_or(usual);
-        let share = match (table.points.filter(|_| is_shared_out), combine) {
-            (Some(points), Combine::Sum) => points / cases.len() as f64,
+        let aggregation = table.scoring.unwrap_or(default);
+        let share = match (table.points.filter(|_| is_shared_out), aggregation) {
+            (Some(points), Aggregation::Sum) => points / cases.len() as f64,
             (points, _) => points.unwrap_or(0.0),
         };
         for case in cases {
-            case.worth = case.worth.or(table.case_points).or(Some(share));
+            case.max_points = case.max_points.or(table.case_points).or(Some(share));
             case.group = Some(table.name.clone());
         }
-        self.0[index].combine = combine;
+        self.0[index].aggregation = aggregation;
         Ok(())
     }
 
-    fn find_most(&mut self, index: usize, worths: &HashMap<&str, f64>) -> Result<f64> {
+    fn find_maximum(&mut self, index: usize, maxima: &HashMap<&str, f64>) -> Result<f64> {
         let mut parts = Vec::new();
         for position in 0..self.0[index].members.len() {
             match self.0[index].members[position] {
-                Member::Case(ref name) => parts.push(worths[&name[..]]),
+                Member::Case(ref name) => parts.push(maxima[&name[..]]),
                 Member::Group(inner) => {
-                    let most = self.find_most(inner, worths)?;
-                    parts.extend((!self.0[inner].table.ignored).then_some(most));
+                    let max = self.find_maximum(inner, maxima)?;
+                    parts.extend((!self.0[inner].table.ignored).then_some(max));
                 }
             }
         }
         let group = &mut self.0[index];
-        let (reach, stated) = (group.combine.of(&parts), group.table.points);
+        let (reachable, stated) = (group.aggregation.of(&parts), group.table.points);
         let (name, stated) = (&group.table.name, stated.unwrap_or(f64::INFINITY));
         ensure!(
-            reach.is_infinite() || reach <= stated + POINTS_SLACK,
-            "the group `{name}` has {stated} points, but its parts come to {reach}"
+            reachable.is_infinite() || reachable <= stated + POINTS_TOLERANCE,
+            "the group `{name}` has {stated} points, but its parts come to {reachable}"
         );
-        group.most = reach.min(stated);
-        Ok(group.most)
+        group.max_points = reachable.min(stated);
+        Ok(group.max_points)
     }
 
-    /// The totals of the groups whose cases all have results, by the cases' names. The whole comes first.
+    /// The total of each group whose cases all have `results`. The whole problem's comes first.
     pub fn totals(&self, results: &Results) -> Vec<Total> {
         let total = |(index, group): (usize, &Group)| {
             Some(Total {
                 name: group.table.name.clone(),
                 earned: self.earned(index, results)?,
-                most: group.most,
+                max_points: group.max_points,
             })
         };
         self.0.iter().enumerate().filter_map(total).collect()
@@ -216,38 +221,35 @@ impl Groups {
             Pass::All => parts.iter().all(|part| part.passed),
         };
         for name in &table.requires {
-            passed &= self.is_all_right(self.index_of(name)?, results, &mut HashSet::new())?;
+            passed &= self.all_passed(self.index_of(name)?, results, &mut HashSet::new())?;
         }
         let points = parts.iter().map(|part| part.points).collect_vec();
-        let points = self.0[index].combine.of(if passed { &points } else { &[] });
+        let points = self.0[index]
+            .aggregation
+            .of(if passed { &points } else { &[] });
         Some(Earned { passed, points })
     }
 
-    /// Whether every case passed, in this group and in those that it requires in its turn.
-    fn is_all_right(
-        &self,
-        at: usize,
-        results: &Results,
-        seen: &mut HashSet<usize>,
-    ) -> Option<bool> {
-        let mut is_right = true;
+    /// Whether every case passed, in this group and in those that it requires, directly or not.
+    fn all_passed(&self, at: usize, results: &Results, seen: &mut HashSet<usize>) -> Option<bool> {
+        let mut passed = true;
         if seen.insert(at) {
             for member in &self.0[at].members {
-                is_right &= match member {
+                passed &= match member {
                     Member::Case(name) => results.get(&name[..])?.passed,
-                    Member::Group(inner) => self.is_all_right(*inner, results, seen)?,
+                    Member::Group(inner) => self.all_passed(*inner, results, seen)?,
                 };
             }
             for name in &self.0[at].table.requires {
-                is_right &= self.is_all_right(self.index_of(name)?, results, seen)?;
+                passed &= self.all_passed(self.index_of(name)?, results, seen)?;
             }
         }
-        Some(is_right)
+        Some(passed)
     }
 }
 
-impl Combine {
-    /// Nothing comes to 0.
+impl Aggregation {
+    /// The aggregate of no parts is 0.
     fn of(self, parts: &[f64]) -> f64 {
         let step = match self {
             Self::Min => f64::min,

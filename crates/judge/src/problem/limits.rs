@@ -1,4 +1,4 @@
-//! Limits as people write them, on the command line and in files.
+//! Parses and validates limits, on the command line and in files.
 
 use std::time::Duration;
 

@@ -1,14 +1,14 @@
-//! A problem as it is written down. These are the keys of `problem.toml`, and every other format is read
-//! into them, so that file can say all that a package can.
+//! The keys of `problem.toml`. Every package format is read into them too, so `problem.toml` can express
+//! whatever a package can.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use judge_rules::CheckOptions;
 use serde::{Deserialize, de};
 
 use super::limits::{size_limit, time_limit};
 use super::solution::Solution;
-use crate::CheckOptions;
 use crate::source::{Builder, Languages};
 
 /// Paths are relative to the problem's folder.
@@ -40,12 +40,12 @@ pub(super) struct Settings {
     /// The keys that built-in puzzles declare.
     #[serde(skip)]
     pub options: CheckOptions,
-    /// Why a package's cases cannot be used yet. The rest of it can.
+    /// Why a package's cases cannot be used yet. Its other settings still apply to cases from elsewhere.
     #[serde(skip)]
     pub missing_cases: Option<String>,
 }
 
-/// How a time limit follows from the time of the problem's own solutions.
+/// How a time limit is derived from the times of the problem's own solutions.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Timing {
@@ -85,7 +85,7 @@ pub(super) enum CheckerKind {
     BuiltIn,
 }
 
-/// Cases that earn points together. `a/b` is part of `a`, and the group without a name is the whole.
+/// Cases that earn points together. `a/b` is part of `a`, and the unnamed group is the whole problem.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct GroupTable {
@@ -96,27 +96,27 @@ pub(super) struct GroupTable {
     pub case_points: Option<f64>,
     /// What a case earns when it fails.
     pub failed_points: f64,
-    pub scoring: Option<Combine>,
+    pub scoring: Option<Aggregation>,
     pub pass: Pass,
-    /// Whether what follows its first failure is left out.
+    /// Whether the members after its first failure earn nothing.
     pub stop_at_failure: bool,
-    /// Whether it is left out of the group above it.
+    /// Whether its parent group leaves it out.
     pub ignored: bool,
-    /// Groups whose cases must all be right, for this one to earn anything.
+    /// Groups whose cases must all pass for this one to earn anything.
     pub requires: Vec<String>,
 }
 
-/// How a group's points follow from its members'.
+/// How a group's points are computed from its members' points.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Combine {
+pub(super) enum Aggregation {
     Sum,
     Min,
     Max,
     Average,
 }
 
-/// Which members must pass for a group to pass. One that does not pass earns nothing.
+/// Which members must pass for a group to pass. A group that does not pass earns nothing.
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum Pass {
@@ -163,7 +163,17 @@ impl Settings {
         (self.interactor.as_ref()).is_some_and(|it| it.kind == CheckerKind::Kattis)
     }
 
-    /// These settings, and the package's where these say nothing.
+    /// The error message for a package that lists cases and does not hold their files.
+    pub fn not_generated(&self, home: &Path, advice: &str) -> Option<String> {
+        let files = self.case.iter();
+        let mut files = files.flat_map(|case| [&case.input].into_iter().chain(&case.answer));
+        let missing = files.find(|file| !home.join(file).exists())?.display();
+        Some(format!(
+            "its cases are not generated yet ({missing} is missing): {advice}"
+        ))
+    }
+
+    /// These settings, with the package's value for each key that they leave out.
     pub fn over(self, mut package: Self) -> Self {
         fn either<T>(own: Vec<T>, other: Vec<T>) -> Vec<T> {
             if own.is_empty() { other } else { own }
@@ -172,7 +182,7 @@ impl Settings {
         if self.interactor.is_some() || self.checker.is_some() && package.interactor.is_none() {
             (package.case.iter_mut()).for_each(|case| case.checker_args = None);
         }
-        // A Kattis interactor has the last word.
+        // A Kattis interactor decides the verdict alone.
         if self.has_kattis_interactor() {
             package.checker = None;
         }

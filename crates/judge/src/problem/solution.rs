@@ -1,13 +1,12 @@
-//! A problem's own solutions, and what each is meant to get.
+//! A problem's own solutions, and the verdicts that each is expected to get.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use judge_rules::Verdict::{self, *};
 use serde::{Deserialize, Deserializer, de};
 
-use super::Case;
-use super::case::is_within;
-use crate::Verdict::{self, *};
+use super::case::{Case, is_within};
 use crate::source::Source;
 
 #[derive(Default, Deserialize)]
@@ -20,7 +19,7 @@ pub(crate) struct Solution {
     pub(super) with: Vec<PathBuf>,
     pub(super) language: Option<String>,
     pub(super) entry: Option<String>,
-    /// Short for an expectation of this verdict on some case, and of none other but `AC`.
+    /// This is short for: this verdict on some case, and `AC` on all the others.
     #[serde(default, deserialize_with = "verdict")]
     pub(super) verdict: Option<Verdict>,
     /// All must hold. A solution without any is not run.
@@ -31,9 +30,9 @@ pub(crate) struct Solution {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Expectation {
-    /// Patterns of the cases or groups that it is about; all, if this is empty.
+    /// Patterns of the cases or groups that it applies to. If this is empty, it applies to all.
     pub cases: Vec<String>,
-    /// Every case gets one of these; any but `JE`, if this is empty.
+    /// Every case gets one of these. If this is empty, any verdict but `JE` is permitted.
     #[serde(deserialize_with = "verdicts")]
     pub permitted: Vec<Verdict>,
     /// Some case gets one of these, unless this is empty.
@@ -41,13 +40,13 @@ pub(crate) struct Expectation {
     pub required: Vec<Verdict>,
     /// Whether judging ends at the first required verdict, as it does in a contest.
     pub stop_when_met: bool,
-    /// The least and the most points.
+    /// The minimum and the maximum points.
     pub points: Option<[f64; 2]>,
     /// Whether it passes as a whole, with less than full points.
     pub partial: bool,
-    /// Words that the checker says of some case.
+    /// Text that the checker's message must contain on some case.
     pub message: Option<String>,
-    /// Whether these cases' times go into a time limit that is worked out.
+    /// Whether these cases' times count towards a derived time limit.
     pub timed: bool,
 }
 
@@ -61,8 +60,8 @@ impl Solution {
         }
     }
 
-    /// Spells out what was left short, and finds the files in `home`.
-    pub(super) fn settle(&mut self, home: &Path) -> Result<()> {
+    /// Expands the short forms, and resolves the paths against `home`.
+    pub(super) fn resolve(&mut self, home: &Path) -> Result<()> {
         if self.name.is_empty() {
             self.name = self.source.to_string_lossy().into();
         }
@@ -75,8 +74,8 @@ impl Solution {
             expectation
         }));
         let mut ranges = self.expect.iter().filter_map(|it| it.points);
-        let is_sound = ranges.all(|[least, most]| least <= most);
-        ensure!(is_sound, "{}: points are [least, most]", self.name);
+        let is_valid = ranges.all(|[min, max]| min <= max);
+        ensure!(is_valid, "{}: points are [minimum, maximum]", self.name);
         Ok(())
     }
 }
@@ -90,7 +89,7 @@ impl Expectation {
         RuntimeError,
     ];
 
-    /// `AC` is permitted too.
+    /// An expectation on all cases. `AC` is always permitted.
     pub(super) fn of(permitted: &[Verdict], required: &[Verdict]) -> Self {
         Self {
             permitted: [&[Accepted], permitted].concat(),

@@ -6,7 +6,7 @@ use std::io::Read;
 use itertools::Itertools;
 
 use super::one_line;
-use crate::check::Test;
+use crate::check::{PreparedCase, as_compared};
 use crate::process::{Input, Run};
 use crate::text;
 
@@ -18,7 +18,7 @@ const CONTEXT: usize = 3;
 const WIDTH: usize = 100;
 const INPUT_BYTES: u64 = 1 << 20;
 
-pub(crate) fn explain(test: &Test, run: &Run, is_interactive: bool) -> String {
+pub(crate) fn explain(test: &PreparedCase, run: &Run, is_interactive: bool) -> String {
     let mut input = Vec::new();
     match test.input() {
         Input::File(file) => {
@@ -34,7 +34,7 @@ pub(crate) fn explain(test: &Test, run: &Run, is_interactive: bool) -> String {
     let mut parts = vec![section(&title, start(&input))];
 
     let (tokens, answer) = (test.tokens(), &test.answer[..]);
-    let output = tokens.prepare(&run.stdout);
+    let output = as_compared(tokens, &run.stdout);
     let difference = tokens
         .difference(&output, answer)
         .filter(|_| !answer.is_empty());

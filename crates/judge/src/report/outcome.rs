@@ -1,4 +1,4 @@
-//! A ruling in the words of a testlib checker, for the runners that call `judge check` as one.
+//! A check result in the words of a testlib checker, for the runners that call `judge check` as one.
 
 use std::fmt;
 use std::io::{self, Write};
@@ -9,7 +9,7 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 
 use super::{one_line, rounded};
 use crate::Verdict;
-use crate::check::Ruling;
+use crate::check::CheckResult;
 
 /// What a partly right answer earns of 1, where its checker gives no number.
 const PARTIAL_SHARE: f64 = 0.5;
@@ -21,17 +21,17 @@ pub(crate) struct Outcome {
 }
 
 impl Outcome {
-    pub fn new(Ruling { grade, mark, .. }: &Ruling, reference: Option<u64>) -> Self {
+    pub fn new(result: &CheckResult, reference: Option<u64>) -> Self {
         let parts = [
-            Some(one_line(&grade.message)).filter(|message| !message.is_empty()),
-            grade.score.map(|score| format!("score {score}")),
+            Some(one_line(&result.message)).filter(|message| !message.is_empty()),
+            result.score.map(|score| format!("score {score}")),
             reference.map(|score| format!("reference {score}")),
         ];
-        let points = mark.map_or(PARTIAL_SHARE, |mark| rounded(mark.points));
-        let message = format!("{} {}", grade.verdict, parts.iter().flatten().format("; "));
+        let points = (result.points).map_or(PARTIAL_SHARE, |points| rounded(points.earned));
+        let message = format!("{} {}", result.verdict, parts.iter().flatten().format("; "));
         Self {
-            verdict: grade.verdict,
-            points: (grade.verdict == Verdict::Partial).then_some(points),
+            verdict: result.verdict,
+            points: (result.verdict == Verdict::Partial).then_some(points),
             message: message.trim_end().into(),
         }
     }

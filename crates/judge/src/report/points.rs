@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::check::{Mark, POINTS_SLACK};
-use crate::problem::{Earned, Problem, Total};
+use crate::check::CasePoints;
+use crate::problem::{Earned, POINTS_TOLERANCE, Problem, Total};
 use crate::run::CaseReport;
 
 pub(crate) struct Points {
@@ -18,7 +18,7 @@ impl Points {
     pub fn add_up(problem: &Problem, reports: &mut [CaseReport]) -> Option<Self> {
         let earned = |report: &CaseReport| Earned {
             passed: report.is_right(),
-            points: report.mark.map_or(0.0, |mark| mark.points),
+            points: report.points.map_or(0.0, |points| points.earned),
         };
         let totals = match &problem.groups {
             Some(groups) => groups.totals(
@@ -28,15 +28,15 @@ impl Points {
                     .collect(),
             ),
             None => {
-                let scales = reports.iter().filter_map(|it| Some(it.mark?.out_of));
+                let scales = reports.iter().filter_map(|it| Some(it.points?.max));
                 let out_of = scales.reduce(|a, b| a.filter(|_| a == b))?;
-                for report in reports.iter_mut().filter(|it| it.mark.is_none()) {
+                for report in reports.iter_mut().filter(|it| it.points.is_none()) {
                     let points = if report.is_accepted() {
                         out_of
                     } else {
                         Some(0.0)
                     };
-                    report.mark = points.map(|points| Mark { points, out_of });
+                    report.points = points.map(|earned| CasePoints::new(earned, out_of));
                 }
                 let earned = Earned {
                     passed: reports.iter().all(CaseReport::is_right),
@@ -46,12 +46,12 @@ impl Points {
                 let whole = Total {
                     name: String::new(),
                     earned,
-                    most,
+                    max_points: most,
                 };
                 Vec::from_iter((reports.len() == problem.cases.len()).then_some(whole))
             }
         };
-        let is_too_much = |it: &&Total| it.earned.points > it.most + POINTS_SLACK;
+        let is_too_much = |it: &&Total| it.earned.points > it.max_points + POINTS_TOLERANCE;
         if let Some(total) = totals.iter().rfind(is_too_much) {
             let (name, points) = (&problem.name, describe(total));
             let place = [name, &total.name].map(String::as_str).join("/");
@@ -88,7 +88,7 @@ pub(crate) fn rounded(points: f64) -> f64 {
 }
 
 fn describe(total: &Total) -> String {
-    out_of(total.earned.points, Some(total.most))
+    out_of(total.earned.points, Some(total.max_points))
 }
 
 pub(super) fn out_of(points: f64, most: Option<f64>) -> String {
@@ -109,13 +109,13 @@ pub(super) fn to_json(all: &[Points]) -> Value {
     };
     let groups = all.iter().flat_map(|points| {
         points.groups().map(|total| {
-            let (earned, most) = (rounded(total.earned.points), rounded(total.most));
+            let (earned, most) = (rounded(total.earned.points), rounded(total.max_points));
             json!({"problem": points.problem, "name": total.name, "points": earned, "max_points": most})
         })
     });
     json!({
         "points": sum(|total| total.earned.points),
-        "max_points": sum(|total| total.most),
+        "max_points": sum(|total| total.max_points),
         "groups": Vec::from_iter(groups),
     })
 }

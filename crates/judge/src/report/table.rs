@@ -8,8 +8,7 @@ use itertools::Itertools;
 
 use super::{Points, one_line, points};
 use crate::Verdict;
-use crate::check::Checker;
-use crate::problem::Problem;
+use crate::problem::{Checker, Problem};
 use crate::process::{Limits, Program};
 use crate::run::CaseReport;
 
@@ -83,15 +82,15 @@ impl Table {
             megabytes(case),
             score(case.score),
             score(case.reference),
-            case.mark
-                .map(|it| points::rounded(it.points).to_string())
+            case.points
+                .map(|it| points::rounded(it.earned).to_string())
                 .unwrap_or_default(),
         ];
         self.progress.inc(1);
         // Whether a checker gives points is not known until it does, so they may have no column.
         let mut message = one_line(&case.message);
-        if let (Some(mark), false) = (case.mark, self.has_points) {
-            message = format!("{}; {message}", points::out_of(mark.points, mark.out_of));
+        if let (Some(points), false) = (case.points, self.has_points) {
+            message = format!("{}; {message}", points::out_of(points.earned, points.max));
         }
         self.print(&self.line(&one_line(&case.name), &verdict, figures, &message))?;
         (case.explanation.lines()).try_for_each(|line| self.print(&format!("    {line}")))

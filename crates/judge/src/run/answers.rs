@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::check::Checker;
-use crate::problem::{Case, Problem};
+use crate::check::PreparedCase;
+use crate::problem::{Case, Checker, Problem};
 use crate::process::{Limits, Program, Run};
 
 /// For programs that are not on trial: a generator, or a model solution, which may be brute force.
@@ -32,7 +32,7 @@ impl Problem {
         } else {
             &self.checker
         };
-        let mut test = checker.prepare(&case)?;
+        let mut test = PreparedCase::new(checker, &case)?;
         let model = model.clone().args(&case.arguments);
         let (run, unwritten) =
             Run::settled(|| self.files(&case).run(&model, test.input(), limits))?;
@@ -40,13 +40,8 @@ impl Problem {
             bail!(why);
         }
         test.answer.clone_from(&run.stdout);
-        let grade = test.rule(&run, &model)?.grade;
-        ensure!(
-            grade.is_accepted() || grade.verdict == crate::Verdict::Partial,
-            "{} {}",
-            grade.verdict,
-            grade.message
-        );
+        let result = test.check_run(&run, &model)?;
+        ensure!(result.is_valid(), "{} {}", result.verdict, result.message);
         Ok(run.stdout)
     }
 }

@@ -3,25 +3,25 @@
 use anyhow::{Result, anyhow};
 
 use super::files::Files;
-use crate::check::{Convention, Outside, Ruling, Test};
+use crate::check::{CheckResult, PreparedCase};
+use crate::problem::{Convention, External};
 use crate::process::{self, Dialogue, Limits, Program, Run};
-use crate::{Grade, Verdict};
 
 const DEADLOCK: &str = "deadlock: both sides wait; does the solution flush its output?";
 
-/// The solution's run, whose `stdout` is the transcript, and the ruling.
+/// The solution's run, whose `stdout` is the transcript, and the result.
 pub(super) fn interact(
-    interactor: &Outside,
-    test: &Test,
+    interactor: &External,
+    test: &PreparedCase,
     (solution, files): (&Program, Files),
     limits: Limits,
-) -> Result<(Run, Ruling)> {
-    let (run, ruling) = Run::settled(|| {
+) -> Result<(Run, CheckResult)> {
+    let (run, result) = Run::settled(|| {
         let scratch = process::scratch_folder()?;
-        let partner = interactor.call(scratch.path(), test, b"")?;
+        let partner = test.interactor_command(interactor, scratch.path())?;
         let opinion = |run: &Run| {
-            let ruling = interactor.ruling(run, scratch.path(), b"");
-            ruling.map_err(|why| {
+            let result = interactor.result(run, scratch.path(), b"");
+            result.map_err(|why| {
                 anyhow!(format!("{why:#}").replacen("the checker", "the interactor", 1))
             })
         };
@@ -29,31 +29,31 @@ pub(super) fn interact(
         let dialogue = files.with_folder(solution, |solution, _| {
             Ok(solution.talk_to(limits, (&partner, interactor.limits), goes_on)?)
         })?;
-        let ruling = blame(&dialogue, opinion(&dialogue.partner)).and_then(|ruling| {
+        let result = blame(&dialogue, opinion(&dialogue.partner)).and_then(|result| {
             match interactor.convention {
                 // What a testlib interactor has written to its output file is for the checker.
-                Convention::Testlib if ruling.grade.is_accepted() && test.has_checker() => {
-                    test.check(&Outside::output_in(scratch.path())?, Some(solution))
+                Convention::Testlib if result.is_accepted() && test.has_checker() => {
+                    test.check_output(&External::output_in(scratch.path())?, Some(solution))
                 }
-                _ => Ok(ruling),
+                _ => Ok(result),
             }
         });
-        anyhow::Ok((dialogue.run, ruling))
+        anyhow::Ok((dialogue.run, result))
     })?;
-    Ok((run, ruling?))
+    Ok((run, result?))
 }
 
-fn is_rejection(ruling: &Ruling) -> bool {
-    !matches!(ruling.grade.verdict, Verdict::Accepted | Verdict::Partial)
+fn is_rejection(result: &CheckResult) -> bool {
+    !result.is_valid()
 }
 
 /// The first fault counts, since the other side's may be a mere reaction to it.
-fn blame(dialogue: &Dialogue, opinion: Result<Ruling>) -> Result<Ruling> {
+fn blame(dialogue: &Dialogue, opinion: Result<CheckResult>) -> Result<CheckResult> {
     let objects = opinion.as_ref().map_or(true, is_rejection);
     match dialogue.run.failure() {
         _ if objects && dialogue.partner_ended_unprompted => opinion,
-        Some((verdict, _)) if dialogue.is_deadlock => Ok(Grade::new(verdict, DEADLOCK).into()),
-        Some((verdict, why)) => Ok(Grade::new(verdict, why).into()),
+        Some((verdict, _)) if dialogue.is_deadlock => Ok(CheckResult::new(verdict, DEADLOCK)),
+        Some((verdict, why)) => Ok(CheckResult::new(verdict, why)),
         None => opinion,
     }
 }

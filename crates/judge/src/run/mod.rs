@@ -15,11 +15,11 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use self::files::Files;
-use crate::check::{Mark, Ruling, Test};
+use crate::Verdict;
+use crate::check::{CasePoints, CheckResult, PreparedCase};
 use crate::problem::{Case, Problem};
 use crate::process::{Input, Limits, Program, Run};
 use crate::report::explain;
-use crate::{Grade, Verdict};
 
 /// How a solution did on one case. This is also a case of the JSON report.
 #[derive(Clone, Debug, Serialize)]
@@ -35,12 +35,8 @@ pub(crate) struct CaseReport {
     /// The score of the case's answer file.
     #[serde(skip)]
     pub reference: Option<u64>,
-    #[serde(
-        rename = "points",
-        serialize_with = "points",
-        skip_serializing_if = "Option::is_none"
-    )]
-    pub mark: Option<Mark>,
+    #[serde(serialize_with = "points", skip_serializing_if = "Option::is_none")]
+    pub points: Option<CasePoints>,
     pub message: String,
     /// The checker's message in full, if that is longer.
     #[serde(skip)]
@@ -54,8 +50,9 @@ fn verdict_code<S: serde::Serializer>(verdict: &Verdict, to: S) -> Result<S::Ok,
     to.serialize_str(verdict.code())
 }
 
-fn points<S: serde::Serializer>(mark: &Option<Mark>, to: S) -> Result<S::Ok, S::Error> {
-    mark.map(|mark| crate::report::rounded(mark.points))
+fn points<S: serde::Serializer>(points: &Option<CasePoints>, to: S) -> Result<S::Ok, S::Error> {
+    points
+        .map(|points| crate::report::rounded(points.earned))
         .serialize(to)
 }
 
@@ -81,10 +78,8 @@ impl Problem {
             memory_kb: 0,
             score: None,
             reference: None,
-            mark: case.worth.map(|most| Mark {
-                points: 0.0,
-                out_of: most.is_finite().then_some(most),
-            }),
+            points: (case.max_points)
+                .map(|max| CasePoints::new(0.0, max.is_finite().then_some(max))),
             message: String::new(),
             feedback: None,
             explanation: String::new(),
@@ -96,28 +91,28 @@ impl Problem {
     }
 
     /// Reads a case's files. An error means that the test is at fault.
-    pub fn prepare<'a>(&'a self, case: &'a Case) -> Result<Test<'a>> {
+    pub fn prepare<'a>(&'a self, case: &'a Case) -> Result<PreparedCase<'a>> {
         case.require_plain_files()?;
-        self.checker.prepare(case)
+        PreparedCase::new(&self.checker, case)
     }
 
     /// Runs the solution in the way that the problem asks for, and has the result checked.
     pub fn attempt(
         &self,
-        test: &Test,
+        test: &PreparedCase,
         solution: &Program,
         limits: Limits,
-    ) -> Result<(Run, Ruling)> {
+    ) -> Result<(Run, CheckResult)> {
         let files = self.files(test.case);
         if let Some(interactor) = &self.interactor {
             return interact::interact(interactor, test, (solution, files), limits);
         }
         let (run, unwritten) = Run::settled(|| files.run(solution, test.input(), limits))?;
-        let ruling = match unwritten.filter(|_| run.failure().is_none()) {
-            Some(why) => Grade::new(Verdict::WrongAnswer, why).into(),
-            None => test.rule(&run, solution)?,
+        let result = match unwritten.filter(|_| run.failure().is_none()) {
+            Some(why) => CheckResult::new(Verdict::WrongAnswer, why),
+            None => test.check_run(&run, solution)?,
         };
-        Ok((run, ruling))
+        Ok((run, result))
     }
 
     fn files<'a>(&'a self, case: &'a Case) -> Files<'a> {
@@ -138,20 +133,15 @@ impl Problem {
         let test = self.prepare(case)?;
         report.reference = test.reference;
         let solution = solution.clone().args(&case.arguments);
-        let (run, mut ruling) = self.attempt(&test, &solution, self.limits_for(case))?;
+        let (run, mut result) = self.attempt(&test, &solution, self.limits_for(case))?;
         report.record(&run);
-        ruling.award(case.worth)?;
-        let Ruling {
-            grade,
-            mark,
-            feedback,
-        } = ruling;
-        (report.verdict, report.score) = (grade.verdict, grade.score);
-        (report.mark, report.feedback) = (mark, feedback);
+        result.scale_points(case.max_points)?;
+        (report.verdict, report.score) = (result.verdict, result.score);
+        (report.points, report.feedback) = (result.points, result.feedback);
         if explains && !report.is_accepted() {
             report.explanation = explain(&test, &run, self.interactor.is_some());
         }
-        let parts = [Some(grade.message), run.repeat_note()];
+        let parts = [Some(result.message), run.repeat_note()];
         report.message = parts
             .iter()
             .flatten()

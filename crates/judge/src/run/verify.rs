@@ -7,8 +7,7 @@ use itertools::Itertools;
 
 use super::CaseReport;
 use super::timing::{self, Entrant};
-use crate::check::POINTS_SLACK;
-use crate::problem::{Case, Expectation, Problem, Solution};
+use crate::problem::{Case, Expectation, POINTS_TOLERANCE, Problem, Solution};
 use crate::report::{Points, one_line, rounded};
 use crate::source::Unavailable;
 use crate::{Verdict, parallel};
@@ -196,7 +195,7 @@ impl Expectation {
         };
         let totals = totals.filter(|total| is_own(&total.name)).collect_vec();
         if let Some([least, most]) = self.points {
-            let range = least - POINTS_SLACK..=most + POINTS_SLACK;
+            let range = least - POINTS_TOLERANCE..=most + POINTS_TOLERANCE;
             if totals.is_empty() || totals.iter().any(|it| !range.contains(&it.earned.points)) {
                 let range = [least, most].map(rounded).into_iter().dedup().join(" to ");
                 return Some(
@@ -208,7 +207,7 @@ impl Expectation {
         }
         let is_partial = totals
             .iter()
-            .any(|it| it.earned.passed && it.earned.points < it.most - POINTS_SLACK);
+            .any(|it| it.earned.passed && it.earned.points < it.max_points - POINTS_TOLERANCE);
         (self.partial && !is_partial).then(|| "a pass with part of the points".into())
     }
 }

@@ -4,8 +4,7 @@ use anyhow::{Context, Error, Result, ensure};
 use judge_rules::{Difficulty, Generator};
 
 use crate::Puzzle;
-use crate::check::Checker;
-use crate::problem::Problem;
+use crate::problem::{Checker, Problem};
 use crate::process::{Limits, Program};
 use crate::run::output_of;
 

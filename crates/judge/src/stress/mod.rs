@@ -14,8 +14,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
 
 use self::maker::puzzle_of;
-use crate::check::Checker;
-use crate::problem::{Case, Problem};
+use crate::problem::{Case, Checker, Problem};
 use crate::process::{self, Program};
 use crate::run::{CaseReport, answers};
 use crate::{Puzzle, Verdict, saved, text};
@@ -101,7 +100,7 @@ impl Hunt {
             (Checker::Tokens(_), false, _) => {
                 bail!("give --ref COMMAND, for answers to compare with")
             }
-            (Checker::Outside(_), false, false) => {
+            (Checker::External(_), false, false) => {
                 crate::warning::warn("without --ref, the checker sees an empty answer")
             }
             _ => {}

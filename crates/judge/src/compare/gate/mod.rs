@@ -18,7 +18,7 @@ use self::revision::Revision;
 use self::tree::{Binary, Compiler, Tree};
 use super::{Comparison, Figure, Metric, Pair, Race, Report};
 use crate::parallel;
-use crate::problem::{Library, Problem};
+use crate::problem::{Loader, Problem};
 use crate::process::{self, Program};
 use crate::report::one_line;
 
@@ -80,7 +80,7 @@ pub(crate) fn run(
 
 /// The problems that the working tree solves, each with its fixed cases.
 fn problems(wanted: &[PathBuf], plan: &Plan, now: &Tree) -> Result<Vec<Problem>> {
-    let mut problems = Library::new(Some(&now.root)).problems(None, None)?;
+    let mut problems = Loader::new(Some(&now.root)).problems(None, None)?;
     plan.pick_cases(&mut problems)?;
     for wanted in wanted {
         ensure!(

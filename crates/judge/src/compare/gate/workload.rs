@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use crate::compare::{Comparison, Pair, Race};
-use crate::problem::Library;
+use crate::problem::Loader;
 use crate::process::{self, Limits, Program};
 use crate::run::output_of;
 
@@ -37,7 +37,7 @@ impl Workload {
         let folder = process::scratch_folder()?;
         fs::write(folder.path().join("workload.in"), &input)?;
         fs::write(folder.path().join("workload.ans"), answer)?;
-        let mut problem = Library::new(None).problem(folder.path(), None)?;
+        let mut problem = Loader::new(None).problem(folder.path(), None)?;
         problem.name = self.name();
         race.run(&problem, programs)
     }

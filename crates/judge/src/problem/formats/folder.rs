@@ -1,4 +1,4 @@
-//! Finds the cases in a plain folder, as people keep them.
+//! Finds the cases in a plain folder, whichever way they are named.
 
 use std::cmp::Ordering;
 use std::collections::HashSet;
@@ -8,14 +8,15 @@ use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use super::naming::{self, Listings, Look};
-use crate::problem::Case;
+use super::detect;
+use super::naming::{self, InputKind, Listings};
+use crate::problem::case::Case;
 use crate::warning::warn;
 
 /// More warnings than this are only counted.
 const WARNINGS_SHOWN: usize = 10;
 const TOOLS: [&str; 3] = ["check", "checker", "interactor"];
-/// Those of programming.in.th, CMS, DMOJ, Hydro, UOJ and DOMjudge.
+/// The settings files of programming.in.th, CMS, DMOJ, Hydro, UOJ and DOMjudge.
 const FOREIGN_SETTINGS: [&str; 6] = [
     "manifest.yaml",
     "task.yaml",
@@ -26,11 +27,11 @@ const FOREIGN_SETTINGS: [&str; 6] = [
 ];
 
 /// The cases in `folder`, which may also be a single input. Having none is an error.
-pub(crate) fn find(folder: &Path) -> Result<Vec<Case>> {
+pub(super) fn find(folder: &Path) -> Result<Vec<Case>> {
     let shown = folder.display();
     let kind = (folder.metadata()).with_context(|| format!("cannot read {shown}"))?;
     if !kind.is_dir() {
-        if naming::look_of(folder) == Look::Other {
+        if naming::input_kind(folder) == InputKind::Other {
             bail!("{shown} is neither a folder, a zip nor an input such as NAME.in");
         }
         let name = naming::case_name(Path::new(folder.file_name().unwrap_or_default()));
@@ -41,7 +42,7 @@ pub(crate) fn find(folder: &Path) -> Result<Vec<Case>> {
         )]);
     }
     let files = files_below(folder)?;
-    let (mut cases, used, doubts) = pair_up(folder, &files);
+    let (mut cases, used, doubtful) = pair_up(folder, &files);
     if cases.is_empty() {
         let found = files
             .first()
@@ -53,7 +54,9 @@ pub(crate) fn find(folder: &Path) -> Result<Vec<Case>> {
         );
     }
     let unused = files.iter().filter(|file| !used.contains(*file)).sorted();
-    let mut warnings = unused.filter_map(|it| why_unused(folder, it)).chain(doubts);
+    let mut warnings = unused
+        .filter_map(|it| why_unused(folder, it))
+        .chain(doubtful);
     warnings.by_ref().take(WARNINGS_SHOWN).for_each(warn);
     if let more @ 1.. = warnings.count() {
         warn(format!("and {more} more files like these"));
@@ -91,48 +94,49 @@ pub(super) fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// The cases, every file that is part of one, and a warning for each choice that is in doubt.
+/// The cases, every file that is part of one, and a warning for each doubtful choice.
 fn pair_up(folder: &Path, files: &[PathBuf]) -> (Vec<Case>, HashSet<PathBuf>, Vec<String>) {
-    let looks = files.iter().map(|file| (naming::look_of(file), file));
-    let mut looks = looks.filter(|it| it.0 != Look::Other).collect_vec();
-    looks.sort_by_key(|&(look, file)| (look, file.as_os_str()));
-    let surest = looks.first().map(|(look, _)| *look);
+    let inputs = files.iter().map(|file| (naming::input_kind(file), file));
+    let mut inputs = inputs.filter(|it| it.0 != InputKind::Other).collect_vec();
+    inputs.sort_by_key(|&(kind, file)| (kind, file.as_os_str()));
+    let clearest = inputs.first().map(|(kind, _)| *kind);
     let (mut cases, mut used, mut names) = (Vec::new(), HashSet::new(), HashSet::new());
-    let (mut listings, mut doubts) = (Listings::default(), Vec::new());
-    for (look, input) in looks {
+    let (mut listings, mut warnings) = (Listings::default(), Vec::new());
+    for (kind, input) in inputs {
         if used.contains(input) {
             continue;
         }
         let mut answers = listings.answers_to(input);
-        // The executable `p1` has no claim on the answer of `p1.in`.
-        answers.retain(|answer| look == Look::PlainInput || !used.contains(answer));
-        let needs_no_answer = Some(look) == surest && look != Look::Possible;
+        // The executable `p1` must not take the answer of `p1.in`.
+        answers.retain(|answer| kind == InputKind::PlainInput || !used.contains(answer));
+        let needs_no_answer = Some(kind) == clearest && kind != InputKind::Possible;
         if answers.is_empty() && !needs_no_answer {
             continue;
         }
         let path = input.strip_prefix(folder).unwrap_or(input);
-        // Beside real cases, `input.txt` and `output.txt` are what the last run by hand left.
+        // Beside real cases, `input.txt` and `output.txt` are left over from a manual run.
         let is_numbered = || {
             path.to_string_lossy()
                 .contains(|c: char| c.is_ascii_digit())
         };
-        if look == Look::Possible && surest == Some(Look::PlainInput) && !is_numbered() {
+        if kind == InputKind::Possible && clearest == Some(InputKind::PlainInput) && !is_numbered()
+        {
             let why = "beside NAME.in files, an input of another naming needs a number";
-            doubts.push(format!("{} is not used: {why}", input.display()));
+            warnings.push(format!("{} is not used: {why}", input.display()));
             used.extend(answers.into_iter().chain([input.clone()]));
             continue;
         }
         let name = Some(naming::case_name(path)).filter(|name| names.insert(name.clone()));
         let name = name.unwrap_or_else(|| path.to_string_lossy().into());
         cases.push(Case::new(name, input.clone(), answers.first().cloned()));
-        doubts.extend(rival(&answers));
+        warnings.extend(second_answer(&answers));
         used.extend(answers.into_iter().chain([input.clone()]));
     }
-    (cases, used, doubts)
+    (cases, used, warnings)
 }
 
-/// `NAME.ans` leaves no doubt, but `NAME.out` may be what some solution wrote.
-fn rival(answers: &[PathBuf]) -> Option<String> {
+/// Warns about an input with several answer files, unless one is `NAME.ans`, which is unambiguous.
+fn second_answer(answers: &[PathBuf]) -> Option<String> {
     let (best, others) = answers.split_first()?;
     let is_clear = best.extension().is_some_and(|it| it == "ans");
     let other = others.iter().find(|other| !is_clear && *other != best)?;
@@ -140,9 +144,9 @@ fn rival(answers: &[PathBuf]) -> Option<String> {
     Some(format!("{other} is not used: the answer is {best}"))
 }
 
-/// Points out a file that was surely meant to count, and does not.
+/// Warns about an unused file that looks as if it was meant to be used.
 fn why_unused(folder: &Path, file: &Path) -> Option<String> {
-    let why = match super::is_settings_file(file) {
+    let why = match detect::is_settings_file(file) {
         true => (file.parent() != Some(folder)).then_some("it is in a subfolder"),
         false => naming::why_left_out(file),
     };
@@ -150,15 +154,15 @@ fn why_unused(folder: &Path, file: &Path) -> Option<String> {
 }
 
 /// Some `NAME.in` that is in `folder` itself.
-pub(crate) fn own_input(folder: &Path) -> Option<PathBuf> {
+pub(super) fn own_input(folder: &Path) -> Option<PathBuf> {
     let entries = folder.read_dir().ok()?.flatten();
     let visible = entries.filter(|it| !it.file_name().as_encoded_bytes().starts_with(b"."));
     (visible.map(|entry| entry.path()))
-        .find(|file| naming::look_of(file) == Look::PlainInput && file.is_file())
+        .find(|file| naming::input_kind(file) == InputKind::PlainInput && file.is_file())
 }
 
-/// Points out checkers, and other judges' settings, in a folder that has no settings that we read.
-pub(crate) fn warn_of_foreign_files(folder: &Path) {
+/// Warns about checkers, and other judges' settings, in a folder that has no settings that we read.
+pub(super) fn warn_of_foreign_files(folder: &Path) {
     let entries = folder.read_dir().into_iter().flatten().flatten();
     let names = entries.flat_map(|entry| entry.file_name().into_string());
     let is_foreign = |name: &String| {
@@ -171,8 +175,8 @@ pub(crate) fn warn_of_foreign_files(folder: &Path) {
     }
 }
 
-/// 1, 2, 10, folder by folder.
-pub(crate) fn natural_order(a: &str, b: &str) -> Ordering {
+/// Compares paths part by part, with numbers by their values: 1, 2, 10.
+pub(super) fn natural_order(a: &str, b: &str) -> Ordering {
     let parts = a.split('/').zip(b.split('/'));
     let mut orders = parts.map(|(a, b)| alphanumeric_sort::compare_str(a, b));
     orders

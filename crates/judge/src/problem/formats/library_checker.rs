@@ -1,18 +1,19 @@
-//! A problem of Library Checker, in that project's repository or copied out of it.
+//! Reads a problem of Library Checker, in that project's repository or copied out of it.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Error, Result, bail};
+use judge_rules::Verdict::{MemoryLimit, OutputLimit, RuntimeError, TimeLimit, WrongAnswer};
 use serde::{Deserialize, de};
 
-use super::{not_generated, read_text};
-use crate::Verdict::{MemoryLimit, OutputLimit, RuntimeError, TimeLimit, WrongAnswer};
+use crate::problem::limits;
 use crate::problem::settings::{CaseTable, CheckerKind, CheckerTable, Settings};
-use crate::problem::{Expectation, Solution, limits};
+use crate::problem::solution::{Expectation, Solution};
+use crate::saved::read_text;
 use crate::source::Builder;
 
 pub(super) const FILE_NAME: &str = "info.toml";
-/// The file states no such limit; this is the site's.
+/// `info.toml` states no memory limit. This is the one on Library Checker's site.
 const MEMORY_MB: u64 = 1024;
 
 #[derive(Deserialize)]
@@ -21,9 +22,9 @@ struct Info {
     timelimit: f64,
     checker: Option<PathBuf>,
     #[serde(default)]
-    tests: Vec<Test>,
+    tests: Vec<TestEntry>,
     #[serde(default)]
-    solutions: Vec<Listed>,
+    solutions: Vec<SolutionEntry>,
     #[serde(default, rename = "title")]
     _title: de::IgnoredAny,
     #[serde(default, rename = "forum")]
@@ -36,14 +37,14 @@ struct Info {
 }
 
 #[derive(Deserialize)]
-struct Test {
+struct TestEntry {
     name: PathBuf,
     number: u16,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Listed {
+struct SolutionEntry {
     name: String,
     expect: Option<String>,
     allow_wa: bool,
@@ -53,8 +54,8 @@ struct Listed {
     function: bool,
 }
 
-/// Other programs have an `info.toml` too.
-pub(super) fn is_its_own(file: &Path) -> bool {
+/// Whether this `info.toml` is Library Checker's. Other programs use the name too.
+pub(super) fn is_settings_file(file: &Path) -> bool {
     read_text(file).is_ok_and(|text| {
         let has_hashes = file.with_file_name("hash.json").exists();
         has_hashes || text.contains("timelimit") || text.contains("[[tests]]")
@@ -78,9 +79,9 @@ pub(super) fn read(home: &Path) -> Result<Settings> {
         name: Some(name),
         ..CaseTable::default()
     };
-    let correct = Listed {
+    let correct = SolutionEntry {
         name: "correct.cpp".into(),
-        ..Listed::default()
+        ..SolutionEntry::default()
     };
     let solutions = [&correct].into_iter().chain(&info.solutions);
     let mut commons = home.ancestors().map(|folder| folder.join("common"));
@@ -100,7 +101,7 @@ pub(super) fn read(home: &Path) -> Result<Settings> {
         solution: solutions.map(solution).collect::<Result<_>>()?,
         ..Settings::default()
     };
-    settings.missing_cases = not_generated(&settings, home, "run Library Checker's generate.py");
+    settings.missing_cases = settings.not_generated(home, "run Library Checker's generate.py");
     Ok(settings)
 }
 
@@ -109,7 +110,7 @@ fn language_of(source: &Path) -> Option<String> {
     (source.extension()? == "cpp").then(|| "cpp17".into())
 }
 
-fn solution(listed: &Listed) -> Result<Solution> {
+fn solution(listed: &SolutionEntry) -> Result<Solution> {
     // To Library Checker, a program that runs out of memory or stack has crashed.
     let crashes = [RuntimeError, MemoryLimit];
     let wrong = [WrongAnswer, OutputLimit];

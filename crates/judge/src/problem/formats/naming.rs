@@ -1,4 +1,4 @@
-//! Tells inputs and answers by their names.
+//! Recognises inputs and answers by their file names.
 //!
 //! An input is marked by a word such as `in`, in its name or as its folder's, and its answer has a word
 //! such as `out` in the same place: `2.in.txt` and `2.out.txt`, `input/input00.txt` and
@@ -11,21 +11,21 @@ use std::path::{self, Path, PathBuf};
 
 use itertools::Itertools;
 
+use crate::problem::case::Case;
+
 const INPUT_WORDS: [&str; 4] = ["in", "input", "inputs", "inp"];
-/// In order of preference: beside an `expected`, an `output` is what some solution wrote.
+/// These are in order of preference. Beside an `expected` file, an `output` file is what a solution wrote.
 const ANSWER_WORDS: [&str; 12] = [
     "ans", "answer", "answers", "expected", "out", "sol", "a", "output", "outputs", "exp", "ok",
     "o",
 ];
-/// Those of `NAME.in`, in order of preference. `NAME.o` and `NAME.output` are left by compilers and runs.
-const PLAIN_ANSWER_WORDS: [&str; 8] = ["ans", "out", "sol", "a", "expected", "answer", "exp", "ok"];
-/// Those that mean something else as often, as in `a.cpp` and `main.o`.
-const VAGUE_WORDS: [&str; 4] = ["a", "o", "ok", "exp"];
+/// These answer words often mean something else, as in `a.cpp` and `main.o`.
+const AMBIGUOUS_WORDS: [&str; 4] = ["a", "o", "ok", "exp"];
 const DATA_EXTENSIONS: [&str; 3] = ["", "txt", "dat"];
 
-/// How surely a name is an input's, the surest first.
+/// How clearly a name marks an input, from the clearest kind to the least clear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Look {
+pub(super) enum InputKind {
     /// `NAME.in`
     PlainInput,
     /// Marked, and numbered or in a marked folder.
@@ -37,7 +37,7 @@ pub(super) enum Look {
     Other,
 }
 
-/// A file's name in small letters, with the name of its folder.
+/// A file's name in lower case, with the name of its folder.
 struct Name {
     file: String,
     folder: String,
@@ -45,13 +45,13 @@ struct Name {
 
 impl Name {
     fn of(file: &Path) -> Self {
-        let small = |path: &Path| {
+        let lower = |path: &Path| {
             let name = path.file_name().unwrap_or_default();
             name.to_string_lossy().to_ascii_lowercase()
         };
         Self {
-            file: small(file),
-            folder: folder_of(file).as_deref().map(small).unwrap_or_default(),
+            file: lower(file),
+            folder: folder_of(file).as_deref().map(lower).unwrap_or_default(),
         }
     }
 
@@ -69,7 +69,7 @@ impl Name {
         self.file.contains(|c: char| c.is_ascii_digit())
     }
 
-    /// The place of the last word that `is_wanted`.
+    /// The range of the last word that `is_wanted`.
     fn find(&self, is_wanted: impl Fn(&str) -> bool) -> Option<Range<usize>> {
         let words = self.file.split(|c: char| !c.is_ascii_alphabetic());
         let word = words.rev().find(|word| is_wanted(word))?;
@@ -85,29 +85,30 @@ impl Name {
     }
 
     fn is_answer(&self) -> bool {
-        let is_clear = |word: &str| ANSWER_WORDS.contains(&word) && !VAGUE_WORDS.contains(&word);
+        let is_clear =
+            |word: &str| ANSWER_WORDS.contains(&word) && !AMBIGUOUS_WORDS.contains(&word);
         let word = self.find(is_clear).map(|word| word.start);
         let input = self.input_word().map(|word| word.start);
         let is_marked = word > input || self.file.starts_with("o.") || is_clear(&self.folder);
         ANSWER_WORDS.contains(&self.extension()) || self.is_data() && is_marked
     }
 
-    fn look(&self) -> Look {
+    fn kind(&self) -> InputKind {
         let is_in_folder = INPUT_WORDS.contains(&&self.folder[..]);
         let has_extension = INPUT_WORDS.contains(&self.extension());
         let is_marked = self.input_word().is_some();
         if self.extension() == "in" {
-            Look::PlainInput
+            InputKind::PlainInput
         } else if !has_extension && (!self.is_data() || !is_in_folder && self.is_answer()) {
-            Look::Other
+            InputKind::Other
         } else if has_extension || (is_in_folder || is_marked) && self.is_numbered() {
-            Look::NumberedInput
+            InputKind::NumberedInput
         } else if self.file.parse::<u64>().is_ok() {
-            Look::BareNumber
+            InputKind::BareNumber
         } else if is_in_folder || is_marked || self.is_numbered() {
-            Look::Possible
+            InputKind::Possible
         } else {
-            Look::Other
+            InputKind::Other
         }
     }
 }
@@ -121,8 +122,8 @@ fn folder_of(file: &Path) -> Option<PathBuf> {
     }
 }
 
-pub(super) fn look_of(file: &Path) -> Look {
-    Name::of(file).look()
+pub(super) fn input_kind(file: &Path) -> InputKind {
+    Name::of(file).kind()
 }
 
 /// An input's path without `.txt` and `.in`.
@@ -143,7 +144,7 @@ pub(super) fn why_left_out(file: &Path) -> Option<&'static str> {
     let is_wrapped = name.file.contains(".in.") || name.file.ends_with(".in~");
     if name.is_answer() && (name.is_numbered() || name.extension() == "ans") {
         Some("it looks like an answer, and has no input")
-    } else if name.look() == Look::Other {
+    } else if name.kind() == InputKind::Other {
         is_wrapped.then_some("it looks like an input, but for its extension")
     } else {
         let is_bare_number = case_name(Path::new(&name.file)).parse::<u64>().is_ok();
@@ -160,8 +161,11 @@ fn answer_names(input: &Path) -> Vec<OsString> {
     let with_extension = |word: &str| [stem, word.as_ref()].join(".".as_ref());
     let text = own.to_string_lossy();
     let mut names = match name.input_word() {
-        _ if name.extension() == "in" => PLAIN_ANSWER_WORDS.map(with_extension).into(),
-        _ if INPUT_WORDS.contains(&name.extension()) => ANSWER_WORDS.map(with_extension).into(),
+        // `NAME.o` is an object file.
+        _ if INPUT_WORDS.contains(&name.extension()) => {
+            let words = ANSWER_WORDS.into_iter().filter(|word| *word != "o");
+            words.map(with_extension).collect()
+        }
         Some(place) => {
             let (before, after) = (&text[..place.start], &text[place.end..]);
             Vec::from(ANSWER_WORDS.map(|word| format!("{before}{word}{after}").into()))
@@ -178,7 +182,7 @@ fn answer_names(input: &Path) -> Vec<OsString> {
     names
 }
 
-/// The names in each folder that has been looked into, by their small letters.
+/// The names in each folder that has been listed, keyed by their lower-case spelling.
 #[derive(Default)]
 pub(super) struct Listings(HashMap<PathBuf, HashMap<OsString, Vec<OsString>>>);
 
@@ -202,9 +206,11 @@ impl Listings {
     }
 
     /// The folders such as `out` beside `input`'s own, if that is one such as `in`.
-    fn twin_folders(&mut self, input: &Path) -> Vec<PathBuf> {
+    fn answer_folders(&mut self, input: &Path) -> Vec<PathBuf> {
         let own = folder_of(input).filter(|_| INPUT_WORDS.contains(&&Name::of(input).folder[..]));
-        let words = ANSWER_WORDS.iter().filter(|it| !VAGUE_WORDS.contains(it));
+        let words = ANSWER_WORDS
+            .iter()
+            .filter(|it| !AMBIGUOUS_WORDS.contains(it));
         match own.as_deref().and_then(Path::parent) {
             Some(parent) => self.find(parent, words.map(OsString::from).collect_vec().iter()),
             None => Vec::new(),
@@ -215,10 +221,10 @@ impl Listings {
     pub fn answers_to(&mut self, input: &Path) -> Vec<PathBuf> {
         let mut names = answer_names(input);
         let mut answers = self.find(input.parent().unwrap_or(input), names.iter());
-        for twin in self.twin_folders(input) {
+        for sibling in self.answer_folders(input) {
             names.extend(input.file_name().map(OsString::from));
             names.extend(input.with_extension("txt").file_name().map(OsString::from));
-            answers.extend(self.find(&twin, names.iter()));
+            answers.extend(self.find(&sibling, names.iter()));
         }
         answers.retain(|answer| answer != input && !answer.is_dir());
         answers
@@ -230,8 +236,8 @@ pub(crate) fn answer_beside(input: &Path) -> Option<PathBuf> {
     Listings::default().answers_to(input).into_iter().next()
 }
 
-impl crate::problem::Case {
-    /// Where its answer is, or else where its input's naming wants it.
+impl Case {
+    /// The path of its answer file, or else the path that matches its input's name.
     pub fn answer_place(&self) -> PathBuf {
         let (input, name) = (&self.input, Name::of(&self.input));
         let counterpart = |word: &str| match word.to_ascii_lowercase().as_str() {
@@ -246,9 +252,9 @@ impl crate::problem::Case {
         let folder = folder_of(input).filter(|_| INPUT_WORDS.contains(&&name.folder[..]));
         self.answer.clone().unwrap_or_else(|| match folder {
             Some(folder) => {
-                let twin = Listings::default().twin_folders(input).into_iter().next();
-                let twin = twin.unwrap_or(folder.with_file_name(counterpart(&name.folder)));
-                twin.join(file)
+                let sibling = Listings::default().answer_folders(input).into_iter().next();
+                let sibling = sibling.unwrap_or(folder.with_file_name(counterpart(&name.folder)));
+                sibling.join(file)
             }
             None if name.extension() == "in" => input.with_extension("ans"),
             None if name.input_word().is_some() => input.with_file_name(file),

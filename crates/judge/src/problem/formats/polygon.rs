@@ -1,17 +1,18 @@
-//! A package of Polygon, the system in which Codeforces's problems are made.
+//! Reads a package of Polygon, the system in which Codeforces's problems are made.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, bail, ensure};
 use itertools::Itertools;
+use judge_rules::Verdict::{self, *};
 use roxmltree::{Document, Node};
 
-use super::{not_generated, read_text};
-use crate::Verdict::{self, *};
+use crate::problem::limits;
 use crate::problem::settings::{
-    CaseTable, CheckerKind, CheckerTable, Combine, GroupTable, Settings,
+    Aggregation, CaseTable, CheckerKind, CheckerTable, GroupTable, Settings,
 };
-use crate::problem::{Expectation, Solution, limits};
+use crate::problem::solution::{Expectation, Solution};
+use crate::saved::read_text;
 use crate::source::Builder;
 use crate::warning::warn;
 
@@ -53,10 +54,10 @@ pub(super) fn read(home: &Path) -> Result<Settings> {
         solution: solutions.into_iter().map(solution).try_collect()?,
         ..Settings::default()
     };
-    tell_checker_of_groups(home, &mut settings)?;
+    pass_groups_to_checker(home, &mut settings)?;
     settings.group = groups(testset, &mut settings.case)?;
     let advice = "download the full package, or run its doall.sh";
-    settings.missing_cases = not_generated(&settings, home, advice);
+    settings.missing_cases = settings.not_generated(home, advice);
     Ok(settings)
 }
 
@@ -84,7 +85,7 @@ fn refuse_unsupported(root: Node) -> Result<()> {
 }
 
 /// Older versions of testlib take these options for file names, so only a checker that asks gets them.
-fn tell_checker_of_groups(home: &Path, settings: &mut Settings) -> Result<()> {
+fn pass_groups_to_checker(home: &Path, settings: &mut Settings) -> Result<()> {
     let source = settings.checker.as_ref().and_then(|it| it.source.as_ref());
     let code = source.and_then(|file| read_text(&home.join(file)).ok());
     if !code.is_some_and(|it| it.contains("checker.group()") || it.contains("checker.testset()")) {
@@ -186,7 +187,7 @@ fn numbered(pattern: &str, number: usize) -> Result<PathBuf> {
     (fill().map(PathBuf::from)).with_context(|| format!("the pattern `{pattern}` has no %d"))
 }
 
-/// Without points, groups are only labels.
+/// The groups that earn points. In a package without points, groups are only labels.
 fn groups(testset: Node, cases: &mut [CaseTable]) -> Result<Vec<GroupTable>> {
     let declared = all(testset, "groups/group");
     let has_points = cases.iter().any(|case| case.points.is_some())
@@ -196,7 +197,7 @@ fn groups(testset: Node, cases: &mut [CaseTable]) -> Result<Vec<GroupTable>> {
     let group = |name: &String| {
         let mut table = GroupTable {
             name: name.clone(),
-            scoring: Some(Combine::Sum),
+            scoring: Some(Aggregation::Sum),
             ..GroupTable::default()
         };
         let Some(&node) = declared
@@ -223,7 +224,7 @@ fn groups(testset: Node, cases: &mut [CaseTable]) -> Result<Vec<GroupTable>> {
                     .has_attribute("points")
                     .then(|| number(node, Some("points")));
                 table.points = Some(stated.transpose()?.unwrap_or(of_cases));
-                table.scoring = Some(Combine::Min);
+                table.scoring = Some(Aggregation::Min);
             }
             other => bail!("the points policy `{other}` is not supported"),
         }

@@ -1,14 +1,14 @@
-//! `problem.toml`, which holds the settings as they are.
+//! Reads `problem.toml`.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use judge_rules::{CheckOptions, Puzzle};
 use serde::Deserialize;
 use toml::de::{DeTable, Deserializer};
 
-use super::read_text;
 use crate::problem::settings::Settings;
-use crate::{CheckOptions, Puzzle};
+use crate::saved::read_text;
 
 pub(super) const FILE_NAME: &str = "problem.toml";
 const VERSION: u32 = 1;

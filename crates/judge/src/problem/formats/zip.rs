@@ -1,4 +1,4 @@
-//! A zip of any folder, unpacked into a temporary one.
+//! Unpacks a zip into a temporary folder.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -11,8 +11,8 @@ use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder
 
 use crate::source::lasting_folder;
 
-const MOST_GB: u64 = 2;
-const MOST_FILES: usize = 100_000;
+const MAX_GB: u64 = 2;
+const MAX_FILES: usize = 100_000;
 
 struct Entry {
     path: PathBuf,
@@ -20,7 +20,7 @@ struct Entry {
     method: CompressionMethod,
     is_folder: bool,
     is_link: bool,
-    is_program: bool,
+    is_executable: bool,
 }
 
 pub(crate) fn is_zip(path: &Path) -> bool {
@@ -63,7 +63,7 @@ fn unpack(zip: &Path, root: &Path) -> Result<()> {
             }
             io::copy(
                 &mut contents(&archive, entry)?,
-                &mut create(&file, entry.is_program)?,
+                &mut create(&file, entry.is_executable)?,
             )?;
             anyhow::Ok(())
         };
@@ -85,7 +85,7 @@ fn unpack(zip: &Path, root: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Reads the table of contents, and refuses what it must before anything is written.
+/// Reads the table of contents, and refuses an unsafe or oversized zip before anything is written.
 fn list(archive: &ZipArchive<FileReader>, buffer: &mut [u8]) -> Result<Vec<Entry>> {
     let (mut entries, mut size) = (Vec::new(), 0_u64);
     let mut records = archive.entries(buffer);
@@ -100,12 +100,12 @@ fn list(archive: &ZipArchive<FileReader>, buffer: &mut [u8]) -> Result<Vec<Entry
         ensure!(!record.flags().is_encrypted(), "{name} needs a password");
         size = size.saturating_add(record.uncompressed_size_hint());
         ensure!(
-            size <= MOST_GB << 30,
-            "it holds more than {MOST_GB} GB: unpack it yourself"
+            size <= MAX_GB << 30,
+            "it holds more than {MAX_GB} GB: unpack it yourself"
         );
         ensure!(
-            entries.len() < MOST_FILES,
-            "it holds more than {MOST_FILES} files: unpack it yourself"
+            entries.len() < MAX_FILES,
+            "it holds more than {MAX_FILES} files: unpack it yourself"
         );
         if !path.starts_with("__MACOSX") && !path.ends_with(".DS_Store") {
             entries.push(Entry {
@@ -114,7 +114,7 @@ fn list(archive: &ZipArchive<FileReader>, buffer: &mut [u8]) -> Result<Vec<Entry
                 method: record.compression_method(),
                 is_folder: name.ends_with('/'),
                 is_link: record.mode().is_symlink(),
-                is_program: record.mode().permissions() & 0o100 != 0,
+                is_executable: record.mode().permissions() & 0o100 != 0,
             });
         }
     }
@@ -133,10 +133,13 @@ fn contents<'a>(archive: &'a ZipArchive<FileReader>, entry: &Entry) -> Result<im
 }
 
 #[cfg_attr(not(unix), allow(unused_variables))]
-fn create(file: &Path, is_program: bool) -> io::Result<File> {
+fn create(file: &Path, is_executable: bool) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_program { 0o700 } else { 0o600 });
+    std::os::unix::fs::OpenOptionsExt::mode(
+        &mut options,
+        if is_executable { 0o700 } else { 0o600 },
+    );
     options.write(true).create_new(true).open(file)
 }
 

@@ -6,15 +6,15 @@ use anyhow::{Context, Result, ensure};
 use yaml_rust2::Yaml;
 
 use super::grading::{self, Folder};
+use super::package::{Package, entries, file_name};
 use super::yaml::Map;
-use super::{Package, entries, last_part};
 use crate::problem::settings::{CaseTable, Settings};
 use crate::warning::warn;
 
-/// These bear on no verdict.
-const HARMLESS: &str = "input_validator_flags input_validator_args input_visualizer_args \
+/// These keys affect no verdict.
+const IGNORED_KEYS: &str = "input_validator_flags input_validator_args input_visualizer_args \
     output_visualizer_args full_feedback hint description";
-/// These hold tests of the validators.
+/// These folders hold tests of the validators.
 const NOT_CASES: [&str; 6] = [
     "invalid_input",
     "invalid_inputs",
@@ -32,17 +32,17 @@ struct Arguments {
 
 struct Walk<'a> {
     package: &'a Package<'a>,
-    /// `problem.yaml`'s, which come before any others.
+    /// The validator's arguments from `problem.yaml`, which come before any others.
     flags: &'a [String],
     cases: Vec<CaseTable>,
     folders: Vec<Folder>,
-    /// Those of `secret`, which stand for any case from outside the package.
-    usual_flags: Vec<String>,
+    /// The arguments of `secret`, which also apply to cases from outside the package.
+    default_flags: Vec<String>,
     /// The folders that are being read: a link may lead back to one.
     open: Vec<PathBuf>,
 }
 
-/// Fills in the cases and the groups, and returns the validator's usual arguments.
+/// Fills in the cases and the groups, and returns the validator's default arguments.
 pub(super) fn read(
     package: &Package,
     flags: &[String],
@@ -54,7 +54,7 @@ pub(super) fn read(
         flags,
         cases: Vec::new(),
         folders: Vec::new(),
-        usual_flags: flags.into(),
+        default_flags: flags.into(),
         open: Vec::new(),
     };
     walk.folder(&package.home.join("data"), "", &Arguments::default())?;
@@ -63,10 +63,10 @@ pub(super) fn read(
         .iter()
         .any(|case| case.input.starts_with("data/secret"));
     let mut answers = walk.cases.iter().flat_map(|case| &case.answer);
-    let is_whole = has_secret
+    let is_complete = has_secret
         && answers.all(|file| package.home.join(file).exists())
         && walk.cases.len() >= planned_cases(package.home);
-    if package.home.join("generators").exists() && !is_whole {
+    if package.home.join("generators").exists() && !is_complete {
         settings.missing_cases = Some("its cases are not generated yet: run its generators".into());
     } else if walk.cases.is_empty() {
         settings.missing_cases = Some("it has no cases in data/sample or data/secret".into());
@@ -75,10 +75,10 @@ pub(super) fn read(
         settings.group = grading::groups(package, walk.folders, has_validator)?;
     }
     settings.case = walk.cases;
-    Ok(walk.usual_flags)
+    Ok(walk.default_flags)
 }
 
-/// How many cases BAPCtools's `generators.yaml` makes, at the least.
+/// A lower bound on the number of cases that BAPCtools's `generators.yaml` makes.
 fn planned_cases(home: &Path) -> usize {
     fn count(rule: &Yaml) -> usize {
         let of_map = |map: &Yaml| -> usize {
@@ -125,11 +125,11 @@ impl Walk<'_> {
         let (arguments, yaml) =
             self.settings(file.unwrap_or(&files[0]), inherited, grading::KEYS)?;
         if name == "secret" {
-            self.usual_flags = [self.flags, &arguments.for_validator].concat();
+            self.default_flags = [self.flags, &arguments.for_validator].concat();
         }
         let (first_case, place) = (self.cases.len(), self.folders.len());
         for path in entries(folder) {
-            let own = last_part(&path);
+            let own = file_name(&path);
             let inner = format!("{name}/{own}").trim_start_matches('/').to_owned();
             if name.is_empty() && own != "sample" && own != "secret" {
                 if !NOT_CASES.contains(&&own[..]) && (path.is_dir() || own.ends_with(".in")) {
@@ -192,7 +192,7 @@ impl Walk<'_> {
             if !self.package.is_scored {
                 grading::require_every_case(yaml.clone())?;
             }
-            yaml.clone().finish(&format!("{HARMLESS} {others}"))?;
+            yaml.clone().finish(&format!("{IGNORED_KEYS} {others}"))?;
             Ok((arguments, yaml))
         };
         read().with_context(|| {

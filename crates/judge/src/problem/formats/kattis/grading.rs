@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, bail};
 
+use super::package::{Package, Version};
 use super::yaml::{self, Map};
-use super::{Package, Version};
-use crate::problem::settings::{Combine, GroupTable, Pass};
+use crate::problem::settings::{Aggregation, GroupTable, Pass};
 
 pub(super) const KEYS: &str = "on_reject grader_flags accept_score reject_score range \
     max_score score_aggregation require_pass scoring";
@@ -23,7 +23,7 @@ pub(super) struct Folder {
     pub yaml: Map,
 }
 
-/// `folders` has each folder before those in it.
+/// The groups of a scored package. In `folders`, each folder comes before its subfolders.
 pub(super) fn groups(
     package: &Package,
     mut folders: Vec<Folder>,
@@ -63,7 +63,7 @@ pub(super) fn groups(
     Ok(tables)
 }
 
-/// Without points there are no groups, so no failure can be forgiven.
+/// A pass-fail problem has no groups, so this refuses the flags that would forgive a failed case.
 pub(super) fn require_every_case(mut yaml: Map) -> Result<()> {
     let forgiving = ["ignore_sample", "always_accept", "accept_if_any_accepted"];
     let flags = yaml.words("grader_flags")?.unwrap_or_default();
@@ -80,9 +80,9 @@ fn legacy(
     ignores_sample: &mut bool,
 ) -> Result<GroupTable> {
     let mut yaml = folder.yaml.clone();
-    let most = match yaml.words("range")?.as_deref() {
+    let max = match yaml.words("range")?.as_deref() {
         None => None,
-        Some([_, most]) => Some(yaml::number(most).context("`range` must be two numbers")?),
+        Some([_, max]) => Some(yaml::number(max).context("`range` must be two numbers")?),
         Some(_) => bail!("`range` must be two numbers"),
     };
     let case_points = match yaml.number("accept_score")? {
@@ -91,10 +91,10 @@ fn legacy(
         stated => stated.unwrap_or(1.0),
     };
     let mut table = GroupTable {
-        points: most.filter(|_| !package.is_minimised),
+        points: max.filter(|_| !package.is_minimised),
         case_points: Some(case_points),
         failed_points: yaml.number("reject_score")?.unwrap_or(0.0),
-        scoring: Some(Combine::Sum),
+        scoring: Some(Aggregation::Sum),
         pass: Pass::All,
         stop_at_failure: match yaml.text("on_reject")?.as_deref() {
             None | Some("break") => true,
@@ -106,10 +106,10 @@ fn legacy(
     let mut accepts_any = false;
     for flag in yaml.words("grader_flags")?.unwrap_or_default() {
         match flag.as_str() {
-            "sum" => table.scoring = Some(Combine::Sum),
-            "avg" => table.scoring = Some(Combine::Average),
-            "min" => table.scoring = Some(Combine::Min),
-            "max" => table.scoring = Some(Combine::Max),
+            "sum" => table.scoring = Some(Aggregation::Sum),
+            "avg" => table.scoring = Some(Aggregation::Average),
+            "min" => table.scoring = Some(Aggregation::Min),
+            "max" => table.scoring = Some(Aggregation::Max),
             "worst_error" | "first_error" => table.pass = Pass::All,
             "always_accept" => table.pass = Pass::Always,
             "accept_if_any_accepted" => accepts_any = true,
@@ -138,17 +138,17 @@ fn aggregated(folder: &Folder) -> Result<GroupTable> {
         .or(draft.text("aggregation")?);
     let requires = yaml.words("require_pass")?.or(draft.words("require_pass")?);
     draft.finish("")?;
-    let (usual_points, usual_mode) = match folder.name.as_str() {
+    let (default_points, default_mode) = match folder.name.as_str() {
         "" => (f64::INFINITY, "sum"),
         "sample" => (0.0, "pass-fail"),
         "secret" => (100.0, "sum"),
         _ => (f64::INFINITY, "pass-fail"),
     };
-    let points = points.unwrap_or(usual_points);
-    let (scoring, pass) = match mode.as_deref().unwrap_or(usual_mode) {
-        "sum" => (Combine::Sum, Pass::Always),
-        "min" => (Combine::Min, Pass::Always),
-        "pass-fail" if points.is_finite() => (Combine::Min, Pass::All),
+    let points = points.unwrap_or(default_points);
+    let (scoring, pass) = match mode.as_deref().unwrap_or(default_mode) {
+        "sum" => (Aggregation::Sum, Pass::Always),
+        "min" => (Aggregation::Min, Pass::Always),
+        "pass-fail" if points.is_finite() => (Aggregation::Min, Pass::All),
         "pass-fail" => bail!("a pass-fail group needs a `max_score`"),
         other => bail!("the aggregation `{other}` is not supported"),
     };

@@ -1,53 +1,35 @@
-//! The Kattis, or ICPC, problem package format: its legacy, 2023-07 and 2025-09 versions.
+//! Reads the Kattis, or ICPC, problem package format: its legacy, 2023-07 and 2025-09 versions.
 
 mod data;
 mod grading;
+mod package;
 mod submissions;
 mod yaml;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result, bail, ensure};
 use itertools::Itertools;
 
-use super::read_text;
 use crate::problem::limits::{as_megabytes, as_seconds};
 use crate::problem::settings::{CheckerKind, CheckerTable, Settings, Timing};
+use crate::saved::read_text;
 use crate::source::Builder;
+use package::{Package, Version, entries, file_name};
 use yaml::Map;
 
 pub(super) const FILE_NAME: &str = "problem.yaml";
 
-/// These bear on no verdict.
+/// These keys affect no verdict.
 const DESCRIPTIONS: &str = "name uuid version author credits source source_url license rights_owner \
     embargo_until embargo-until keywords allow_file_writing";
-/// We allow more than these ask for, or they are about the package's quality.
-const LOOSE_LIMITS: &str =
+/// These limits are ignored: the judge is more generous, or they concern only the package's quality.
+const IGNORED_LIMITS: &str =
     "time_safety_margin compilation_time compilation_memory validation_output";
 /// The format's "typical system default".
 const MEMORY_MB: u64 = 2048;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Version {
-    Legacy,
-    Draft,
-    Final,
-}
-
-/// What the readers of the parts need to know of the whole.
-struct Package<'a> {
-    home: &'a Path,
-    version: Version,
-    is_scored: bool,
-    is_interactive: bool,
-    /// Whether the validator is to say each case's score.
-    validator_scores: bool,
-    /// Whether the least score is the best, so that there is no most.
-    is_minimised: bool,
-    builder: Builder,
-}
 
 pub(super) fn read(home: &Path) -> Result<Settings> {
     let mut yaml = Map::read(&home.join(FILE_NAME), str::to_owned)?;
@@ -141,7 +123,7 @@ fn builder(home: &Path, yaml: &mut Map, code_limit: Option<f64>) -> Result<Build
         constants,
         allowed,
         supplied: supplied
-            .map(|folder| (last_part(&folder), folder))
+            .map(|folder| (file_name(&folder), folder))
             .collect(),
         code_limit: code_limit.map(|kb| kb as u64),
         ..Builder::default()
@@ -163,13 +145,13 @@ impl Package<'_> {
         ensure!(
             is_custom || self.is_interactive || self.version != Version::Legacy,
             "the package has {}, but no `validation: custom`",
-            last_part(folder)
+            file_name(folder)
         );
         let program = match &entries(folder)[..] {
             [only] => only.clone(),
             _ if *folder == folders[0] => folder.clone(),
             several => {
-                let names = several.iter().map(|it| last_part(it)).join(", ");
+                let names = several.iter().map(|it| file_name(it)).join(", ");
                 bail!("several output validators ({names}) are not supported")
             }
         };
@@ -192,7 +174,7 @@ impl Package<'_> {
         let mut multipliers = limits.map("time_multipliers")?;
         let factor = multipliers.number("ac_to_time_limit")?;
         multipliers.finish("time_limit_to_tle")?;
-        let usual = if self.version == Version::Legacy {
+        let default = if self.version == Version::Legacy {
             5.0
         } else {
             2.0
@@ -200,12 +182,12 @@ impl Package<'_> {
         let timing = Timing {
             factor: factor
                 .or(limits.number("time_multiplier")?)
-                .unwrap_or(usual),
+                .unwrap_or(default),
             step: limits.number("time_resolution")?.unwrap_or(1.0),
         };
-        limits.finish(LOOSE_LIMITS)?;
+        limits.finish(IGNORED_LIMITS)?;
         Ok(Settings {
-            time_limit: stated.map_or_else(|| self.time_limit_beside(), |it| Ok(Some(it)))?,
+            time_limit: stated.map_or_else(|| self.time_limit_from_files(), |it| Ok(Some(it)))?,
             timing: Some(timing),
             memory_limit: memory.or(Some(MEMORY_MB)),
             output_limit: output,
@@ -213,8 +195,8 @@ impl Package<'_> {
         })
     }
 
-    /// The legacy format has no key for it, so problemtools and DOMjudge each have a file.
-    fn time_limit_beside(&self) -> Result<Option<Duration>> {
+    /// The legacy format has no key for the time limit, so problemtools and DOMjudge each have a file.
+    fn time_limit_from_files(&self) -> Result<Option<Duration>> {
         let word = read_text(&self.home.join(".timelimit")).ok();
         let word = word.filter(|it| !it.trim().is_empty());
         let word = word.or_else(|| in_domjudge_file(self.home, "timelimit"));
@@ -224,11 +206,6 @@ impl Package<'_> {
             number,
             as_seconds,
         )
-    }
-
-    /// A YAML file of the package other than the main one, with the constants filled in.
-    fn yaml(&self, file: &Path) -> Result<Map> {
-        Map::read(file, |text| self.builder.with_constants(text))
     }
 }
 
@@ -246,31 +223,4 @@ fn in_range<T>(
 ) -> Result<Option<T>> {
     let value = number.map(|number| read(Some(number)).map_err(Error::msg));
     value.transpose().with_context(|| name.to_owned())
-}
-
-/// What is in a folder, in the format's order. It ignores names that start with a dot or a dash.
-fn entries(folder: &Path) -> Vec<PathBuf> {
-    let all = folder.read_dir().into_iter().flatten().flatten();
-    let paths = all.map(|entry| entry.path());
-    let is_ignored =
-        |path: &PathBuf| last_part(path).starts_with(['.', '-']) || path.ends_with("__pycache__");
-    let order = |path: &PathBuf| {
-        if path.is_dir() {
-            path.clone()
-        } else {
-            path.with_extension("")
-        }
-    };
-    paths
-        .filter(|path| !is_ignored(path))
-        .sorted()
-        .sorted_by_cached_key(order)
-        .collect()
-}
-
-fn last_part(path: &Path) -> String {
-    path.file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into()
 }

@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
+use judge_rules::Verdict::{self, *};
 
+use super::package::{Package, Version, entries, file_name};
 use super::yaml::{self, Map};
-use super::{Package, Version, entries, last_part};
-use crate::Verdict::{self, *};
 use crate::problem::case::is_within;
-use crate::problem::{Expectation, Solution};
+use crate::problem::solution::{Expectation, Solution};
 use crate::warning::warn;
 
 /// The format knows four verdicts. Too much output is a wrong answer to some judges and a crash to others.
@@ -16,35 +16,35 @@ const WA: &[Verdict] = &[WrongAnswer, OutputLimit];
 const TLE: &[Verdict] = &[TimeLimit];
 const RTE: &[Verdict] = &[RuntimeError, MemoryLimit, OutputLimit];
 
-const MOST_PATTERNS: usize = 10_000;
+const MAX_PATTERNS: usize = 10_000;
 
 pub(super) fn read(package: &Package) -> Result<Vec<Solution>> {
     let root = package.home.join("submissions");
     let rules = package.yaml(&root.join("submissions.yaml"))?.into_pairs();
     let mut solutions = Vec::new();
     for folder in entries(&root) {
-        let filed_under = last_part(&folder);
+        let category = file_name(&folder);
         for source in entries(&folder) {
             let mut solution = Solution {
-                name: format!("{filed_under}/{}", last_part(&source)),
+                name: format!("{category}/{}", file_name(&source)),
                 language: is_prolog(&source).then(|| "prolog".into()),
                 source,
                 ..Solution::default()
             };
-            let mut usual = by_folder(&filed_under, package.version);
+            let mut default = by_folder(&category, package.version);
             for (pattern, rule) in &rules {
                 if expand(pattern)?
                     .iter()
                     .any(|it| is_within(&solution.name, it))
                 {
-                    // A rule for the folder itself changes the usual one; any other adds to it.
-                    let base = usual.take_if(|_| *pattern == filed_under);
+                    // A rule for the folder itself changes the default one; any other adds to it.
+                    let base = default.take_if(|_| *pattern == category);
                     let rule = Map::from(rule.clone());
                     (rule.and_then(|rule| apply(&mut solution, rule, base)))
                         .with_context(|| pattern.clone())?;
                 }
             }
-            solution.expect.extend(usual);
+            solution.expect.extend(default);
             solutions.push(solution);
         }
     }
@@ -137,7 +137,7 @@ fn expectation(rule: &mut Map, base: Option<Expectation>) -> Result<Option<Expec
         let numbers: Option<Vec<_>> = words.iter().map(|word| yaml::number(word)).collect();
         it.points = Some(match numbers.as_deref() {
             Some(&[only]) => [only, only],
-            Some(&[least, most]) => [least, most],
+            Some(&[min, max]) => [min, max],
             _ => bail!("`score` must be a number or a list of two"),
         });
     }
@@ -184,7 +184,7 @@ fn expand(pattern: &str) -> Result<Vec<String>> {
             }
             None => done.push(pattern),
         }
-        ensure!(done.len() <= MOST_PATTERNS, "a pattern has too many braces");
+        ensure!(done.len() <= MAX_PATTERNS, "a pattern has too many braces");
     }
     Ok(done)
 }

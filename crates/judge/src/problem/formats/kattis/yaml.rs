@@ -6,21 +6,23 @@ use anyhow::{Context, Result, bail, ensure};
 use yaml_rust2::parser::Parser;
 use yaml_rust2::{Event, Yaml, YamlLoader};
 
+use crate::saved::read_text;
+
 /// An alias is a copy, so a few lines can stand for billions of values.
-const MOST_VALUES: usize = 1_000_000;
-const MOST_LEVELS: usize = 50;
+const MAX_VALUES: usize = 1_000_000;
+const MAX_LEVELS: usize = 50;
 
 #[derive(Clone, Default)]
 pub(super) struct Map(Vec<(String, Yaml)>);
 
 impl Map {
-    /// The map in `file`, after `edit` has had its text. A file that is not there is an empty map.
+    /// The map in `file`, after `edit` has been applied to its text. A missing file is an empty map.
     pub fn read(file: &Path, edit: impl Fn(&str) -> String) -> Result<Self> {
         if file.symlink_metadata().is_err() {
             return Ok(Self::default());
         }
-        let text = edit(&crate::problem::formats::read_text(file)?);
-        require_modest(&text)?;
+        let text = edit(&read_text(file)?);
+        require_bounded(&text)?;
         let mut documents = YamlLoader::load_from_str(&text)?;
         ensure!(documents.len() < 2, "it holds several YAML documents");
         Self::from(documents.pop().unwrap_or(Yaml::Null))
@@ -92,10 +94,10 @@ impl Map {
         self.0
     }
 
-    /// Fails if a key is left that is not known to be `harmless`, a list with spaces between.
-    pub fn finish(self, harmless: &str) -> Result<()> {
-        let is_harmless = |key: &str| harmless.split_whitespace().any(|word| word == key);
-        match self.0.iter().find(|(key, _)| !is_harmless(key)) {
+    /// Fails if a key is left that is not in `ignored`, a space-separated list.
+    pub fn finish(self, ignored: &str) -> Result<()> {
+        let is_ignored = |key: &str| ignored.split_whitespace().any(|word| word == key);
+        match self.0.iter().find(|(key, _)| !is_ignored(key)) {
             Some((key, _)) => bail!("the key `{key}` is not supported"),
             None => Ok(()),
         }
@@ -116,8 +118,8 @@ pub(super) fn number(word: &str) -> Option<f64> {
     word.parse().ok().filter(|number: &f64| !number.is_nan())
 }
 
-/// Counts the values that `text` stands for, without making them.
-fn require_modest(text: &str) -> Result<()> {
+/// Fails if `text` expands to too many values. This counts them without building them.
+fn require_bounded(text: &str) -> Result<()> {
     let (mut parser, mut count) = (Parser::new_from_str(text), 0);
     let (mut open, mut sizes) = (Vec::new(), std::collections::HashMap::new());
     loop {
@@ -134,7 +136,7 @@ fn require_modest(text: &str) -> Result<()> {
         }
         count += 1;
         ensure!(
-            count <= MOST_VALUES && open.len() <= MOST_LEVELS,
+            count <= MAX_VALUES && open.len() <= MAX_LEVELS,
             "it is too large or too deep"
         );
     }

@@ -1,16 +1,17 @@
-//! Reads a verdict and points from the way in which a checker ended.
+//! Reads a verdict and points from an external checker's exit code, messages and feedback files.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
+use judge_rules::Verdict::{self, *};
+use judge_rules::text;
+use judge_runner::{Run, last_words};
 
-use super::{Mark, Ruling};
-use crate::Verdict::{self, *};
-use crate::process::{Run, last_words};
-use crate::{Grade, saved, text};
+use super::result::{CasePoints, CheckResult};
+use crate::saved;
 
-/// Interpreters exit with 1 or 2 when a script is missing or broken, which to testlib means a wrong
-/// answer. These are the words with which they do.
+/// An interpreter exits with 1 or 2 when its script is missing or broken, and to testlib those codes mean a
+/// wrong answer. These messages tell the two apart.
 const BROKEN_SCRIPT: [&str; 11] = [
     "Traceback (most recent call last)",
     "SyntaxError: ",
@@ -41,8 +42,8 @@ const PRINTED_VERDICTS: [(&str, Verdict); 8] = [
     ("Judge Error", JudgeError),
 ];
 
-/// `output` is the solution's, which a checker may quote.
-pub(super) fn testlib(run: &Run, output: &[u8]) -> Result<Ruling> {
+/// `output` is the solution's output, which the checker may quote in its message.
+pub(super) fn testlib(run: &Run, output: &[u8]) -> Result<CheckResult> {
     let starts = |line: &str, words: &[&str]| words.iter().any(|it| line.starts_with(it));
     let is_verdict = |line: &&str| starts(line, &REJECTIONS) || starts(line, &OTHER_LINES);
     let line = run.stderr.lines().find(is_verdict).unwrap_or_default();
@@ -56,23 +57,31 @@ pub(super) fn testlib(run: &Run, output: &[u8]) -> Result<Ruling> {
     // `_pc(n)` exits with n, or with 50 more in a build for TESTSYS.
     let is_partial =
         percent.is_some_and(|n| [0, 7, n % 256, (n + 50) % 256].map(Some).contains(&code));
-    let (verdict, mark) = match code {
-        _ if is_partial => (Partial, percent.map(|n| Mark::percent(n.into()))),
+    let (verdict, points) = match code {
+        _ if is_partial => (Partial, percent.map(|n| percentage(n.into()))),
         Some(0) if is_rejection || line.starts_with("FAIL ") => {
             bail!("the checker exits with 0, yet says: {line}")
         }
         Some(0) => {
-            return Ok(printed_verdict(run).unwrap_or(Grade::new(Accepted, remark(run)).into()));
+            return Ok(printed_verdict(run).unwrap_or(CheckResult::new(Accepted, message(run))));
         }
-        // Wrong, badly formed, followed by more, cut short.
+        // These mean a wrong answer, a presentation error, extra output and an early end.
         Some(1 | 2 | 4 | 8) if !is_broken() => (WrongAnswer, None),
         Some(7) => {
             let points = line.strip_prefix("points ").and_then(first_number);
-            (Partial, points.map(Mark::points))
+            (Partial, points.map(unscaled))
         }
         _ => bail!("the checker failed: {}", run.crash().unwrap_or_default()),
     };
-    Ok(Ruling::marked(Grade::new(verdict, remark(run)), mark))
+    Ok(CheckResult::new(verdict, message(run)).with_points(points))
+}
+
+fn unscaled(points: f64) -> CasePoints {
+    CasePoints::new(points, None)
+}
+
+fn percentage(points: f64) -> CasePoints {
+    CasePoints::new(points, Some(100.0))
 }
 
 fn partial_percent(line: &str) -> Option<i32> {
@@ -85,32 +94,29 @@ fn first_number(text: &str) -> Option<f64> {
     number.filter(|number: &f64| number.is_finite())
 }
 
-fn printed_verdict(run: &Run) -> Option<Ruling> {
+fn printed_verdict(run: &Run) -> Option<CheckResult> {
     let printed = text::decode(&run.stdout);
     let mut lines = printed.trim().lines().map(str::trim);
     let first = lines.next()?;
     let (_, verdict) = PRINTED_VERDICTS
         .iter()
         .find(|it| it.0.eq_ignore_ascii_case(first))?;
-    let mark = lines.next().and_then(first_number).map(Mark::percent);
-    Some(Ruling::marked(
-        Grade::new(*verdict, last_words(&printed)),
-        mark,
-    ))
+    let points = lines.next().and_then(first_number).map(percentage);
+    Some(CheckResult::new(*verdict, last_words(&printed)).with_points(points))
 }
 
-pub(super) fn kattis(run: &Run, feedback: &Path) -> Result<Ruling> {
+pub(super) fn kattis(run: &Run, feedback: &Path) -> Result<CheckResult> {
     let read = |name: &str| Some(text::decode(&saved::read(&feedback.join(name)).ok()?));
     let notes = ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"].into_iter();
     let note = notes.filter_map(read).find(|note| !note.trim().is_empty());
-    let words = note.as_deref().map(last_words);
+    let summary = note.as_deref().map(last_words);
     let verdict = match run.exit_code() {
         Some(42) => Accepted,
         Some(43) => WrongAnswer,
         _ => {
             let cause = run.crash().unwrap_or("exit code 0, not 42 or 43".into());
-            let words = words.map(|words| format!("; {words}"));
-            bail!("the checker failed: {cause}{}", words.unwrap_or_default())
+            let summary = summary.map(|summary| format!("; {summary}"));
+            bail!("the checker failed: {cause}{}", summary.unwrap_or_default())
         }
     };
     let number = |name| {
@@ -127,19 +133,16 @@ pub(super) fn kattis(run: &Run, feedback: &Path) -> Result<Ruling> {
         points.and(share).is_none(),
         "the checker wrote both score.txt and score_multiplier.txt"
     );
-    let share = share.map(|points| Mark {
-        points,
-        out_of: Some(1.0),
-    });
-    let grade = Grade::new(verdict, words.map_or_else(|| remark(run), String::from));
-    Ok(Ruling {
+    let share = share.map(|share| CasePoints::new(share, Some(1.0)));
+    let result = CheckResult::new(verdict, summary.map_or_else(|| message(run), String::from));
+    Ok(CheckResult {
         feedback: note,
-        ..Ruling::marked(grade, points.map(Mark::points).or(share))
+        ..result.with_points(points.map(unscaled).or(share))
     })
 }
 
-/// What the checker said, on standard error or else on standard output.
-fn remark(run: &Run) -> String {
+/// The end of what the checker printed on standard error or else on standard output.
+fn message(run: &Run) -> String {
     match last_words(&run.stderr) {
         "" => last_words(&String::from_utf8_lossy(&run.stdout)).into(),
         words => words.into(),

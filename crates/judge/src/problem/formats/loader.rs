@@ -1,24 +1,25 @@
-//! Works out what `PROBLEM` and `FOLDER` on the command line stand for.
+//! Loads the problems that `PROBLEM` and `FOLDER` on the command line stand for.
 
 use std::path::{self, Component, Path, PathBuf};
 use std::{fs, mem};
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
+use judge_rules::Puzzle;
 
-use super::formats::folder::{self, natural_order};
-use super::formats::{self, zip};
-use super::settings::Settings;
-use super::{Groups, Problem};
-use crate::Puzzle;
-use crate::check::Checker;
+use super::folder::{self, natural_order};
+use super::{detect, zip};
+use crate::problem::checker::Checker;
+use crate::problem::groups::Groups;
+use crate::problem::model::Problem;
+use crate::problem::settings::Settings;
 use crate::warning::warn;
 
-/// The `judge-tests` folder, which need not exist: a folder for each problem, under its name.
-pub(crate) struct Library(PathBuf);
+/// Finds problems by their paths, or by their names in a `judge-tests` folder, which need not exist.
+pub(crate) struct Loader(PathBuf);
 
-impl Library {
-    /// The one in `checkout`, or else in the working folder.
+impl Loader {
+    /// Looks for `judge-tests` in `checkout`, or else in the working folder.
     pub fn new(checkout: Option<&Path>) -> Self {
         Self(checkout.unwrap_or(Path::new("")).join("judge-tests"))
     }
@@ -32,7 +33,7 @@ impl Library {
                 "no problems in {}: name a PROBLEM and its FOLDER",
                 self.0.display()
             );
-            let load = |home: &PathBuf| load(&last_part(home), Some(home), Some(home));
+            let load = |home: &PathBuf| load(&file_name(home), Some(home), Some(home));
             return all.iter().map(load).collect();
         };
         let problem = &zip::open(problem)?;
@@ -46,7 +47,7 @@ impl Library {
     pub fn problem(&self, problem: &Path, folder: Option<&Path>) -> Result<Problem> {
         let (problem, folder) = (zip::open(problem)?, folder.map(zip::open).transpose()?);
         let (problem, folder) = match folder {
-            None if !self.is_name(&problem) => (into_its_problem(problem), None),
+            None if !self.is_name(&problem) => (follow_link_into_problem(problem), None),
             folder => (problem, folder),
         };
         let (name, home) = self.locate(&problem, folder.as_deref())?;
@@ -56,21 +57,21 @@ impl Library {
         load(&name, home.as_deref(), Some(&folder.unwrap_or(own)))
     }
 
-    /// `problem`, a name or a path, with no search for cases: it has only those that its settings list.
+    /// Loads a problem without searching for cases, so it has only those that its settings list.
     pub fn settings(&self, problem: &Path, folder: Option<&Path>) -> Result<Problem> {
         let (name, home) = self.locate(&zip::open(problem)?, folder)?;
         load(&name, home.as_deref(), None)
     }
 
-    /// The problem's name, and the folder of its settings. A name gives way to the settings of `folder`.
+    /// The problem's name and its home. For a bare name, the settings of `folder` take precedence.
     fn locate(&self, problem: &Path, folder: Option<&Path>) -> Result<(String, Option<PathBuf>)> {
         let name = problem.to_string_lossy();
         let stored = self.home(problem);
         let is_name = self.is_name(problem);
-        if !is_name && (formats::is_home(problem) || folder.is_none() && problem.exists()) {
+        if !is_name && (detect::is_home(problem) || folder.is_none() && problem.exists()) {
             let home = home_above(problem);
             return Ok((
-                last_part(home.as_deref().unwrap_or(folder_of(problem))),
+                file_name(home.as_deref().unwrap_or(folder_of(problem))),
                 home,
             ));
         }
@@ -82,7 +83,7 @@ impl Library {
                 "`{name}` has no settings for other cases to take: name one folder or case, alone"
             );
             let built_in = Puzzle::ALL.iter().map(|problem| problem.to_string());
-            let stored = subfolders(&self.0).into_iter().map(|home| last_part(&home));
+            let stored = subfolders(&self.0).into_iter().map(|home| file_name(&home));
             let known = built_in.chain(stored).unique().join(", ");
             bail!("there is no problem `{name}`: give one of {known}, a folder or a package");
         }
@@ -93,33 +94,26 @@ impl Library {
         self.home(problem).is_some() || problem.to_string_lossy().parse::<Puzzle>().is_ok()
     }
 
-    /// The library's folder for `problem`, if that is a bare name and it has one.
+    /// The folder of `problem` in `judge-tests`, if `problem` is a bare name and there is one.
     fn home(&self, problem: &Path) -> Option<PathBuf> {
         let is_bare = problem.file_name() == Some(problem.as_os_str());
         Some(self.0.join(problem)).filter(|home| is_bare && home.is_dir())
     }
 }
 
-/// Whether `folder` stands for the problems in its subfolders. A package does not hide the cases beside it.
+/// Whether `folder` is a collection of problems, one in each subfolder.
 fn holds_problems(folder: &Path) -> bool {
-    let mut homes = subfolders(folder);
-    homes.retain(|home| formats::is_home(home));
-    if homes.is_empty() || formats::is_home(folder) {
-        return false;
-    }
-    let Some(input) = folder::own_input(folder) else {
-        return true;
-    };
-    let has_settings = homes.iter().any(|home| formats::has_own_settings(home));
-    if has_settings {
+    let has_problems = subfolders(folder).iter().any(|it| detect::is_home(it));
+    let is_collection = has_problems && !detect::is_home(folder);
+    if let (true, Some(input)) = (is_collection, folder::own_input(folder)) {
         let why = "the subfolders beside it are problems";
         warn(format!("{} is not used: {why}", input.display()));
     }
-    has_settings
+    is_collection
 }
 
-/// Where a folder really is, if only a link hides that it is part of a problem.
-fn into_its_problem(folder: PathBuf) -> PathBuf {
+/// Resolves a link to a folder inside a problem, so that the settings above that folder apply.
+fn follow_link_into_problem(folder: PathBuf) -> PathBuf {
     let is_stray = folder.is_dir() && home_above(&folder).is_none();
     let real = is_stray.then(|| folder.canonicalize().ok()).flatten();
     real.filter(|real| home_above(real).is_some())
@@ -128,11 +122,9 @@ fn into_its_problem(folder: PathBuf) -> PathBuf {
 
 /// The problem whose settings are in `home`, with the cases at `focus`: a folder, or one input.
 fn load(name: &str, home: Option<&Path>, focus: Option<&Path>) -> Result<Problem> {
-    let home = home
-        .filter(|it| formats::is_home(it))
-        .and_then(without_dots);
+    let home = home.filter(|it| detect::is_home(it)).and_then(absolute);
     let (mut settings, file) = match &home {
-        Some(home) => formats::read(home)?,
+        Some(home) => detect::read(home)?,
         None => (Settings::default(), PathBuf::new()),
     };
     let (home, in_file) = (home.unwrap_or_default(), || file.display().to_string());
@@ -146,7 +138,7 @@ fn load(name: &str, home: Option<&Path>, focus: Option<&Path>) -> Result<Problem
         if file.as_os_str().is_empty() && matches!(problem.checker, Checker::Tokens(_)) {
             folder::warn_of_foreign_files(focus);
         }
-        let place = without_dots(focus).unwrap_or_default();
+        let place = absolute(focus).unwrap_or_default();
         let is_inside = place.starts_with(&home) && !file.as_os_str().is_empty();
         let needs_all = !groups.is_empty() || problem.timing.is_some();
         if is_inside && problem.cases.is_empty() && missing.is_none() && needs_all {
@@ -172,14 +164,14 @@ fn load(name: &str, home: Option<&Path>, focus: Option<&Path>) -> Result<Problem
 
 /// The nearest folder that has a problem's settings, from `path` up.
 fn home_above(path: &Path) -> Option<PathBuf> {
-    let start = without_dots(folder_of(path)).filter(|_| path.exists())?;
+    let start = absolute(folder_of(path)).filter(|_| path.exists())?;
     let mut folders = start.ancestors();
-    let is_last = |it: &Path| formats::is_home(it) || last_part(it).starts_with('.');
+    let is_last = |it: &Path| detect::is_home(it) || file_name(it).starts_with('.');
     let last = folders.find(|folder| is_last(folder) || folder.parent().is_none_or(is_shared))?;
-    formats::is_home(last).then(|| last.into())
+    detect::is_home(last).then(|| last.into())
 }
 
-/// Whether anyone may leave a file there, as in `/tmp`.
+/// Whether every user can create files in `folder`, as in `/tmp`.
 fn is_shared(folder: &Path) -> bool {
     cfg_select! {
         unix => {
@@ -190,8 +182,8 @@ fn is_shared(folder: &Path) -> bool {
     }
 }
 
-/// An absolute path with no `..` in it, and with its links kept if that can be.
-fn without_dots(path: &Path) -> Option<PathBuf> {
+/// An absolute path with no `..` in it, and with its links kept where possible.
+fn absolute(path: &Path) -> Option<PathBuf> {
     let path = path::absolute(path).ok()?;
     if !path.components().contains(&Component::ParentDir) {
         return Some(path);
@@ -216,7 +208,7 @@ fn folder_of(path: &Path) -> &Path {
     }
 }
 
-fn last_part(folder: &Path) -> String {
+fn file_name(folder: &Path) -> String {
     let name = folder.file_name().map(PathBuf::from);
     let name = name.or_else(|| Some(folder.canonicalize().ok()?.file_name()?.into()));
     name.unwrap_or_default().to_string_lossy().into_owned()
@@ -228,8 +220,8 @@ fn subfolders(folder: &Path) -> Vec<PathBuf> {
         .flatten()
         .flatten()
         .map(|entry| entry.path());
-    let visible = paths.filter(|path| path.is_dir() && !last_part(path).starts_with('.'));
+    let visible = paths.filter(|path| path.is_dir() && !file_name(path).starts_with('.'));
     visible
-        .sorted_by(|a, b| natural_order(&last_part(a), &last_part(b)))
+        .sorted_by(|a, b| natural_order(&file_name(a), &file_name(b)))
         .collect()
 }

@@ -1,0 +1,118 @@
+//! The result of checking one output, and the points that it earns.
+
+use anyhow::{Result, ensure};
+use judge_rules::{Grade, Verdict};
+
+use crate::problem::POINTS_TOLERANCE;
+
+pub(crate) struct CheckResult {
+    pub verdict: Verdict,
+    /// A built-in puzzle's score, such as a number of moves.
+    pub score: Option<u64>,
+    pub points: Option<CasePoints>,
+    pub message: String,
+    /// The checker's whole message, of which `message` may be only the end.
+    pub feedback: Option<String>,
+}
+
+/// The points earned on a case, and the maximum if it is known.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct CasePoints {
+    pub earned: f64,
+    pub max: Option<f64>,
+}
+
+impl CasePoints {
+    pub fn new(earned: f64, max: Option<f64>) -> Self {
+        Self { earned, max }
+    }
+}
+
+impl From<Grade> for CheckResult {
+    fn from(built_in: Grade) -> Self {
+        Self {
+            score: built_in.score,
+            ..Self::new(built_in.verdict, built_in.message)
+        }
+    }
+}
+
+impl CheckResult {
+    pub fn new(verdict: Verdict, message: impl ToString) -> Self {
+        Self {
+            verdict,
+            score: None,
+            points: None,
+            message: message.to_string(),
+            feedback: None,
+        }
+    }
+
+    pub(super) fn with_points(self, points: Option<CasePoints>) -> Self {
+        Self { points, ..self }
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        self.verdict == Verdict::Accepted
+    }
+
+    /// Whether the answer is valid, however many points it earns.
+    pub fn is_valid(&self) -> bool {
+        matches!(self.verdict, Verdict::Accepted | Verdict::Partial)
+    }
+
+    /// Scales the checker's points to a case that is worth `max_points`, which is infinite for a case without
+    /// a maximum and `None` in a problem without groups. A valid answer is then `AC` for full points and `PC`
+    /// for fewer. An error means that the checker's points do not fit the problem's.
+    pub fn scale_points(&mut self, max_points: Option<f64>) -> Result<()> {
+        let has_groups = max_points.is_some();
+        let max = max_points.filter(|max| max.is_finite());
+        self.points = match self.points {
+            _ if !self.is_valid() && has_groups => Some(CasePoints::new(0.0, max)),
+            given if !self.is_valid() => given.map(|given| CasePoints::new(0.0, given.max)),
+            Some(given) => Some(self.scaled(given, max, has_groups)?),
+            None => {
+                let is_implied = max.is_some_and(|max| max == 0.0 || self.is_accepted());
+                ensure!(
+                    is_implied || !has_groups,
+                    "the checker gave no points: {}",
+                    self.message
+                );
+                max.map(|max| CasePoints::new(max, Some(max)))
+            }
+        };
+        Ok(())
+    }
+
+    /// The points of a valid answer, for which the checker has `given` some. This also sets the verdict.
+    fn scaled(
+        &mut self,
+        given: CasePoints,
+        max: Option<f64>,
+        has_groups: bool,
+    ) -> Result<CasePoints> {
+        let earned = given.earned;
+        // Without a scale, the checker's verdict stands. A case that is worth nothing is a sample.
+        let Some(scale) = given.max.or(max).filter(|scale| *scale > 0.0) else {
+            return Ok(CasePoints::new(max.unwrap_or(earned), max));
+        };
+        if !(0.0..=scale + POINTS_TOLERANCE).contains(&earned) {
+            ensure!(
+                !has_groups,
+                "the checker gave {earned} points of {scale}; `out_of` in problem.toml sets its scale"
+            );
+            return Ok(CasePoints::new(earned, None));
+        }
+        let share = earned / scale;
+        if share >= 1.0 - 1e-9 {
+            self.verdict = Verdict::Accepted;
+        } else if has_groups {
+            self.verdict = Verdict::Partial;
+        }
+        Ok(match max {
+            Some(max) => CasePoints::new(share * max, Some(max)),
+            None if has_groups => CasePoints::new(earned, None),
+            None => given,
+        })
+    }
+}
