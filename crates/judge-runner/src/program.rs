@@ -1,13 +1,21 @@
 //! A description of what to run.
 
 use std::ffi::{OsStr, OsString};
+use std::fmt;
 use std::path::Path;
-use std::time::Duration;
-use std::{fmt, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Input, Limits, Run, system};
+/// A program's standard input.
+#[derive(Clone, Copy, Debug)]
+pub enum Input<'a> {
+    /// This file.
+    File(&'a Path),
+    /// A file that holds these bytes.
+    Bytes(&'a [u8]),
+    /// A pipe that holds these bytes, 4,096 at most, and stays open, as if a user had typed them.
+    Typed(&'a [u8]),
+}
 
 /// An executable or a shell command line, with its arguments, environment and folder.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,15 +35,15 @@ pub(crate) enum Start {
 impl Program {
     /// An executable, by its path or by its name on `PATH`.
     pub fn new(executable: impl AsRef<OsStr>) -> Self {
-        Self::starting(Start::Executable(executable.as_ref().into()))
+        Self::with_start(Start::Executable(executable.as_ref().into()))
     }
 
     /// A command line for `/bin/sh`. Arguments added later follow it as words, never as syntax.
     pub fn shell(line: &str) -> Self {
-        Self::starting(Start::Shell(line.trim().into()))
+        Self::with_start(Start::Shell(line.trim().into()))
     }
 
-    fn starting(start: Start) -> Self {
+    fn with_start(start: Start) -> Self {
         Self {
             start,
             arguments: Vec::new(),
@@ -58,7 +66,7 @@ impl Program {
         self
     }
 
-    /// Sets an environment variable. The others are inherited, but for `RUST_BACKTRACE`.
+    /// Sets an environment variable. The others are inherited, except for `RUST_BACKTRACE`.
     #[must_use]
     pub fn env(mut self, name: impl AsRef<OsStr>, value: impl AsRef<OsStr>) -> Self {
         self.environment
@@ -73,34 +81,8 @@ impl Program {
         self
     }
 
-    /// Runs the program to its end, or until it passes a limit, and kills whatever it started.
-    ///
-    /// A run that ends just over the time limit may be noise, so it is repeated once.
-    ///
-    /// # Errors
-    ///
-    /// If the program cannot be started or the input cannot be opened. What the program itself does
-    /// wrong is told by [`Run::failure`].
-    pub fn run(&self, input: Input, limits: Limits) -> io::Result<Run> {
-        Run::settled(|| Ok((self.run_once(input, limits, None)?, ()))).map(|(run, ())| run)
-    }
-
-    /// [Runs](Self::run) the program with no second chance. The output limit holds for
-    /// `output_file` too.
-    ///
-    /// # Errors
-    ///
-    /// As for [`run`](Self::run).
-    pub fn run_once(
-        &self,
-        input: Input,
-        limits: Limits,
-        output_file: Option<&Path>,
-    ) -> io::Result<Run> {
-        system::run(self, input, limits, output_file)
-    }
-
     /// The working folder, if one is set.
+    #[doc(hidden)]
     pub fn folder(&self) -> Option<&Path> {
         self.folder.as_deref().map(Path::new)
     }
@@ -121,40 +103,6 @@ impl Program {
             },
         }
     }
-
-    /// Fails if a command line is empty or plainly names no program, to spare a verdict on every case.
-    #[doc(hidden)]
-    pub fn require_found(&self) -> io::Result<()> {
-        let Start::Shell(line) = &self.start else {
-            return Ok(());
-        };
-        if line.is_empty() {
-            return Err(io::Error::other("the command is empty"));
-        }
-        let Some(name) = plain_words(line).and_then(|words| words.into_iter().next()) else {
-            return Ok(());
-        };
-        let test = r#"case $1 in */*) test -f "$1" && test -x "$1";; *) command -v "$1";; esac"#;
-        let mut search = self.clone();
-        search.start = Start::Executable("/bin/sh".into());
-        search.arguments = ["-c", test, "sh", &name].map(OsString::from).into();
-        let run = search.run(Input::Bytes(b""), Limits::new(Duration::from_secs(10), 256))?;
-        match run.exit_code() {
-            Some(0) => Ok(()),
-            _ => Err(io::Error::other(self.why_not_found(&name))),
-        }
-    }
-
-    fn why_not_found(&self, name: &str) -> String {
-        let folder = Path::new(self.folder.as_deref().unwrap_or_default());
-        let cause = match (folder.join(name).is_file(), name.contains('/')) {
-            (true, true) => "it is not executable".into(),
-            (true, false) => format!("it is not on PATH; write ./{name} for the file"),
-            (false, true) => "there is no such file".into(),
-            (false, false) => "it is not on PATH".into(),
-        };
-        format!("cannot run `{name}`: {cause}")
-    }
 }
 
 /// Shows the program as a shell command line, without its environment and folder.
@@ -170,7 +118,7 @@ impl fmt::Display for Program {
     }
 }
 
-/// Spells `word` so that a shell reads it as that one word.
+/// Quotes `word` for a shell.
 fn quote(word: impl AsRef<OsStr>) -> String {
     let word = word.as_ref().to_string_lossy().replace('\0', "");
     shlex::try_quote(&word)
@@ -183,7 +131,7 @@ fn quote(word: impl AsRef<OsStr>) -> String {
 /// Such a line is run without a shell, whose time and memory would be charged to the program.
 pub(crate) fn plain_words(line: &str) -> Option<Vec<String>> {
     const SYNTAX: &str = "|&;<>()$`\\*?[]{}#~!\n";
-    // These exist as files too, but behave differently there.
+    // These exist as executables too, which behave differently from the shell's own.
     const BUILT_IN: [&str; 4] = ["echo", "kill", "printf", "time"];
     if line.contains(|c| SYNTAX.contains(c)) {
         return None;

@@ -1,8 +1,8 @@
-//! The verdicts. A run can earn four of them; the others come from checking its output.
+//! The verdicts. Four of them follow from the run alone, and the others from checking its output.
 
 use std::fmt;
 
-/// The judge's word on one case.
+/// The result of one case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Verdict {
     /// `AC`

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use judge_rules::Verdict::{self, *};
 use judge_rules::text;
-use judge_runner::{Run, last_words};
+use judge_runner::{Run, last_lines};
 
 use super::result::{CasePoints, CheckResult};
 use crate::saved;
@@ -102,14 +102,14 @@ fn printed_verdict(run: &Run) -> Option<CheckResult> {
         .iter()
         .find(|it| it.0.eq_ignore_ascii_case(first))?;
     let points = lines.next().and_then(first_number).map(percentage);
-    Some(CheckResult::new(*verdict, last_words(&printed)).with_points(points))
+    Some(CheckResult::new(*verdict, last_lines(&printed)).with_points(points))
 }
 
 pub(super) fn kattis(run: &Run, feedback: &Path) -> Result<CheckResult> {
     let read = |name: &str| Some(text::decode(&saved::read(&feedback.join(name)).ok()?));
     let notes = ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"].into_iter();
     let note = notes.filter_map(read).find(|note| !note.trim().is_empty());
-    let summary = note.as_deref().map(last_words);
+    let summary = note.as_deref().map(last_lines);
     let verdict = match run.exit_code() {
         Some(42) => Accepted,
         Some(43) => WrongAnswer,
@@ -143,8 +143,8 @@ pub(super) fn kattis(run: &Run, feedback: &Path) -> Result<CheckResult> {
 
 /// The end of what the checker printed on standard error or else on standard output.
 fn message(run: &Run) -> String {
-    match last_words(&run.stderr) {
-        "" => last_words(&String::from_utf8_lossy(&run.stdout)).into(),
+    match last_lines(&run.stderr) {
+        "" => last_lines(&String::from_utf8_lossy(&run.stdout)).into(),
         words => words.into(),
     }
 }

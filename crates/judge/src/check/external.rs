@@ -70,7 +70,7 @@ impl External {
 
     /// Interprets a finished run of this program. An error means that the program itself is at fault.
     pub fn result(&self, run: &Run, scratch: &Path, output: &[u8]) -> Result<CheckResult> {
-        let mut result = match (run.broken_limit(), self.convention) {
+        let mut result = match (run.exceeded_limit(), self.convention) {
             (Some((_, how)), _) => bail!("the checker {how}"),
             (None, Convention::Testlib) => conventions::testlib(run, output)?,
             (None, Convention::Kattis) => conventions::kattis(run, &scratch.join(FEEDBACK))?,

@@ -34,7 +34,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    process::require_support()?;
     let place = args.folder.as_ref().unwrap_or(&args.problem);
     ensure!(
         !is_zip(place),

@@ -84,7 +84,6 @@ fn solution(problem: &Problem, line: Option<String>, option: &str) -> Result<Pro
 impl Options {
     /// Fails now, not after a long run, if a tool is missing or a report cannot be written.
     pub fn prepare(&self, counts_instructions: bool) -> Result<Race> {
-        process::require_support()?;
         if counts_instructions {
             compare::require_valgrind()?;
         }

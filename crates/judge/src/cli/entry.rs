@@ -40,7 +40,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    process::require_support()?;
     let read = |path: &Path| saved::read(path).map(|bytes| text::decode(&bytes));
     let (grade, grid) = match Blocks::new(&read(&args.tile)?, &read(&args.empty)?) {
         Ok(blocks) => args.examine(blocks),

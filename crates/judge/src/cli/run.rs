@@ -64,7 +64,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    process::require_support()?;
     let mut problems = args.problems()?;
     ensure!(
         args.json.is_none() || args.json != args.junit,

@@ -89,7 +89,6 @@ impl Solution {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    process::require_support()?;
     let out = args.out.display();
     let is_in_the_way = args.out.ancestors().any(Path::is_file);
     ensure!(

@@ -28,7 +28,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    process::require_support()?;
     let jobs = args.jobs.map_or_else(parallel::processors, Into::into);
     let mut all_agree = true;
     for mut problem in Loader::new(None).problems(Some(&args.package), None)? {

@@ -35,7 +35,7 @@ impl Problem {
         let mut test = PreparedCase::new(checker, &case)?;
         let model = model.clone().args(&case.arguments);
         let (run, unwritten) =
-            Run::settled(|| self.files(&case).run(&model, test.input(), limits))?;
+            Run::with_retry(|| self.files(&case).run(&model, test.input(), limits))?;
         if let (None, Some(why)) = (run.failure(), unwritten) {
             bail!(why);
         }

@@ -51,7 +51,7 @@ impl Files<'_> {
                     self.output.map(|name| format!("it writes no file {name}")),
                 ));
             }
-            if run.broken_limit().is_none() {
+            if run.exceeded_limit().is_none() {
                 run.stdout = fs::read(file)?;
             }
             Ok((run, None))

@@ -5,7 +5,7 @@ use anyhow::{Result, anyhow};
 use super::files::Files;
 use crate::check::{CheckResult, PreparedCase};
 use crate::problem::{Convention, External};
-use crate::process::{self, Dialogue, Limits, Program, Run};
+use crate::process::{self, Interaction, Limits, Program, Run};
 
 const DEADLOCK: &str = "deadlock: both sides wait; does the solution flush its output?";
 
@@ -16,7 +16,7 @@ pub(super) fn interact(
     (solution, files): (&Program, Files),
     limits: Limits,
 ) -> Result<(Run, CheckResult)> {
-    let (run, result) = Run::settled(|| {
+    let (run, result) = Run::with_retry(|| {
         let scratch = process::scratch_folder()?;
         let partner = test.interactor_command(interactor, scratch.path())?;
         let opinion = |run: &Run| {
@@ -29,7 +29,7 @@ pub(super) fn interact(
         let dialogue = files.with_folder(solution, |solution, _| {
             Ok(solution.talk_to(limits, (&partner, interactor.limits), goes_on)?)
         })?;
-        let result = blame(&dialogue, opinion(&dialogue.partner)).and_then(|result| {
+        let result = blame(&dialogue, opinion(&dialogue.interactor)).and_then(|result| {
             match interactor.convention {
                 // What a testlib interactor has written to its output file is for the checker.
                 Convention::Testlib if result.is_accepted() && test.has_checker() => {
@@ -48,10 +48,10 @@ fn is_rejection(result: &CheckResult) -> bool {
 }
 
 /// The first fault counts, since the other side's may be a mere reaction to it.
-fn blame(dialogue: &Dialogue, opinion: Result<CheckResult>) -> Result<CheckResult> {
+fn blame(dialogue: &Interaction, opinion: Result<CheckResult>) -> Result<CheckResult> {
     let objects = opinion.as_ref().map_or(true, is_rejection);
     match dialogue.run.failure() {
-        _ if objects && dialogue.partner_ended_unprompted => opinion,
+        _ if objects && dialogue.interactor_ended_independently => opinion,
         Some((verdict, _)) if dialogue.is_deadlock => Ok(CheckResult::new(verdict, DEADLOCK)),
         Some((verdict, why)) => Ok(CheckResult::new(verdict, why)),
         None => opinion,

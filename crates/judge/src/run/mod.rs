@@ -107,7 +107,7 @@ impl Problem {
         if let Some(interactor) = &self.interactor {
             return interact::interact(interactor, test, (solution, files), limits);
         }
-        let (run, unwritten) = Run::settled(|| files.run(solution, test.input(), limits))?;
+        let (run, unwritten) = Run::with_retry(|| files.run(solution, test.input(), limits))?;
         let result = match unwritten.filter(|_| run.failure().is_none()) {
             Some(why) => CheckResult::new(Verdict::WrongAnswer, why),
             None => test.check_run(&run, solution)?,

@@ -174,7 +174,7 @@ fn compile(line: &str, folder: &Path) -> Result<String> {
     let log = scratch.path().join("log");
     let program = Program::shell(&format!("exec 2>{}; {line}", quote(&log))).in_folder(folder);
     let run = program.run(Input::Bytes(b""), LIMITS)?;
-    if let Some((_, how)) = run.broken_limit() {
+    if let Some((_, how)) = run.exceeded_limit() {
         bail!("the compiler {how}");
     }
     let printed = String::from_utf8_lossy(&run.stdout).into_owned();

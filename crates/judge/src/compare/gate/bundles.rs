@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::revision::working_files;
 use super::tree::Tree;
-use crate::process::{self, last_words};
+use crate::process::{self, last_lines};
 
 pub(super) struct Bundles {
     /// The working tree's bundler serves both sides.
@@ -54,7 +54,7 @@ impl Bundles {
         script.arg("--out").arg(folder.path());
         let output = script.output().context("cannot run scripts/bundle.sh")?;
         let complaint = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.success(), "{}", last_words(&complaint));
+        ensure!(output.status.success(), "{}", last_lines(&complaint));
         Ok(folder
             .path()
             .join(format!("{problem}.rs"))

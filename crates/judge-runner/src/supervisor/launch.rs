@@ -6,29 +6,30 @@ use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::OwnedFd;
 use std::process::{Command, Stdio};
 
-use super::{Request, Stdin, calls};
 use crate::program::{Start, plain_words};
+use crate::protocol::{Request, Stdin};
+use crate::sys;
 
-/// What every pipe holds without a reader.
-const MOST_TYPED: usize = 4096;
+/// Every pipe can buffer this many bytes.
+const MAX_TYPED_BYTES: usize = 4096;
 
 pub(super) struct Launched {
     pub pid: libc::pid_t,
-    /// `None` in a dialogue, where it goes elsewhere.
+    /// `None` in an interaction, where the output goes to the other side.
     pub stdout: Option<File>,
     pub stderr: File,
-    pub keyboard: Option<Keyboard>,
+    pub typed_input: Option<TypedInput>,
 }
 
 /// Both ends of the pipe for typed input, which does not end while this is held.
-pub(super) struct Keyboard(PipeReader, PipeWriter);
+pub(super) struct TypedInput(PipeReader, PipeWriter);
 
-impl Keyboard {
+impl TypedInput {
     /// How many bytes the program left in the pipe.
     pub fn unread(self) -> usize {
         let Self(mut reader, writer) = self;
         drop(writer);
-        reader.read(&mut [0; MOST_TYPED]).unwrap_or(0)
+        reader.read(&mut [0; MAX_TYPED_BYTES]).unwrap_or(0)
     }
 }
 
@@ -40,7 +41,7 @@ pub(super) fn launch(request: &Request) -> io::Result<Launched> {
     if let Some(words) = plain_words(line) {
         let mut direct = Command::new(&words[0]);
         direct.args(&words[1..]);
-        // What cannot be started like this may be one of the shell's own words.
+        // A command that cannot be started directly may be built into the shell.
         if let Ok(launched) = spawn(direct, request) {
             return Ok(launched);
         }
@@ -54,9 +55,12 @@ pub(super) fn launch(request: &Request) -> io::Result<Launched> {
 
 fn spawn(mut command: Command, request: &Request) -> io::Result<Launched> {
     let program = &request.program;
-    let (stdin, keyboard) = open(&request.stdin)?;
+    let (stdin, typed_input) = open(&request.stdin)?;
     let (stdout, stdout_writer) = match &request.stdin {
-        Stdin::Line(line) => (None, File::options().write(true).open(&line.says)?.into()),
+        Stdin::Pipes(pipes) => (
+            None,
+            File::options().write(true).open(&pipes.stdout)?.into(),
+        ),
         _ => io::pipe().map(|(reader, writer)| (Some(reader), OwnedFd::from(writer)))?,
     };
     let (stderr, stderr_writer) = io::pipe()?;
@@ -71,7 +75,7 @@ fn spawn(mut command: Command, request: &Request) -> io::Result<Launched> {
     }
     // As on online judges, recursion may use all the memory allowed.
     let stack_mb = request.limits.memory_mb.clamp(8, 1024);
-    calls::isolate(&mut command, stack_mb << 20);
+    sys::isolate(&mut command, stack_mb << 20);
     let child = command
         .spawn()
         .map_err(|error| failed("run", command.get_program(), &error))?;
@@ -79,24 +83,24 @@ fn spawn(mut command: Command, request: &Request) -> io::Result<Launched> {
         pid: child.id() as libc::pid_t,
         stdout: stdout.map(|pipe| OwnedFd::from(pipe).into()),
         stderr: OwnedFd::from(stderr).into(),
-        keyboard,
+        typed_input,
     })
 }
 
-fn open(stdin: &Stdin) -> io::Result<(Stdio, Option<Keyboard>)> {
+fn open(stdin: &Stdin) -> io::Result<(Stdio, Option<TypedInput>)> {
     match stdin {
         Stdin::File(path) => {
             let file = File::open(path).map_err(|error| failed("open", path, &error))?;
             Ok((file.into(), None))
         }
-        Stdin::Line(line) => Ok((calls::open_fifo(line.hears.as_ref())?.into(), None)),
-        Stdin::Typed(bytes) if bytes.len() > MOST_TYPED => Err(io::Error::other(format!(
-            "typed input is limited to {MOST_TYPED} bytes"
+        Stdin::Pipes(pipes) => Ok((sys::open_fifo(pipes.stdin.as_ref())?.into(), None)),
+        Stdin::Typed(bytes) if bytes.len() > MAX_TYPED_BYTES => Err(io::Error::other(format!(
+            "typed input is limited to {MAX_TYPED_BYTES} bytes"
         ))),
         Stdin::Typed(bytes) => {
             let (reader, mut writer) = io::pipe()?;
             writer.write_all(bytes)?;
-            Ok((reader.try_clone()?.into(), Some(Keyboard(reader, writer))))
+            Ok((reader.try_clone()?.into(), Some(TypedInput(reader, writer))))
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The process table on Linux, read from `/proc`.
+//! The process table, read from `/proc`.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
@@ -8,27 +8,36 @@ use std::time::Duration;
 
 use libc::pid_t;
 
-use super::Process;
-
-/// Finds the keeper's descendants. Not every kernel lists a process's children, so this goes by
-/// parents, and remembers strangers so as to read each of them only once.
-#[derive(Default)]
-pub(super) struct Table {
-    /// With each the inode of its folder, which changes when its number is used again.
-    strangers: HashMap<pid_t, u64>,
+/// One running process, as the system's process table shows it.
+pub(super) struct Process {
+    pub pid: libc::pid_t,
+    /// Its own CPU time and that of the children it has waited for.
+    pub cpu: Duration,
+    pub own_cpu: Duration,
+    pub resident_kb: u64,
+    /// Whether a thread of it is running, or waiting for a processor or a disk.
+    pub busy: bool,
 }
 
-impl Table {
-    /// Everything below this process, orphans included, for it adopts them.
-    pub fn descendants(&mut self, _leader: pid_t) -> Vec<Process> {
-        let keeper = std::process::id() as pid_t;
+/// Finds the supervisor's descendants. Not every kernel lists a process's children, so this goes by
+/// parents, and remembers unrelated processes so as to read each of them only once.
+#[derive(Default)]
+pub(super) struct ProcessTable {
+    /// For each process ID, the inode of its folder, which changes when the ID is reused.
+    unrelated: HashMap<pid_t, u64>,
+}
+
+impl ProcessTable {
+    /// Everything below this process, including the orphans that it has adopted.
+    pub fn descendants(&mut self) -> Vec<Process> {
+        let supervisor = std::process::id() as pid_t;
         // The numbers in another namespace's `/proc` would name the wrong processes.
-        if Stat::read("/proc/self/stat").is_none_or(|own| own.pid != keeper) {
+        if Stat::read("/proc/self/stat").is_none_or(|own| own.pid != supervisor) {
             return Vec::new();
         }
-        let mut unknown = self.read_all_but_strangers();
-        unknown.retain(|(stat, _)| stat.pid != keeper);
-        let mut ours = HashSet::from([keeper]);
+        let mut unknown = self.read_new_processes();
+        unknown.retain(|(stat, _)| stat.pid != supervisor);
+        let mut ours = HashSet::from([supervisor]);
         let mut found = Vec::new();
         // A parent nearly always has the lower number, so one pass settles nearly everything.
         loop {
@@ -37,8 +46,8 @@ impl Table {
                 if ours.contains(&stat.parent) {
                     ours.insert(stat.pid);
                     found.push(stat.process());
-                } else if stat.parent == 0 || self.strangers.contains_key(&stat.parent) {
-                    self.strangers.insert(stat.pid, *inode);
+                } else if stat.parent == 0 || self.unrelated.contains_key(&stat.parent) {
+                    self.unrelated.insert(stat.pid, *inode);
                 } else {
                     return true;
                 }
@@ -50,12 +59,12 @@ impl Table {
         }
     }
 
-    fn read_all_but_strangers(&mut self) -> Vec<(Stat, u64)> {
-        let known = std::mem::take(&mut self.strangers);
+    fn read_new_processes(&mut self) -> Vec<(Stat, u64)> {
+        let known = std::mem::take(&mut self.unrelated);
         let mut unknown = Vec::new();
         for (pid, inode) in numbered_entries("/proc") {
             if known.get(&pid) == Some(&inode) {
-                self.strangers.insert(pid, inode);
+                self.unrelated.insert(pid, inode);
             } else if let Some(stat) = Stat::read(&format!("/proc/{pid}/stat")) {
                 unknown.push((stat, inode));
             }
@@ -64,15 +73,15 @@ impl Table {
     }
 }
 
-/// Whether this is `argv[0]`. Before `main`, only glibc would tell std.
+/// Whether this is `argv[0]`. Before `main`, `std::env::args` works only with glibc.
 pub(super) fn is_own_name(name: &str) -> bool {
     let words = fs::read("/proc/self/cmdline").unwrap_or_default();
     words.split(|&byte| byte == 0).next() == Some(name.as_bytes())
 }
 
-/// A process's memory with each shared page divided among its users.
-pub(super) fn fair_share_kb(pid: pid_t) -> Option<u64> {
-    let thread = Stat::read(&format!("/proc/{pid}/stat"))?.living_thread();
+/// A process's proportional set size: each shared page is divided among the processes that use it.
+pub(super) fn proportional_kb(pid: pid_t) -> Option<u64> {
+    let thread = Stat::read(&format!("/proc/{pid}/stat"))?.running_thread();
     // A parent in `vfork` shows as state D, and its child shows the very same pages as its own.
     if thread.state == 'D' {
         return None;
@@ -142,7 +151,7 @@ impl Stat {
     }
 
     /// A process's own files show its first thread, which has no memory once it has ended.
-    fn living_thread(self) -> Self {
+    fn running_thread(self) -> Self {
         if self.state != 'Z' || self.threads <= 1 {
             return self;
         }
@@ -158,7 +167,7 @@ impl Stat {
             pid: self.pid,
             cpu: Duration::from_millis(self.ticks * 1000 / setting(libc::_SC_CLK_TCK)),
             own_cpu: cpu_clock(self.pid).unwrap_or_default(),
-            resident_kb: self.living_thread().resident_pages * setting(libc::_SC_PAGESIZE) / 1024,
+            resident_kb: self.running_thread().resident_pages * setting(libc::_SC_PAGESIZE) / 1024,
             busy: self.is_busy() || self.threads > 1 && self.each_thread().any(|it| it.is_busy()),
         }
     }

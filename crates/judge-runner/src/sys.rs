@@ -12,8 +12,8 @@ use std::{io, mem};
 
 use libc::pid_t;
 
-/// A child that has ended. Its figures cover the children that it waited for.
-pub(super) struct Dead {
+/// A child that has ended. Its measurements include the children that it waited for.
+pub(crate) struct Exited {
     pub pid: pid_t,
     pub status: ExitStatus,
     pub cpu: Duration,
@@ -21,8 +21,7 @@ pub(super) struct Dead {
 }
 
 /// Collects one child that has ended, without waiting. It is an error to have no children.
-pub(super) fn reap() -> io::Result<Option<Dead>> {
-    const MAXRSS_PER_KB: u64 = if cfg!(target_os = "macos") { 1024 } else { 1 };
+pub(crate) fn reap() -> io::Result<Option<Exited>> {
     let duration = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
     let mut status = 0;
     // SAFETY: `rusage` is plain integers, for which zero is valid.
@@ -31,24 +30,24 @@ pub(super) fn reap() -> io::Result<Option<Dead>> {
     match unsafe { libc::wait4(-1, &mut status, libc::WNOHANG, &mut usage) } {
         0 => Ok(None),
         ..0 => Err(io::Error::last_os_error()),
-        pid => Ok(Some(Dead {
+        pid => Ok(Some(Exited {
             pid,
             status: ExitStatus::from_raw(status),
             cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
-            peak_kb: usage.ru_maxrss as u64 / MAXRSS_PER_KB,
+            peak_kb: usage.ru_maxrss as u64,
         })),
     }
 }
 
 /// Kills a process, or the group `-pid`. It may have gone already.
-pub(super) fn kill(pid: pid_t) {
+pub(crate) fn kill(pid: pid_t) {
     assert!(pid.abs() > 1, "0 and -1 name processes that are not ours");
     // SAFETY: takes no pointers.
     unsafe { libc::kill(pid, libc::SIGKILL) };
 }
 
 /// Waits until a file is readable or has ended, and tells which are. A signal cuts the wait short.
-pub(super) fn poll<const N: usize>(files: [Option<BorrowedFd>; N], timeout: Duration) -> [bool; N] {
+pub(crate) fn poll<const N: usize>(files: [Option<BorrowedFd>; N], timeout: Duration) -> [bool; N] {
     let mut entries = files.map(|file| libc::pollfd {
         fd: file.map_or(-1, |file| file.as_raw_fd()),
         events: libc::POLLIN,
@@ -60,7 +59,7 @@ pub(super) fn poll<const N: usize>(files: [Option<BorrowedFd>; N], timeout: Dura
     entries.map(|entry| entry.revents != 0)
 }
 
-pub(super) fn make_fifo(path: &Path) -> io::Result<()> {
+pub(crate) fn make_fifo(path: &Path) -> io::Result<()> {
     let path = CString::new(path.as_os_str().as_encoded_bytes())?;
     // SAFETY: the pointer is to a live string that ends in NUL.
     match unsafe { libc::mkfifo(path.as_ptr(), 0o600) } {
@@ -70,7 +69,7 @@ pub(super) fn make_fifo(path: &Path) -> io::Result<()> {
 }
 
 /// Opens a named pipe for reading, without waiting for a writer: that may have come and gone.
-pub(super) fn open_fifo(path: &Path) -> io::Result<File> {
+pub(crate) fn open_fifo(path: &Path) -> io::Result<File> {
     let file = File::options()
         .read(true)
         .custom_flags(libc::O_NONBLOCK)
@@ -80,20 +79,17 @@ pub(super) fn open_fifo(path: &Path) -> io::Result<File> {
     Ok(file)
 }
 
-/// Makes this process the parent of every orphan among its descendants, where the system can.
-pub(super) fn adopt_orphans() {
-    #[cfg(target_os = "linux")]
+/// Makes this process the parent of every orphan among its descendants.
+pub(crate) fn adopt_orphans() {
     // SAFETY: takes no pointers.
-    unsafe {
-        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong)
-    };
+    unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong) };
 }
 
 /// Gives the command its own process group, no core dumps, and a stack of up to `stack_bytes`.
 ///
-/// Having a hook also makes std use `fork`, which hands down the few pages that the keeper has
-/// written, and not `vfork`, which would hand down the keeper's whole peak.
-pub(super) fn isolate(command: &mut Command, stack_bytes: u64) {
+/// Having a hook also makes std use `fork`, which passes on the few pages that the supervisor has
+/// written, and not `vfork`, which would pass on the supervisor's whole peak.
+pub(crate) fn isolate(command: &mut Command, stack_bytes: u64) {
     let hook = move || {
         let none = libc::rlimit {
             rlim_cur: 0,
@@ -107,12 +103,11 @@ pub(super) fn isolate(command: &mut Command, stack_bytes: u64) {
                 stack.rlim_cur = stack.rlim_max.min(stack_bytes as libc::rlim_t);
                 libc::setrlimit(libc::RLIMIT_STACK, &stack);
             }
-            #[cfg(target_os = "linux")]
             libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
         }
         Ok(())
     };
     command.process_group(0);
-    // SAFETY: the hook only makes system calls, and a keeper has no other thread.
+    // SAFETY: the hook only makes system calls, and a supervisor has no other thread.
     unsafe { command.pre_exec(hook) };
 }

@@ -1,4 +1,5 @@
-//! A file of four bytes, by which the keepers of a dialogue learn how it goes.
+//! A shared file of four counters, through which each supervisor of an interaction learns whether
+//! the other side is still active.
 
 use std::fs::File;
 use std::io;
@@ -8,26 +9,26 @@ use std::time::Duration;
 
 /// Bytes 0 and 1 change while that side is busy.
 const TRAFFIC: usize = 2;
-const DISMISSED: usize = 3;
-/// The partner may finish with what it has been told.
-const PATIENCE: [Duration; 2] = [Duration::ZERO, Duration::from_millis(50)];
+const CANCELLED: usize = 3;
+/// After a cancellation the interactor gets a moment to process the input that it already has.
+const GRACE_PERIODS: [Duration; 2] = [Duration::ZERO, Duration::from_millis(50)];
 
-pub(super) struct Pulse {
+pub(crate) struct Heartbeat {
     file: File,
     side: usize,
     last: [u8; 4],
 }
 
-/// What has happened on the other side since the last look.
+/// What has happened on the other side since the last check.
 #[derive(Clone, Copy, Default)]
-pub(super) struct News {
-    pub partner_is_busy: bool,
+pub(crate) struct Activity {
+    pub peer_is_busy: bool,
     pub has_traffic: bool,
-    /// Once this side is dismissed: the silence after which it is stopped.
-    pub patience: Option<Duration>,
+    /// Set after a cancellation: the idle time after which this side is stopped.
+    pub grace_period: Option<Duration>,
 }
 
-impl Pulse {
+impl Heartbeat {
     pub fn open(path: &Path, side: usize) -> io::Result<Self> {
         let file = File::options().read(true).write(true).open(path)?;
         Ok(Self {
@@ -37,14 +38,14 @@ impl Pulse {
         })
     }
 
-    pub fn news(&mut self) -> News {
+    pub fn activity(&mut self) -> Activity {
         let before = self.last;
         let _ = self.file.read_at(&mut self.last, 0);
         let has_changed = |byte: usize| before[byte] != self.last[byte];
-        News {
-            partner_is_busy: has_changed(1 - self.side),
+        Activity {
+            peer_is_busy: has_changed(1 - self.side),
             has_traffic: has_changed(TRAFFIC),
-            patience: (self.last[DISMISSED] != 0).then_some(PATIENCE[self.side]),
+            grace_period: (self.last[CANCELLED] != 0).then_some(GRACE_PERIODS[self.side]),
         }
     }
 
@@ -56,9 +57,9 @@ impl Pulse {
         self.change(TRAFFIC);
     }
 
-    /// Has whichever side still runs stopped.
-    pub fn dismiss(&mut self) {
-        self.change(DISMISSED);
+    /// Asks the supervisor of the side that is still running to stop it.
+    pub fn cancel(&mut self) {
+        self.change(CANCELLED);
     }
 
     fn change(&mut self, byte: usize) {

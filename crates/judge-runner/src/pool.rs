@@ -1,4 +1,4 @@
-//! The judge's side: starts keepers, lends them out, and waits for them at the end.
+//! The caller's pool of supervisors: it starts them on demand, reuses them, and ends them.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -17,8 +17,10 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 use tempfile::TempDir;
 
-use super::{Channel, KEEPER_NAME, Reply, Request, Stdin};
-use crate::{Input, Limits, Program, Run};
+use crate::limits::Limits;
+use crate::program::{Input, Program};
+use crate::protocol::{Channel, Reply, Request, SUPERVISOR_NAME, Stdin};
+use crate::run::Run;
 
 static POOL: Mutex<Pool> = Mutex::new(Pool {
     idle: Vec::new(),
@@ -26,18 +28,18 @@ static POOL: Mutex<Pool> = Mutex::new(Pool {
 });
 
 struct Pool {
-    idle: Vec<Keeper>,
+    idle: Vec<Supervisor>,
     started: Vec<Started>,
 }
 
-/// The use of one keeper.
-struct Keeper {
+/// The connection to one supervisor.
+struct Supervisor {
     channel: Channel,
     capture: File,
     folder: PathBuf,
 }
 
-/// What it takes to end a keeper, even while it is lent out.
+/// What is needed to end a supervisor, even while it is in use.
 struct Started {
     process: Child,
     socket: UnixStream,
@@ -70,14 +72,14 @@ pub(crate) fn run(
     })
 }
 
-/// Has a keeper carry out a request, which may put files in that keeper's folder.
-pub(super) fn exchange(request: impl FnOnce(&Path) -> io::Result<Request>) -> io::Result<Run> {
-    let mut keeper = pool().lend()?;
-    let exchange = request(&keeper.folder).and_then(|request| keeper.exchange(&request));
+/// Sends a request to a supervisor and waits for the run. `request` may put files in that supervisor's folder.
+pub(crate) fn exchange(request: impl FnOnce(&Path) -> io::Result<Request>) -> io::Result<Run> {
+    let mut supervisor = pool().acquire()?;
+    let exchange = request(&supervisor.folder).and_then(|request| supervisor.exchange(&request));
     // After an interrupt this waits for ever, so the run that was cut short is never reported.
     let mut pool = pool();
     let result = exchange?;
-    pool.idle.push(keeper);
+    pool.idle.push(supervisor);
     result
 }
 
@@ -89,20 +91,20 @@ pub(super) fn exchange(request: impl FnOnce(&Path) -> io::Result<Request>) -> io
 /// If the system's temporary folder cannot be written.
 pub fn scratch_folder() -> io::Result<TempDir> {
     let mut pool = pool();
-    let keeper = pool.lend()?;
+    let supervisor = pool.acquire()?;
     let folder = tempfile::Builder::new()
         .prefix("scratch-")
-        .tempdir_in(&keeper.folder);
-    pool.idle.push(keeper);
+        .tempdir_in(&supervisor.folder);
+    pool.idle.push(supervisor);
     folder
 }
 
-/// Ends every keeper, and returns when their programs and folders are gone.
+/// Ends every supervisor, and returns when their programs and folders are gone.
 pub fn clean_up() {
     pool().end_all();
 }
 
-/// Makes Ctrl-C and `SIGTERM` clean up first, so that all is quiet when the prompt returns.
+/// Makes Ctrl-C and `SIGTERM` clean up first, so that nothing still runs when the prompt returns.
 pub fn clean_up_on_interrupt() -> io::Result<()> {
     let mut signals = Signals::new([SIGINT, SIGTERM])?;
     thread::Builder::new().spawn(move || {
@@ -120,20 +122,20 @@ fn pool() -> MutexGuard<'static, Pool> {
 }
 
 impl Pool {
-    fn lend(&mut self) -> io::Result<Keeper> {
-        let keeper = self.idle.pop().map_or_else(|| self.start(), Ok);
-        let what = "cannot start the process that watches programs";
-        keeper.map_err(|error| io::Error::other(format!("{what}: {error}")))
+    fn acquire(&mut self) -> io::Result<Supervisor> {
+        let supervisor = self.idle.pop().map_or_else(|| self.start(), Ok);
+        let what = "cannot start a supervisor process";
+        supervisor.map_err(|error| io::Error::other(format!("{what}: {error}")))
     }
 
-    fn start(&mut self) -> io::Result<Keeper> {
+    fn start(&mut self) -> io::Result<Supervisor> {
         let capture = tempfile::tempfile()?;
         let (ours, theirs) = UnixStream::pair()?;
         let socket = ours.try_clone()?;
         let process = Command::new(env::current_exe()?)
-            .arg0(KEEPER_NAME)
-            // Never read: any `main` that it reached would refuse it.
-            .arg("--keeper")
+            .arg0(SUPERVISOR_NAME)
+            // If `main` were ever reached, it would refuse this argument and not run as usual.
+            .arg("--supervisor")
             // Printing a backtrace takes long enough to turn a crash into a timeout.
             .env_remove("RUST_BACKTRACE")
             .stdin(OwnedFd::from(theirs))
@@ -149,7 +151,7 @@ impl Pool {
             socket,
             folder: folder.clone(),
         });
-        Ok(Keeper {
+        Ok(Supervisor {
             channel,
             capture,
             folder,
@@ -158,25 +160,25 @@ impl Pool {
 
     fn end_all(&mut self) {
         self.idle.clear();
-        for keeper in &self.started {
-            let _ = keeper.socket.shutdown(Shutdown::Both);
+        for supervisor in &self.started {
+            let _ = supervisor.socket.shutdown(Shutdown::Both);
         }
-        for keeper in &mut self.started {
-            let _ = keeper.process.wait();
+        for supervisor in &mut self.started {
+            let _ = supervisor.process.wait();
         }
-        // One keeper's program may have been writing in another's folder while that was removed.
-        for keeper in self.started.drain(..) {
-            let _ = fs::remove_dir_all(keeper.folder);
+        // One supervisor's program may have been writing in another's folder while that was removed.
+        for supervisor in self.started.drain(..) {
+            let _ = fs::remove_dir_all(supervisor.folder);
         }
     }
 }
 
-impl Keeper {
-    /// The outer error means that the keeper is of no more use.
+impl Supervisor {
+    /// The outer error means that the supervisor cannot be used again.
     fn exchange(&mut self, request: &Request) -> io::Result<io::Result<Run>> {
         let reply: Reply = (self.channel.send(request))
             .and_then(|()| self.channel.receive())
-            .map_err(|_| io::Error::other("the process that watched the program was killed"))?;
+            .map_err(|_| io::Error::other("the supervisor process was killed"))?;
         Ok(reply.map_err(io::Error::other).and_then(|(run, length)| {
             let mut stdout = vec![0; length as usize];
             self.capture.read_exact_at(&mut stdout, 0)?;
