@@ -1,9 +1,10 @@
 //! Aizu Online Judge ALDS1_13_B, "8 Puzzle": the fewest moves for one 3×3 board.
 
+use slide_tasks::{input, one_board};
 use solver_fifteen::eight::{fewest_moves, GOAL};
 
 fn main() {
-    match fewest_moves(slide_tasks::one_board(), GOAL) {
+    match fewest_moves(one_board(&input()), GOAL) {
         Some(moves) => println!("{}", moves),
         None => println!("unsolvable"),
     }

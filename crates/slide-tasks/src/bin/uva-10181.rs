@@ -3,6 +3,7 @@
 
 use puzzle_core::board::Board;
 use puzzle_core::direction::Spelling;
+use slide_tasks::{counted_boards, input};
 use solver_fifteen::exact::Exact;
 use solver_fifteen::Solver;
 
@@ -12,7 +13,7 @@ const BEAM_WIDTHS: [usize; 4] = [4, 16, 128, 2048];
 fn main() {
     let solver = Solver::new();
     let mut output = String::new();
-    for tiles in slide_tasks::counted_boards() {
+    for tiles in counted_boards(&input()) {
         let board = Board::from_tiles(tiles).expect("0 to 15, once each");
         if !board.is_solvable() {
             output += "This puzzle is not solvable.\n";
