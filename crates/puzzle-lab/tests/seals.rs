@@ -161,8 +161,8 @@ fn a_fit_prints_a_weight_for_each_feature() {
         stderr(&output)
     );
     let table = String::from_utf8(output.stdout).unwrap();
-    assert!(table.starts_with("pub(super) const WARY: Weights = [\n"));
-    assert_eq!(table.lines().count(), seals::fitting::NAMES.len() + 2);
+
+    assert_eq!(table.lines().count(), seals::training::FEATURES);
 
     let output = run("seals-fit swift")
         .arg(case("sample-1"))

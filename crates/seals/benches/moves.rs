@@ -2,21 +2,15 @@
 
 // The position is no part of the library's interface, so its source is built in here too.
 #[allow(dead_code, unused_imports)]
-#[path = "../src"]
-mod source {
-    pub(crate) mod cell;
-    pub(crate) mod herd;
-    pub(crate) mod iceberg;
-    pub(crate) mod map;
-    pub(crate) mod seal;
-}
+#[path = "../src/position/mod.rs"]
+mod position;
 
 use criterion::{BenchmarkId, Criterion, Throughput};
 use itertools::{iproduct, Itertools};
 use judge_rules::seals::{random, Map as PlainMap, Slide};
 use judge_rules::Rng;
 
-use self::source::{cell, herd, iceberg, map, seal};
+use self::position::{cell, iceberg, map};
 
 const DEPTH: u32 = 3;
 
@@ -35,14 +29,18 @@ fn stretched(layout: &PlainMap, side: usize) -> PlainMap {
 }
 
 /// Makes and takes back every sequence of up to `depth` slides that drown nobody, and counts them.
-fn visit(herd: &mut herd::Herd, depth: u32) -> u64 {
+fn visit(position: &mut position::Position, depth: u32) -> u64 {
     let mut positions = 0;
-    for way in cell::Way::ALL {
-        for seal in herd.facing(way) {
-            let slide = herd.plan(seal, way);
-            herd.make(&slide);
-            positions += 1 + if depth > 1 { visit(herd, depth - 1) } else { 0 };
-            herd.unmake(&slide);
+    for direction in cell::Direction::ALL {
+        for seal in position.facing(direction) {
+            let slide = position.slide(seal, direction);
+            position.make(&slide);
+            positions += 1 + if depth > 1 {
+                visit(position, depth - 1)
+            } else {
+                0
+            };
+            position.unmake(&slide);
         }
     }
     positions
@@ -70,12 +68,12 @@ fn main() {
     for side in [20, 200, 1000] {
         let plain = stretched(&layout, side);
         let iceberg = iceberg::Iceberg::new(&map::Map::read(plain.to_string().as_bytes()).unwrap());
-        let mut herd = herd::Herd::new(&iceberg);
-        assert_eq!(visit(&mut herd, 2), visit_plainly(&plain, 2));
-        let positions = visit(&mut herd, DEPTH);
+        let mut position = position::Position::new(&iceberg);
+        assert_eq!(visit(&mut position, 2), visit_plainly(&plain, 2));
+        let positions = visit(&mut position, DEPTH);
         group.throughput(Throughput::Elements(positions));
         group.bench_function(BenchmarkId::from_parameter(side), |bencher| {
-            bencher.iter(|| assert_eq!(visit(&mut herd, DEPTH), positions))
+            bencher.iter(|| assert_eq!(visit(&mut position, DEPTH), positions))
         });
     }
     group.finish();

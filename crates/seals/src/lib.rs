@@ -1,16 +1,13 @@
 //! Slides seals over an iceberg until Daddy rests on the transmitter.
 //!
-//! Several searches take turns. An iterative deepening raises a lower bound, and proves answers
-//! shortest or maps unsolvable. A beam search looks for any answer, and then for shorter ones. They
-//! stop when the bounds meet. While there is no answer, searches that guess in other ways join in,
-//! and so does one that visits every position.
+//! A portfolio of searches takes turns (`portfolio`). IDA* (`proof`) raises a lower bound, and proves
+//! answers shortest or maps unsolvable. Beam search (`search`) looks for any answer, and then for
+//! shorter ones. They stop when the bounds meet.
 //!
-//! The first two rest on one fact: a seal only ever stops next to another. So an answer builds a *chain* of
+//! Both rest on one fact: a seal only ever stops next to another. So an answer builds a *chain* of
 //! blockers, a cell at a time, from some seal to the transmitter, and every link needs a mover in
-//! line with it. The prover counts the moves that this must take; the beam estimates them.
-//!
-//! A position is up to 27 cells, in which the small seals are interchangeable. No step of those
-//! two takes longer on a larger map.
+//! line with it. The heuristic of IDA* is an admissible count of the moves that this takes; the
+//! beam's is an estimate.
 //!
 //! ```
 //! use seals::{Map, Outcome};
@@ -28,30 +25,20 @@
 //! ```
 
 mod answer;
-mod beam;
-mod cell;
-mod census;
-mod dice;
-mod herd;
-mod iceberg;
-mod ledger;
-mod map;
-mod meter;
+mod bounds;
+mod portfolio;
+mod position;
 mod proof;
-mod refute;
-mod seal;
 mod search;
-mod stroll;
 mod submission;
-mod table;
-mod team;
 mod threads;
+mod work;
 
 pub use self::answer::Answer;
+pub use self::bounds::{Bounds, Outcome};
+pub use self::portfolio::{search, Resources};
+pub use self::position::map::Map;
+pub use self::proof::refutation::Refutation;
 #[doc(hidden)]
-pub use self::beam::fitting;
-pub use self::ledger::{Bounds, Outcome};
-pub use self::map::Map;
-pub use self::refute::Refutation;
-pub use self::search::{search, Resources};
+pub use self::search::beam::training;
 pub use self::submission::solve;

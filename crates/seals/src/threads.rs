@@ -3,30 +3,30 @@
 use std::cmp::max_by_key;
 use std::{panic, thread};
 
-use crate::meter::Meter;
-use crate::seal::Move;
+use crate::position::seal::Move;
+use crate::work::WorkCounter;
 
-/// What a search came to, on one thread or on all.
-pub(crate) struct Findings<'a> {
+/// The result of one turn of a strategy, on one thread or on all.
+pub(crate) struct SearchResult<'a> {
     /// The shortest answer that it met.
     pub(crate) answer: Option<Vec<Move>>,
     /// Whether it left nothing out, so that a larger search of its kind would see no more.
-    pub(crate) saw_everything: bool,
-    /// The meter of the thread that was stopped, or else of the busiest.
-    pub(crate) meter: Meter<'a>,
+    pub(crate) is_exhaustive: bool,
+    /// The work counter of the thread that was stopped, or else of the busiest.
+    pub(crate) counter: WorkCounter<'a>,
 }
 
-impl<'a> Findings<'a> {
-    fn merge(self, other: Findings<'a>) -> Findings<'a> {
-        Findings {
+impl<'a> SearchResult<'a> {
+    fn merge(self, other: SearchResult<'a>) -> SearchResult<'a> {
+        SearchResult {
             answer: self
                 .answer
                 .into_iter()
                 .chain(other.answer)
                 .min_by_key(Vec::len),
-            saw_everything: self.saw_everything && other.saw_everything,
-            meter: max_by_key(self.meter, other.meter, |meter| {
-                (meter.halted(), meter.spent())
+            is_exhaustive: self.is_exhaustive && other.is_exhaustive,
+            counter: max_by_key(self.counter, other.counter, |counter| {
+                (counter.was_stopped(), counter.spent())
             }),
         }
     }
@@ -36,8 +36,8 @@ impl<'a> Findings<'a> {
 /// thread, so a judge that forbids threads never sees one.
 pub(crate) fn each<'a, W: Send>(
     workers: &mut [W],
-    job: impl Fn(usize, &mut W) -> Findings<'a> + Sync,
-) -> Findings<'a> {
+    job: impl Fn(usize, &mut W) -> SearchResult<'a> + Sync,
+) -> SearchResult<'a> {
     let (job, (first, others)) = (&job, workers.split_at_mut(1));
     thread::scope(|scope| {
         let spawn = |(number, worker)| scope.spawn(move || job(number, worker));

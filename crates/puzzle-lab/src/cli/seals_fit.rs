@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result};
 use clap::builder::PossibleValuesParser;
 use itertools::Itertools;
-use seals::fitting::{NAMES, TEMPERS};
+use seals::training::profiles;
 
 use super::note;
 use super::seals::read;
@@ -16,13 +16,13 @@ use puzzle_lab::train::seals as fit;
 /// Fit the weights of one of the seals solver's beams, and print them
 ///
 /// The beam plays the maps with the weights that it has, and the new ones are those that best tell
-/// the moves of its answers from their rivals. They are printed as a table for the solver's
-/// src/beam/weights.rs.
+/// the moves of its answers from their rivals. They are printed one a line, as a column for the
+/// solver's src/search/beam/features.rs.
 #[derive(clap::Args)]
 pub struct Args {
     /// Which table of weights
-    #[arg(value_parser = PossibleValuesParser::new(TEMPERS.map(|temper| temper.0)))]
-    temper: String,
+    #[arg(value_parser = PossibleValuesParser::new(profiles().map(|profile| profile.0)))]
+    profile: String,
 
     /// The maps to play, such as those of `judge gen seals`
     #[arg(required = true, value_name = "MAP")]
@@ -39,29 +39,25 @@ pub fn run(args: Args) -> Result<ExitCode> {
         .iter()
         .map(|path| read(Some(path)))
         .try_collect()?;
-    let named = TEMPERS.into_iter().find(|temper| temper.0 == args.temper);
-    let mut temper = named.context("no such temper")?.1;
+    let named = profiles()
+        .into_iter()
+        .find(|profile| profile.0 == args.profile);
+    let mut profile = named.context("no such profile")?.1;
     for number in 1..=args.rounds {
-        let round = fit::round(&maps, &temper, number.into())
+        let round = fit::round(&maps, &profile, number.into())
             .context("nothing to learn: the beam answered no map on which it had to choose")?;
         let [before, after] = round.losses;
         note(format!(
-            "round {number}: {} of {} maps answered, {} contests; loss {before:.3} before, {after:.3} after",
+            "round {number}: {} of {} maps answered, {} samples; loss {before:.3} before, {after:.3} after",
             round.answered,
             maps.len(),
-            round.contests
+            round.samples
         ));
-        temper.weights = round.weights;
+        profile.weights = round.weights;
     }
     let mut out = io::stdout().lock();
-    writeln!(
-        out,
-        "pub(super) const {}: Weights = [",
-        args.temper.to_uppercase()
-    )?;
-    for (weight, name) in temper.weights.iter().zip(NAMES) {
-        writeln!(out, "    {:4} // {name}", format!("{weight},"))?;
+    for weight in profile.weights {
+        writeln!(out, "{weight}")?;
     }
-    writeln!(out, "];")?;
     Ok(ExitCode::SUCCESS)
 }

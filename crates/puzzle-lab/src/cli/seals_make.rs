@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use seals::fitting::Dice;
+use seals::training::Rng;
 
 use super::{note, parse_seconds};
 use puzzle_lab::seals::make::Order;
@@ -67,7 +67,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         bail!(flaw);
     }
     let started = Instant::now();
-    let made = order.make(&mut Dice::new(args.seed), || {
+    let made = order.make(&mut Rng::new(args.seed), || {
         started.elapsed() >= args.seconds
     });
     if made.answer.moves() != order.moves {

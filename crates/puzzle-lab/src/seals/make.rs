@@ -6,7 +6,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use itertools::Itertools;
-use seals::fitting::Dice;
+use seals::training::Rng;
 use seals::{Answer, Map, Outcome, Resources};
 
 const RESOURCES: Resources = Resources {
@@ -55,17 +55,17 @@ impl Order {
     }
 
     /// The map that came closest before `gives_up` said so. The order must have no flaw.
-    pub fn make(self, dice: &mut Dice, gives_up: impl Fn() -> bool) -> Made {
+    pub fn make(self, rng: &mut Rng, gives_up: impl Fn() -> bool) -> Made {
         let miss = |made: &Made| made.answer.moves().abs_diff(self.moves);
-        let mut places = self.one_move(dice);
+        let mut places = self.one_move(rng);
         let mut closest = self.prove(&places).expect("one move is soon proven");
         let mut present_miss = miss(&closest);
         while miss(&closest) > 0 && !gives_up() {
-            let shifted = self.shift(&places, dice);
+            let shifted = self.shift(&places, rng);
             let Some(made) = self.prove(&shifted) else {
                 continue;
             };
-            if (present_miss..miss(&made)).all(|_| dice.below(ODDS_OF_A_SETBACK) == 0) {
+            if (present_miss..miss(&made)).all(|_| rng.below(ODDS_OF_A_SETBACK) == 0) {
                 (places, present_miss) = (shifted, miss(&made));
                 if present_miss < miss(&closest) {
                     closest = made;
@@ -75,39 +75,39 @@ impl Order {
         closest
     }
 
-    fn anywhere(self, dice: &mut Dice) -> Place {
+    fn anywhere(self, rng: &mut Rng) -> Place {
         (
-            1 + dice.below(self.width - 2),
-            1 + dice.below(self.height - 2),
+            1 + rng.below(self.width - 2),
+            1 + rng.below(self.height - 2),
         )
     }
 
     /// Daddy and a blocker on either side of the transmitter, and the others anywhere.
-    fn one_move(self, dice: &mut Dice) -> Vec<Place> {
+    fn one_move(self, rng: &mut Rng) -> Vec<Place> {
         let (x, y) = (self.width / 2, self.height / 2);
         let mut places = match self.width >= self.height {
             true => vec![(x, y), (x - 1, y), (x + 1, y)],
             false => vec![(x, y), (x, y - 1), (x, y + 1)],
         };
         while places.len() <= self.seals {
-            let place = self.anywhere(dice);
+            let place = self.anywhere(rng);
             places.extend((!places.contains(&place)).then_some(place));
         }
         places
     }
 
     /// On a large map, a mark matters only in or beside the line of another.
-    fn shift(self, places: &[Place], dice: &mut Dice) -> Vec<Place> {
-        let mut to = self.anywhere(dice);
-        let mut near = |at: fn(Place) -> usize, side: usize, own: usize| match dice.below(3) {
+    fn shift(self, places: &[Place], rng: &mut Rng) -> Vec<Place> {
+        let mut to = self.anywhere(rng);
+        let mut near = |at: fn(Place) -> usize, side: usize, own: usize| match rng.below(3) {
             0 => own,
-            _ => (at(places[dice.below(places.len())]) + dice.below(3) - 1).clamp(1, side - 2),
+            _ => (at(places[rng.below(places.len())]) + rng.below(3) - 1).clamp(1, side - 2),
         };
         to = (
             near(|p| p.0, self.width, to.0),
             near(|p| p.1, self.height, to.1),
         );
-        let (mut shifted, mark) = (places.to_vec(), dice.below(places.len()));
+        let (mut shifted, mark) = (places.to_vec(), rng.below(places.len()));
         match places.iter().position(|&place| place == to) {
             Some(other) => shifted.swap(mark, other),
             None => shifted[mark] = to,

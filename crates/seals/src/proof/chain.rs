@@ -1,4 +1,5 @@
-//! The lower bound: the moves that it takes to lay a chain of blockers to the transmitter.
+//! The admissible heuristic of IDA*: the moves that it takes to lay a chain of blockers to the
+//! transmitter.
 //!
 //! **Links.** The last move of an answer stops Daddy against a seal next to the transmitter. That
 //! seal has either stood there from now on, or it stopped against one on a neighbouring cell, and so
@@ -40,46 +41,46 @@
 //! charged one too many, for the move that he stops there.
 
 use super::debts::Debts;
-use crate::cell::{Axis, Cell, Way};
-use crate::herd::{Herd, Slide};
-use crate::iceberg::UNREACHABLE;
-use crate::meter::Meter;
-use crate::seal::{Seal, SealSet};
+use crate::position::cell::{Axis, Cell, Direction};
+use crate::position::iceberg::UNREACHABLE;
+use crate::position::seal::{Seal, SealSet};
+use crate::position::{Position, Slide};
+use crate::work::WorkCounter;
 
 /// What two detours add to a chain's length.
 const TWO_DETOURS: i32 = 4;
 
 const WORK_PER_LINK: u64 = 2;
 
-pub(super) enum Outlook {
+pub(super) enum Bound {
     /// The position has no answer of any length.
-    Hopeless,
+    DeadEnd,
     /// It has none within the moves left.
-    TooFar,
-    Open(Leads),
+    Exceeded,
+    Within(UsefulMoves),
 }
 
-/// The chains that fit in the moves left, summed up so as to judge a move without making it.
+/// The chains that fit in the moves left, summarised so that a move can be pruned before it is made.
 ///
 /// An answer's chain fits now. Its first move is Daddy's, or lands on the line of a link, or is
 /// stopped by the anchor; or else the chain counts on it for nothing, and fits in one move less.
 ///
 /// ```text
-/// # # a # #     With two moves left, the one chain that fits is b,U and D,L. So the leads are
-/// # # | * D     Daddy's moves, those that a stops, and those that land on the marked line.
+/// # # a # #     With two moves left, the one chain that fits is b,U and D,L. So the useful
+/// # # | * D     moves are Daddy's, those that a stops, and those that land on the marked line.
 /// # # | # #
 /// # # b # #
 /// ```
 #[derive(Clone, Copy)]
-pub(super) struct Leads {
-    /// The most debtors that a move may leave if it helps no chain; -1 if every move must help.
-    pub(super) idle_debts: i32,
+pub(super) struct UsefulMoves {
+    /// The maximum number of debtors that a move may leave if it helps no chain; -1 if every move must help.
+    pub(super) max_idle_debts: i32,
     /// By axis: the lines of the links, modulo 64.
     lines: [u64; 2],
     anchors: SealSet,
 }
 
-impl Leads {
+impl UsefulMoves {
     /// Whether the move may help some chain.
     #[inline]
     pub(super) fn include(&self, slide: &Slide) -> bool {
@@ -92,44 +93,50 @@ impl Leads {
 
 /// Looks for the chains that fit in `left` moves.
 #[inline]
-pub(super) fn survey(herd: &Herd, debts: Debts, left: i32, meter: &mut Meter) -> Outlook {
-    let rooks = match herd.daddys_rook_distances() {
+pub(super) fn bound(
+    position: &Position,
+    debts: Debts,
+    left: i32,
+    counter: &mut WorkCounter,
+) -> Bound {
+    let rooks = match position.rook_distances() {
         Some(rooks) => rooks,
-        None => return Outlook::Hopeless,
+        None => return Bound::DeadEnd,
     };
-    let nearest = herd.nearest_to(herd.iceberg.transmitter);
+    let nearest = position.nearest_to(position.iceberg.transmitter);
     if rooks.iter().all(|&rook| rook > left.max(0) as u32) {
-        return Outlook::TooFar;
+        return Bound::Exceeded;
     }
-    let nearest = nearest.min(herd.daddy().distance(herd.iceberg.transmitter));
+    let nearest = nearest.min(position.daddy().distance(position.iceberg.transmitter));
     if nearest + TWO_DETOURS < left {
-        return Outlook::Open(Leads {
-            idle_debts: left - 1,
+        return Bound::Within(UsefulMoves {
+            max_idle_debts: left - 1,
             lines: [0; 2],
             anchors: SealSet::ALL,
         });
     }
-    let mut survey = Survey {
-        herd,
+    let mut search = ChainSearch {
+        position,
         debts,
         left,
         anchor: Seal::DADDY,
-        last_slide: Way::ALL[0],
-        leads: Leads {
-            idle_debts: -1,
+        last_slide: Direction::ALL[0],
+        useful: UsefulMoves {
+            max_idle_debts: -1,
             lines: [0; 2],
             anchors: SealSet::NONE,
         },
         links_tried: 0,
     };
     for distance in nearest..=left {
-        herd.ring(distance)
-            .for_each(|anchor| survey.try_anchor(anchor, distance, &rooks));
+        position
+            .ring(distance)
+            .for_each(|anchor| search.try_anchor(anchor, distance, &rooks));
     }
-    meter.charge(survey.links_tried * WORK_PER_LINK);
-    match survey.leads.anchors {
-        SealSet::NONE => Outlook::TooFar,
-        _ => Outlook::Open(survey.leads),
+    counter.charge(search.links_tried * WORK_PER_LINK);
+    match search.useful.anchors {
+        SealSet::NONE => Bound::Exceeded,
+        _ => Bound::Within(search.useful),
     }
 }
 
@@ -138,7 +145,7 @@ pub(super) fn survey(herd: &Herd, debts: Debts, left: i32, meter: &mut Meter) ->
 struct Chain {
     /// Where the earliest of them needs its blocker, and the direction in which it slides.
     end: Cell,
-    heading: Way,
+    heading: Direction,
     /// The distance from `end` to the anchor.
     to_go: i32,
     has_detour: bool,
@@ -152,13 +159,13 @@ struct Chain {
     lines: [u64; 2],
 }
 
-struct Survey<'a> {
-    herd: &'a Herd<'a>,
+struct ChainSearch<'a> {
+    position: &'a Position<'a>,
     debts: Debts,
     left: i32,
     anchor: Seal,
-    last_slide: Way,
-    leads: Leads,
+    last_slide: Direction,
+    useful: UsefulMoves,
     links_tried: u64,
 }
 
@@ -166,17 +173,17 @@ fn feeds_for(rook: u32) -> i32 {
     rook.min(4) as i32 - 1
 }
 
-impl Survey<'_> {
+impl ChainSearch<'_> {
     #[inline]
     fn try_anchor(&mut self, anchor: Seal, distance: i32, rooks: &[u32; 4]) {
         // Such a chain leaves no move to spare, so the next one is stopped by its anchor.
         if distance + TWO_DETOURS == self.left {
-            self.leads.anchors = self.leads.anchors | anchor.alone();
+            self.useful.anchors = self.useful.anchors | anchor.as_set();
         }
         self.anchor = anchor;
-        let transmitter = self.herd.iceberg.transmitter;
-        for (&heading, &rook) in Way::ALL.iter().zip(rooks) {
-            let has_detour = transmitter.gap(self.herd.cell(anchor), heading) <= 0;
+        let transmitter = self.position.iceberg.transmitter;
+        for (&heading, &rook) in Direction::ALL.iter().zip(rooks) {
+            let has_detour = transmitter.gap(self.position.cell(anchor), heading) <= 0;
             let to_go = if has_detour {
                 distance + 1
             } else {
@@ -193,7 +200,7 @@ impl Survey<'_> {
                     feeds: 0,
                     daddys_feeds: feeds_for(rook),
                     run_movers: SealSet::NONE,
-                    in_place: anchor.alone(),
+                    in_place: anchor.as_set(),
                     lines: [0; 2],
                 });
             }
@@ -206,25 +213,26 @@ impl Survey<'_> {
         if chain.to_go == 0 {
             return self.close(chain);
         }
-        let (herd, anchor) = (self.herd, self.herd.cell(self.anchor));
+        let (position, anchor) = (self.position, self.position.cell(self.anchor));
         // If Daddy is in line for his own link already, laying another costs him the feed it saves.
         let (movers, daddys_feeds) = if chain.links >= 2 && chain.daddys_feeds > 0 {
-            let from_here = feeds_for(herd.iceberg.rook_by(chain.end, self.last_slide));
+            let from_here = feeds_for(position.iceberg.rook_distance(chain.end, self.last_slide));
             (SealSet::ALL, chain.daddys_feeds.min(from_here))
         } else {
             (SealSet::ALL - SealSet::DADDY, chain.daddys_feeds)
         };
         let spare = self.left - chain.links - chain.to_go - chain.feeds - daddys_feeds.min(1);
-        for heading in Way::ALL {
+        for heading in Direction::ALL {
             let is_detour = chain.end.gap(anchor, heading) <= 0;
             let spare = spare - 2 * i32::from(is_detour);
             let end = chain.end.step(heading);
             // The one loop that cannot be cut leads back to an anchor on the transmitter.
             let loops = heading == chain.heading.opposite() && end != anchor;
-            if spare < 0 || is_detour && chain.has_detour || loops || !herd.iceberg.is_ice(end) {
+            if spare < 0 || is_detour && chain.has_detour || loops || !position.iceberg.is_ice(end)
+            {
                 continue;
             }
-            let behind = herd.behind(chain.end, heading) & movers;
+            let behind = position.behind(chain.end, heading) & movers;
             let taken = if heading == chain.heading {
                 chain.run_movers
             } else {
@@ -251,7 +259,7 @@ impl Survey<'_> {
         }
     }
 
-    /// Takes note of a whole chain, if it fits.
+    /// Records a complete chain, if it fits.
     fn close(&mut self, chain: &Chain) {
         // Daddy cannot stop himself: it takes a loop to put another seal in his place.
         let swap = if self.anchor == Seal::DADDY && chain.links == 1 {
@@ -260,7 +268,7 @@ impl Survey<'_> {
             0
         };
         let debtors_in_place = (chain.in_place & self.debts.debtors).size();
-        let most_debts = |left: i32| {
+        let max_debts = |left: i32| {
             let others = left - chain.links;
             if others < chain.feeds + chain.daddys_feeds + swap {
                 return -1;
@@ -270,11 +278,11 @@ impl Survey<'_> {
                     .links
                     .min(debtors_in_place + others - chain.daddys_feeds)
         };
-        if most_debts(self.left) >= self.debts.count {
-            let leads = &mut self.leads;
-            leads.idle_debts = leads.idle_debts.max(most_debts(self.left - 1));
-            leads.anchors = leads.anchors | self.anchor.alone();
-            leads.lines = Axis::each(|axis| leads.lines[axis] | chain.lines[axis]);
+        if max_debts(self.left) >= self.debts.count {
+            let useful = &mut self.useful;
+            useful.max_idle_debts = useful.max_idle_debts.max(max_debts(self.left - 1));
+            useful.anchors = useful.anchors | self.anchor.as_set();
+            useful.lines = Axis::each(|axis| useful.lines[axis] | chain.lines[axis]);
         }
     }
 }

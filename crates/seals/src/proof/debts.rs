@@ -1,4 +1,4 @@
-//! Debts: a seal slides only if it will go on to stop another.
+//! Debts, a dominance rule: a seal slides only if it will go on to stop another.
 //!
 //! A small seal that slides when it could have drowned becomes a *debtor*, until it stops another
 //! seal.
@@ -15,8 +15,8 @@
 //! fewer slides. So a debtor never drowns, and since a move has one blocker, there are never more
 //! debtors than moves left.
 
-use crate::herd::{Herd, Slide};
-use crate::seal::SealSet;
+use crate::position::seal::SealSet;
+use crate::position::{Position, Slide};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Debts {
@@ -26,11 +26,11 @@ pub(super) struct Debts {
 }
 
 impl Debts {
-    /// The debts once `slide` is made in the position of `herd`.
+    /// The debts once `slide` is made in the position of `position`.
     #[inline]
-    pub(super) fn after(self, slide: &Slide, herd: &Herd) -> Debts {
-        let incurred = slide.seal.alone() - (herd.boxed_in() | SealSet::DADDY | self.debtors);
-        let paid = slide.blocker.alone() & self.debtors;
+    pub(super) fn after(self, slide: &Slide, position: &Position) -> Debts {
+        let incurred = slide.seal.as_set() - (position.boxed_in() | SealSet::DADDY | self.debtors);
+        let paid = slide.blocker.as_set() & self.debtors;
         Debts {
             debtors: self.debtors ^ incurred ^ paid,
             count: self.count + i32::from(!incurred.is_empty()) - i32::from(!paid.is_empty()),

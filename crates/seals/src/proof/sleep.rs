@@ -1,4 +1,4 @@
-//! Sleep sets: of two moves that do not touch each other, only one order is tried.
+//! Sleep sets, a partial-order reduction: of two moves that commute, only one order is tried.
 //!
 //! Once a slide has had its turn in a position, it *sleeps* below the later moves of that position,
 //! for as long as each move made commutes with it. An answer that played a sleeping slide could
@@ -20,67 +20,80 @@
 
 use std::ops::RangeInclusive;
 
-use crate::cell::{Axis, Cell, Way};
-use crate::herd::{Herd, Slide};
-use crate::seal::{Move, Seal, SealSet};
+use crate::position::cell::{Axis, Cell, Direction};
+use crate::position::seal::{Move, Seal, SealSet};
+use crate::position::{Position, Slide};
 
-/// By way, the seals whose slide sleeps.
+/// By direction, the seals whose slide sleeps.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Asleep([SealSet; 4]);
+pub(super) struct SleepSet([SealSet; 4]);
 
-impl Asleep {
+impl SleepSet {
     #[inline]
-    pub(super) fn add(&mut self, seal: Seal, way: Way) {
-        self.0[way] = self.0[way] | seal.alone();
+    pub(super) fn add(&mut self, seal: Seal, direction: Direction) {
+        self.0[direction] = self.0[direction] | seal.as_set();
     }
 
-    /// The seals that can slide `way`, and whose slide does not sleep.
+    /// The seals that can slide `direction`, and whose slide does not sleep.
     #[inline]
-    pub(super) fn awake(&self, herd: &Herd, way: Way) -> SealSet {
-        herd.facing(way) - self.0[way]
+    pub(super) fn awake(&self, position: &Position, direction: Direction) -> SealSet {
+        position.facing(direction) - self.0[direction]
     }
 
     #[inline]
-    fn wake(&mut self, seals: SealSet, way: Way) {
-        self.0[way] = self.0[way] - seals;
+    fn wake(&mut self, seals: SealSet, direction: Direction) {
+        self.0[direction] = self.0[direction] - seals;
     }
 
     /// Wakes the slides along `axis` that `seal` makes or stops. A seal that is about to slide does
     /// this for the lane that it will leave.
     #[inline]
-    pub(super) fn wake_around(&mut self, herd: &Herd, seal: Seal, axis: Axis) {
-        for way in axis.ways() {
-            self.wake(seal.alone() | herd.ahead(seal, way.opposite()).alone(), way);
+    pub(super) fn wake_around(&mut self, position: &Position, seal: Seal, axis: Axis) {
+        for direction in axis.directions() {
+            self.wake(
+                seal.as_set() | position.ahead(seal, direction.opposite()).as_set(),
+                direction,
+            );
         }
     }
 
     /// Wakes the rest of what does not commute with a slide, once that is made.
     #[inline]
-    pub(super) fn wake_after(&mut self, herd: &Herd, slide: &Slide) {
-        let axis = slide.way.axis();
-        self.wake_around(herd, slide.seal, axis);
-        self.wake_around(herd, slide.seal, axis.across());
+    pub(super) fn wake_after(&mut self, position: &Position, slide: &Slide) {
+        let axis = slide.direction.axis();
+        self.wake_around(position, slide.seal, axis);
+        self.wake_around(position, slide.seal, axis.across());
         let (from, to) = (slide.from.along(axis), slide.to.along(axis));
-        self.wake_landings(herd, slide.to, axis, from.min(to)..=from.max(to));
-        self.0 = Way::each(|way| self.0[way] - slide.blocker.alone());
+        self.wake_landings(position, slide.to, axis, from.min(to)..=from.max(to));
+        self.0 = Direction::each(|direction| self.0[direction] - slide.blocker.as_set());
     }
 
     /// Wakes what does not commute with the drowning of `seal`.
-    pub(super) fn wake_before_drowning(&mut self, herd: &Herd, Move { seal, way }: Move) {
-        let axis = way.axis();
-        self.wake_around(herd, seal, axis);
-        self.wake_around(herd, seal, axis.across());
-        self.wake_landings(herd, herd.cell(seal), axis, 0..=i32::MAX);
+    pub(super) fn wake_before_drowning(
+        &mut self,
+        position: &Position,
+        Move { seal, direction }: Move,
+    ) {
+        let axis = direction.axis();
+        self.wake_around(position, seal, axis);
+        self.wake_around(position, seal, axis.across());
+        self.wake_landings(position, position.cell(seal), axis, 0..=i32::MAX);
     }
 
     /// Wakes the slides that land, from the side, on `span` of the line through `cell` along `axis`.
     #[inline]
-    fn wake_landings(&mut self, herd: &Herd, cell: Cell, axis: Axis, span: RangeInclusive<i32>) {
-        for way in axis.across().ways() {
-            for blocker in herd.in_line(cell.step(way), axis) {
-                let lands = span.contains(&herd.cell(blocker).along(axis));
-                let mover = herd.ahead(blocker, way.opposite());
-                self.wake(mover.alone_if(lands), way);
+    fn wake_landings(
+        &mut self,
+        position: &Position,
+        cell: Cell,
+        axis: Axis,
+        span: RangeInclusive<i32>,
+    ) {
+        for direction in axis.across().directions() {
+            for blocker in position.in_line(cell.step(direction), axis) {
+                let lands = span.contains(&position.cell(blocker).along(axis));
+                let mover = position.ahead(blocker, direction.opposite());
+                self.wake(mover.as_set_if(lands), direction);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The solver against the judge's plain rules and its brute-force oracle.
+//! The solver against the judge's reference rules and its brute-force oracle.
 
 mod command;
 mod input;
@@ -12,10 +12,10 @@ fn read(text: &str) -> Map {
     Map::read(text.as_bytes()).unwrap()
 }
 
-/// Replays an answer by the plain rules, and returns its length.
+/// Replays an answer by the reference rules, and returns its length.
 fn replay(map: &judge_rules::seals::Map, answer: &Answer) -> usize {
-    let grade = map.check(answer.to_string());
-    assert!(grade.is_accepted(), "{}\n{map}{answer}", grade.message);
-    assert_eq!(grade.score, Some(answer.moves() as u64));
+    let result = map.check(answer.to_string());
+    assert!(result.is_accepted(), "{}\n{map}{answer}", result.message);
+    assert_eq!(result.score, Some(answer.moves() as u64));
     answer.moves()
 }

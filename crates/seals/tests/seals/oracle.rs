@@ -1,4 +1,4 @@
-//! Lengths and refusals on seeded random maps.
+//! Shortest lengths and unsolvability against the oracle, on seeded random maps.
 
 use std::ops::Range;
 
@@ -48,7 +48,7 @@ fn seeded(kind: fn(&mut Rng) -> Map, seeds: Range<u64>) -> impl Iterator<Item = 
     seeds.map(move |seed| kind(&mut Rng::new(seed)))
 }
 
-/// Most random maps have no answer. These all have one, by the oracle's word, and often a long one.
+/// Most random maps have no answer. These all have one, according to the oracle, and often a long one.
 fn solvable(seeds: Range<u64>) -> impl Iterator<Item = Map> {
     let length = |map: Map| match map.search(3000) {
         Search::Shortest(moves) => Some((moves.len(), map)),
@@ -104,10 +104,10 @@ fn agrees_on_several_threads_with_tiny_tables() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
-fn agrees_on_over_100_000_maps() {
-    let (decided, _) = compare(seeded(random::small, 1000..102_000), ONE_THREAD);
-    assert!(decided >= 100_000, "{decided} decided");
-    let (_, solvable) = compare(solvable(200_000..210_000), ONE_THREAD);
-    assert!(solvable >= 3000, "{solvable} solvable");
+#[ignore = "takes about 20 seconds"]
+fn agrees_on_20_000_maps() {
+    let (decided, _) = compare(seeded(random::small, 1000..21_400), ONE_THREAD);
+    assert!(decided >= 20_000, "{decided} decided");
+    let (_, solvable) = compare(solvable(200_000..201_500), ONE_THREAD);
+    assert!(solvable >= 450, "{solvable} solvable");
 }

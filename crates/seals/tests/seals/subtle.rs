@@ -145,7 +145,7 @@ fn a_slide_cut_for_lack_of_moves_is_no_refutation() {
 }
 
 #[test]
-fn a_long_stride_goes_on_after_its_first_answer() {
+fn a_long_iteration_goes_on_after_its_first_answer() {
     assert_shortest(
         11,
         "#######e c######b #####*## ######## ######## ######## ####D##d ######## #######a",
