@@ -4,7 +4,12 @@
 //
 // The copies below would each define `main` again. So `main` goes through `cfg_select!`, a standard
 // macro that passes items on, and the block ends by defining its own macro of that name, which
-// swallows them. Only the first row meets the standard one.
+// swallows them. Only the first row meets the standard one. `cfg_select!`, stable since 1.95, is the
+// first standard macro that can do this.
+//
+// Compiling is quadratic in the rows, because rustc compares each macro call with every earlier
+// definition. Defining the swallowing macro only in the first row's expansion would be linear, but
+// is error E0659: a macro that comes from an expansion may not shadow one from the prelude.
 //
 // Above each step, after "=", is its golfed form.
 cfg_select! {

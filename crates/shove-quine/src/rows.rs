@@ -1,4 +1,4 @@
-//! Reads a grid a row at a time, and holds it to a rectangle within the limits.
+//! Reads a grid a row at a time, and checks that it is a rectangle within the limits.
 
 use std::io::Read;
 

@@ -1,4 +1,8 @@
-//! The native shove: count the tiles in each lane, then write the lanes packed.
+//! The native shove, a counting sort: it counts the tiles in each row or column, and never keeps
+//! the grid.
+//!
+//! Rows are counted by population count, and columns with bit-sliced adders. Each row of the output
+//! is made by changing the one before.
 
 use std::io::{self, BufWriter, Read, Write};
 

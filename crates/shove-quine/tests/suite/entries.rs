@@ -4,23 +4,17 @@
 //! the direction is read and that the exit code is 0.
 
 use std::fs;
+use std::process::Command;
 use std::time::Duration;
 
 use itertools::Itertools;
 use judge_rules::shove_quine::{Blocks, Entry as Judged, Grid, Language};
-use judge_rules::{Direction, Grade, Rng};
+use judge_rules::{Direction, Rng};
 use judge_runner::{scratch_folder, Input, Limits, Program};
 use shove_quine::Entry;
 
+use crate::common::{assert_accepted, golfed};
 use crate::{answer, SAMPLE};
-
-pub(crate) fn golfed(entry: Entry) -> Judged {
-    let language = match entry {
-        Entry::PERL => Language::Perl,
-        _ => Language::Rust,
-    };
-    Judged::new(Blocks::new(entry.tile(), entry.empty()).unwrap(), language)
-}
 
 fn twin(entry: Entry) -> Judged {
     let (tile, marker, other) = match entry {
@@ -46,14 +40,6 @@ fn one_line(source: &str) -> String {
     let lines = source.lines().map(str::trim);
     let code = lines.filter(|line| !line.starts_with("//")).join(" ");
     format!("{:<1000}", code + "//")
-}
-
-#[track_caller]
-pub(crate) fn assert_accepted(grade: Grade, grid: &Grid) {
-    let (width, height) = (grid.width(), grid.height());
-    let start = grid.to_string().chars().take(200).join("");
-    let message = &grade.message;
-    assert!(grade.is_accepted(), "{message}\n{width}x{height}:\n{start}");
 }
 
 /// The three tests of every entry and twin, as a module.
@@ -171,9 +157,11 @@ fn rust_entries_take_awkward_names() {
 }
 
 #[test]
-#[ignore = "needs the path of rustc 1.63 in OLD_RUSTC"]
+#[ignore = "installs rustc 1.63"]
 fn old_compiler_takes_the_legacy_entry() {
-    let rustc = r#""${OLD_RUSTC:?}" -O"#;
+    let installer = concat!(env!("CARGO_MANIFEST_DIR"), "/../../.ci/old-rustc");
+    let path = Command::new(installer).output().unwrap().stdout;
+    let rustc = &format!("'{}' -O", String::from_utf8(path).unwrap().trim());
     assert_works_as(Entry::RUST_LEGACY, rustc, "entry.rs", ["o.", "o."]);
 }
 

@@ -2,28 +2,19 @@
 //! plain shove, which shares no code with this crate.
 
 mod command;
+#[path = "../common/mod.rs"]
+mod common;
 mod entries;
-mod full_size;
 mod input;
 mod native;
 
 use std::io::Write;
-use std::process::{Child, Command, Stdio};
 use std::thread;
+
+use self::common::spawn;
 
 /// The statement's example.
 const SAMPLE: &str = "TTT\nTET\nEET\n";
-
-/// Starts `shove-quine` with a pipe on each stream.
-fn spawn(arguments: &[&str]) -> Child {
-    Command::new(env!("CARGO_BIN_EXE_shove-quine"))
-        .args(arguments)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap()
-}
 
 /// The exit code, standard output and standard error for `input`, sent `times` times over.
 fn run_repeating(arguments: &[&str], input: &[u8], times: usize) -> (i32, String, String) {

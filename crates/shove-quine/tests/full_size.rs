@@ -1,4 +1,7 @@
-//! The largest grids. Run these with `--release -- --ignored`.
+//! The largest grids, which take many minutes and 6 GB of memory:
+//! `cargo test --release -p shove-quine --test full_size`
+
+mod common;
 
 use std::fs;
 use std::io::{Read, Write};
@@ -11,8 +14,7 @@ use judge_rules::{Direction, Rng};
 use judge_runner::Limits;
 use shove_quine::{Entry, MAX_SIDE};
 
-use crate::entries::{assert_accepted, golfed};
-use crate::spawn;
+use self::common::{assert_accepted, golfed, spawn};
 
 fn assert_rust_shoves(width: usize, height: usize) {
     let grid = Grid::random(&mut Rng::new(8), width, height);
@@ -23,19 +25,16 @@ fn assert_rust_shoves(width: usize, height: usize) {
 }
 
 #[test]
-#[ignore = "slow: a source of 21 MB"]
 fn rust_at_65536x1() {
     assert_rust_shoves(MAX_SIDE, 1);
 }
 
 #[test]
-#[ignore = "slow: rustc takes up to a minute"]
 fn rust_at_1x65536() {
     assert_rust_shoves(1, MAX_SIDE);
 }
 
 #[test]
-#[ignore = "slow: a source of 334 MB"]
 fn rust_at_1024x1024() {
     assert_rust_shoves(1024, 1024);
 }
@@ -87,7 +86,7 @@ impl Huge {
     }
 }
 
-/// A running process's peak resident memory, where the system tells it this way.
+/// A running process's peak resident memory.
 fn peak_kb(process: u32) -> Option<usize> {
     let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
     let (_, peak) = status.split_once("VmHWM:")?;
@@ -95,7 +94,6 @@ fn peak_kb(process: u32) -> Option<usize> {
 }
 
 #[test]
-#[ignore = "slow: 34 GB through pipes"]
 fn native_at_65536x65536_in_under_16_mb() {
     let grid = Huge::random(&mut Rng::new(9));
     for direction in Direction::ALL {
@@ -120,8 +118,6 @@ fn native_at_65536x65536_in_under_16_mb() {
         let output = child.wait_with_output().unwrap();
         assert!(output.status.success());
         assert!(output.stderr.ends_with(b"65536 of 65536 (100%)\n"));
-        if cfg!(target_os = "linux") {
-            assert!(peak.unwrap() < 16 << 10, "{direction}: {peak:?} KB");
-        }
+        assert!(peak.unwrap() < 16 << 10, "{direction}: {peak:?} KB");
     }
 }

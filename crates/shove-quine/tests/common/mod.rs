@@ -1,0 +1,35 @@
+//! What the suite and the full-size tests share.
+
+use std::process::{Child, Command, Stdio};
+
+use itertools::Itertools;
+use judge_rules::shove_quine::{Blocks, Entry as Judged, Grid, Language};
+use judge_rules::Grade;
+use shove_quine::Entry;
+
+/// Starts `shove-quine` with a pipe on each stream.
+pub fn spawn(arguments: &[&str]) -> Child {
+    Command::new(env!("CARGO_BIN_EXE_shove-quine"))
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap()
+}
+
+pub fn golfed(entry: Entry) -> Judged {
+    let language = match entry {
+        Entry::PERL => Language::Perl,
+        _ => Language::Rust,
+    };
+    Judged::new(Blocks::new(entry.tile(), entry.empty()).unwrap(), language)
+}
+
+#[track_caller]
+pub fn assert_accepted(grade: Grade, grid: &Grid) {
+    let (width, height) = (grid.width(), grid.height());
+    let start = grid.to_string().chars().take(200).join("");
+    let message = &grade.message;
+    assert!(grade.is_accepted(), "{message}\n{width}x{height}:\n{start}");
+}
