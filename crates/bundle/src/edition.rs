@@ -66,11 +66,11 @@ pub(crate) fn list(editions: &[Edition]) -> String {
     }
 }
 
-/// Something that an edition changed, by the lint that finds it in the editions before.
+/// A change that an edition made, and the migration lint that finds the affected code.
 pub(crate) struct Change {
     pub(crate) lint: &'static str,
     pub(crate) since: Edition,
-    /// Whether code can compile on both sides of it, and do different things.
+    /// Whether the same code can compile before and after the change, and behave differently.
     pub(crate) is_silent: bool,
 }
 

@@ -1,9 +1,9 @@
 //! The readable form: the author's lines, indented with tabs, with as many comments as fit.
 
-use crate::inline::MARK;
+use crate::markers::MARKER_PREFIX;
 use crate::source::{Source, comment_length};
 
-/// How much is left out. Each step also leaves out what the ones before it do.
+/// What the printed text omits. Each level also omits what the levels before it do.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Omit {
     Nothing,
@@ -33,7 +33,7 @@ impl Omit {
     }
 
     fn drops(self, comment: &str) -> bool {
-        !comment.starts_with(MARK)
+        !comment.starts_with(MARKER_PREFIX)
             && self
                 >= match comment.get(..3) {
                     Some("///" | "/**") => Omit::ItemDocs,
@@ -43,7 +43,7 @@ impl Omit {
     }
 }
 
-/// Stands for a dropped comment until it is known whether its line goes too.
+/// A placeholder for a dropped comment, used until it is known whether its line is dropped too.
 const DROPPED: char = '\0';
 
 /// Only the gaps between tokens change, so a string that spans lines is safe.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 
 use crate::cargo::Program;
 use crate::edition::{Change, Edition};
@@ -19,7 +19,7 @@ pub(crate) struct Rustc {
     pub(crate) newest_edition: Edition,
 }
 
-/// What one run of the compiler said and made.
+/// The diagnostics and the output of one run of the compiler.
 pub(crate) struct Compiled {
     /// Its errors, if it failed.
     pub(crate) errors: Option<String>,
@@ -54,7 +54,7 @@ impl Rustc {
         Ok(String::from_utf8_lossy(&output.stdout).trim().into())
     }
 
-    /// Links the text, and puts the result where the `executable` should be.
+    /// Compiles and links the text, and copies the result to `executable`.
     pub(crate) fn build(
         &self,
         program: &Program,
@@ -67,7 +67,7 @@ impl Rustc {
         if let Some(errors) = &compiled.errors {
             bail!("the bundle does not compile in edition {edition}:\n{errors}");
         }
-        executable.map_or(Ok(()), |path| install(&compiled.product(), path))
+        executable.map_or(Ok(()), |path| install(&compiled.artifact(), path))
     }
 
     pub(crate) fn compile(
@@ -79,13 +79,13 @@ impl Rustc {
     ) -> Result<Compiled> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let file = folder.path().join(format!("{}.rs", program.name));
-        crate::save(&file, text)?;
+        save(&file, text)?;
 
         let mut command = Command::new(&self.path);
         command
             .arg(&file)
             .arg("-o")
-            .arg(folder.path().join("product"));
+            .arg(folder.path().join("artifact"));
         command.args(["--error-format=json", "--edition", &edition.to_string()]);
         command
             .args(flags.iter().map(AsRef::as_ref))
@@ -123,15 +123,15 @@ impl Rustc {
 }
 
 impl Compiled {
-    pub(crate) fn product(&self) -> PathBuf {
-        self.folder.path().join("product")
+    pub(crate) fn artifact(&self) -> PathBuf {
+        self.folder.path().join("artifact")
     }
 
     pub(crate) fn warnings(&self) -> Option<String> {
         self.rendered(DiagnosticLevel::Warning)
     }
 
-    /// The first few messages, without the count at the end or the lints that we switched on.
+    /// The first few messages of one level, without the closing count and the migration lints.
     fn rendered(&self, level: DiagnosticLevel) -> Option<String> {
         let is_count = |it: &Diagnostic| {
             it.message.ends_with(" emitted") || it.message.starts_with("aborting")
@@ -156,13 +156,6 @@ pub(crate) fn install(built: &Path, executable: &Path) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn primary_span(diagnostic: &Diagnostic) -> Option<&DiagnosticSpan> {
-    diagnostic.spans.iter().find(|span| span.is_primary)
-}
-
-/// The outermost macro call that a span was expanded from, or else the span itself.
-pub(crate) fn call_site(span: &DiagnosticSpan) -> &DiagnosticSpan {
-    span.expansion
-        .as_ref()
-        .map_or(span, |it| call_site(&it.span))
+pub(crate) fn save(file: &Path, text: &str) -> Result<()> {
+    fs::write(file, text).with_context(|| format!("cannot write {}", file.display()))
 }

@@ -1,7 +1,7 @@
 //! Asks Cargo what a binary is made of.
 
 mod program;
-pub(crate) mod recorder;
+pub(crate) mod wrapper;
 
 use std::collections::BTreeSet;
 use std::env;
@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, Message, Metadata, MetadataCommand, Package, Target};
 
-pub(crate) use self::program::{Crate, Link, Program};
+pub(crate) use self::program::{Crate, Dependency, Program};
 
 pub(crate) struct Workspace(Metadata);
 
@@ -33,8 +33,8 @@ impl Workspace {
         self.0.target_directory.as_ref()
     }
 
-    /// The solvers: each package `solver-NAME`, and whatever has cases in `judge-tests/NAME`.
-    /// Where there are none, every binary.
+    /// The names to bundle by default: each package `solver-NAME`, and each binary or package with
+    /// cases in `judge-tests/NAME`. If there are none of those, every binary.
     pub(crate) fn default_names(&self) -> Vec<String> {
         let tests = self.0.workspace_root.join("judge-tests");
         let mut solvers = BTreeSet::new();
@@ -70,7 +70,7 @@ impl Workspace {
                 known.join(", ")
             );
         };
-        // Every contest's package has a binary `a`: the one that the user is in is meant.
+        // Many contest packages have a binary `a`, so prefer the package that the user is in.
         let here = env::current_dir()?;
         let rank = |&(package, binary): &(&Package, &Target)| {
             let folder = package.manifest_path.with_file_name("");
@@ -132,10 +132,10 @@ impl Workspace {
         cargo.arg("--manifest-path").arg(&package.manifest_path);
         cargo.args(["--package", &package.id.repr]);
         cargo.args(features.iter().map(|it| format!("--features={it}")));
-        // Libraries that bare `rustc` can link.
+        // These settings give libraries that bare `rustc` can link.
         cargo.env("CARGO_PROFILE_RELEASE_LTO", "false");
         cargo.env("CARGO_PROFILE_RELEASE_PANIC", "unwind");
-        recorder::attach(&mut cargo, &self.0)?;
+        wrapper::attach(&mut cargo, &self.0)?;
         let output = cargo.output().context("cannot run Cargo")?;
 
         let (mut artifacts, mut errors) = (Vec::new(), String::new());

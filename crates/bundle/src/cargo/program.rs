@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Artifact;
 
-use super::recorder::{Finding, Record};
+use super::wrapper::{MigrationLint, Record};
 use crate::edition::Edition;
 
 /// Std's macros that inlining expands.
@@ -15,15 +15,15 @@ const EXPANDED: &str =
     "cfg column env file include include_bytes include_str line module_path option_env";
 
 pub(crate) struct Program {
-    /// What the user calls it.
+    /// The name that the user gave, which is also the bundle's file name.
     pub(crate) name: String,
     /// The binary comes first.
     pub(crate) crates: Vec<Crate>,
     /// The compiler that Cargo uses.
     pub(crate) compiler: PathBuf,
-    /// What the release profile switches on and `rustc -O` does not.
+    /// Compiler flags for the checks that the release profile enables and `rustc -O` does not.
     pub(crate) checks: Vec<&'static str>,
-    /// The crates that the judge provides, and where ours are.
+    /// The crates that the judge provides, and the paths of our builds of them.
     pub(crate) kept: BTreeMap<String, PathBuf>,
 }
 
@@ -34,22 +34,22 @@ pub(crate) struct Crate {
     pub(crate) base: PathBuf,
     pub(crate) edition: Edition,
     /// Whether it comes from a registry or git.
-    pub(crate) is_foreign: bool,
+    pub(crate) is_third_party: bool,
     pub(crate) links_native_code: bool,
     /// The conditions that hold, such as `feature="std"`.
     pub(crate) cfgs: BTreeSet<String>,
     pub(crate) variables: BTreeMap<String, String>,
-    /// Its dependencies, by the names that it has for them.
-    pub(crate) externs: BTreeMap<String, Link>,
+    /// Its dependencies, by the names under which it imports them.
+    pub(crate) externs: BTreeMap<String, Dependency>,
     /// The files that the compiler read.
     pub(crate) inputs: Vec<PathBuf>,
-    /// Those of the `EXPANDED` macros that may mean another macro in it.
+    /// The `EXPANDED` macros whose names may refer to another macro in this crate.
     pub(crate) shadowed: Vec<&'static str>,
-    pub(crate) findings: Vec<Finding>,
+    pub(crate) migration_lints: Vec<MigrationLint>,
 }
 
 #[derive(Clone, PartialEq, Eq)]
-pub(crate) enum Link {
+pub(crate) enum Dependency {
     /// An index into the program's crates.
     Inlined(usize),
     /// A crate that the judge has, by its name there.
@@ -83,9 +83,9 @@ impl Program {
             kept: BTreeMap::new(),
         };
         let is_same = |one: &str, other: &str| one.replace('-', "_") == other.replace('-', "_");
-        let mut products = vec![binary.to_owned()];
-        while let Some(product) = products.get(program.crates.len()) {
-            let record = Record::of(product)?;
+        let mut artifacts = vec![binary.to_owned()];
+        while let Some(artifact) = artifacts.get(program.crates.len()) {
+            let record = Record::of(artifact)?;
             let mut externs = BTreeMap::new();
             for (alias, file) in record
                 .values("--extern")
@@ -94,7 +94,7 @@ impl Program {
                 let file = PathBuf::from(file);
                 let link = if file.extension().is_some_and(|it| it == "rmeta") {
                     let dependency = Crate::new(Record::of(&file)?, BTreeMap::new())?;
-                    let names = [&dependency.name, dependency.about("NAME")];
+                    let names = [&dependency.name, dependency.package_field("NAME")];
                     if keep
                         .iter()
                         .any(|kept| names.iter().any(|name| is_same(kept, name)))
@@ -102,17 +102,17 @@ impl Program {
                         program
                             .kept
                             .insert(dependency.name.clone(), dependency.library_among(built)?);
-                        Link::Provided(dependency.name)
+                        Dependency::Provided(dependency.name)
                     } else {
-                        let known = products.iter().position(|it| *it == file);
-                        products.extend(known.is_none().then_some(file));
-                        Link::Inlined(known.unwrap_or(products.len() - 1))
+                        let known = artifacts.iter().position(|it| *it == file);
+                        artifacts.extend(known.is_none().then_some(file));
+                        Dependency::Inlined(known.unwrap_or(artifacts.len() - 1))
                     }
                 } else if keep.iter().any(|kept| is_same(kept, alias)) {
                     program.kept.insert(alias.to_owned(), file);
-                    Link::Provided(alias.to_owned())
+                    Dependency::Provided(alias.to_owned())
                 } else {
-                    Link::ProceduralMacro
+                    Dependency::ProceduralMacro
                 };
                 externs.insert(alias.to_owned(), link);
             }
@@ -136,12 +136,18 @@ impl Program {
         let own: Vec<_> = self
             .crates
             .iter()
-            .map(|it| (it.is_foreign, it.redefined_macros()))
+            .map(|it| (it.is_third_party, it.redefined_macros()))
             .collect();
         for (index, krate) in self.crates.iter_mut().enumerate() {
-            for (other, (is_foreign, names)) in own.iter().enumerate() {
-                let is_linked = krate.externs.values().any(|it| *it == Link::Inlined(other));
-                if other == index || is_linked || other > 0 && !is_foreign && !krate.is_foreign {
+            for (other, (is_third_party, names)) in own.iter().enumerate() {
+                let is_linked = krate
+                    .externs
+                    .values()
+                    .any(|it| *it == Dependency::Inlined(other));
+                if other == index
+                    || is_linked
+                    || other > 0 && !is_third_party && !krate.is_third_party
+                {
                     krate.shadowed.extend(names);
                 }
             }
@@ -161,7 +167,7 @@ fn has_debug_assertions(record: &Record) -> bool {
 }
 
 impl Crate {
-    fn new(record: Record, externs: BTreeMap<String, Link>) -> Result<Self> {
+    fn new(record: Record, externs: BTreeMap<String, Dependency>) -> Result<Self> {
         let name = record
             .values("--crate-name")
             .next()
@@ -175,7 +181,7 @@ impl Crate {
             .map(|it| it.replace(' ', ""))
             .collect();
         cfgs.extend(has_debug_assertions(&record).then(|| "debug_assertions".to_owned()));
-        let is_foreign = record.values("--cap-lints").next().is_some();
+        let is_third_party = record.values("--cap-lints").next().is_some();
         let links_native_code = record.values("-l").next().is_some();
         Ok(Crate {
             root: record.folder.join(root),
@@ -184,9 +190,9 @@ impl Crate {
             variables: record.variables,
             inputs: record.inputs,
             shadowed: Vec::new(),
-            findings: record.findings,
+            migration_lints: record.migration_lints,
             name,
-            is_foreign,
+            is_third_party,
             links_native_code,
             cfgs,
             externs,
@@ -194,7 +200,7 @@ impl Crate {
     }
 
     /// A field of its manifest, such as `VERSION`; empty if it has none.
-    pub(crate) fn about(&self, field: &str) -> &str {
+    pub(crate) fn package_field(&self, field: &str) -> &str {
         self.variables
             .get(&format!("CARGO_PKG_{field}"))
             .map_or("", String::as_str)
@@ -208,7 +214,7 @@ impl Crate {
         )
     }
 
-    /// Those of the `EXPANDED` macros whose names it gives to something else.
+    /// The `EXPANDED` macros whose names this crate redefines.
     fn redefined_macros(&self) -> Vec<&'static str> {
         let mut found = Vec::new();
         for text in self

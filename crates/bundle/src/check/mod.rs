@@ -1,8 +1,8 @@
-//! Has the compiler show that a step leaves the program as it was, and finds where it does not.
+//! Translation validation: uses the compiler to show that a pass leaves the program unchanged.
 
-mod code;
-mod rescoping;
-mod step;
+mod drop_order;
+mod ir;
+mod pass;
 #[cfg(test)]
 mod tests;
 
@@ -10,12 +10,13 @@ use std::fs;
 
 use anyhow::Result;
 
-pub(crate) use self::code::Code;
-pub(crate) use self::rescoping::changed_functions;
-pub(crate) use self::step::Step;
+pub(crate) use self::drop_order::changed_functions;
+pub(crate) use self::ir::Ir;
+pub(crate) use self::pass::Pass;
 use crate::cargo::Program;
+use crate::diagnostics::{call_site, primary_span};
 use crate::edition::{self, Edition};
-use crate::rustc::{Compiled, Rustc, call_site, primary_span};
+use crate::rustc::{Compiled, Rustc};
 use crate::source::{Edits, Source};
 
 const UNOPTIMISED_IR: [&str; 4] = [
@@ -40,30 +41,31 @@ pub(crate) struct Use {
     pub(crate) item: usize,
     /// Where its name ends, which may be in a macro's definition.
     pub(crate) end: usize,
-    /// The same, or where the outermost macro call ends that the name comes from.
+    /// The same as `end`, or the end of the outermost macro call that the name comes from.
     pub(crate) site_end: usize,
 }
 
 impl Compiler<'_> {
-    /// Checks the types, and with `wants_code` generates code too. The lints are on that tell what
-    /// later editions read differently.
-    pub(crate) fn compile(&self, text: &str, wants_code: bool) -> Result<Compiled> {
+    /// Type-checks the text, and with `emits_ir` also emits LLVM IR. The migration lints for
+    /// later editions are enabled.
+    pub(crate) fn compile(&self, text: &str, emits_ir: bool) -> Result<Compiled> {
         let changes = edition::changes_after(self.edition).filter(|it| it.is_silent);
         self.run(
             text,
-            wants_code,
+            emits_ir,
             changes.map(|it| format!("--force-warn={}", it.lint)),
         )
     }
 
-    /// Where the items are used that start at the bytes `starts`, which ascend.
+    /// Finds the uses of the items that start at the ascending byte offsets `starts`.
     ///
-    /// Only the compiler knows what `x.len()` calls. It tells us if we mark our items deprecated.
+    /// Only the compiler knows what `x.len()` calls. It reports each use of a deprecated item, so
+    /// the items are marked as deprecated.
     pub(crate) fn find_uses(
         &self,
         text: &str,
         starts: &[usize],
-        wants_code: bool,
+        emits_ir: bool,
     ) -> Result<(Compiled, Vec<Use>)> {
         let mark = |item: usize| format!("#[deprecated=\"{item:07}\"]");
         let width = mark(0).len();
@@ -83,7 +85,7 @@ impl Compiler<'_> {
         ];
         let compiled = self.run(
             &marks.apply(text),
-            wants_code,
+            emits_ir,
             flags.into_iter().map(String::from),
         )?;
         let uses = compiled.diagnostics.iter().filter_map(|it| {
@@ -108,10 +110,10 @@ impl Compiler<'_> {
     fn run(
         &self,
         text: &str,
-        wants_code: bool,
+        emits_ir: bool,
         more: impl Iterator<Item = String>,
     ) -> Result<Compiled> {
-        let flags = if wants_code {
+        let flags = if emits_ir {
             &UNOPTIMISED_IR[..]
         } else {
             &TYPES_ONLY
@@ -121,16 +123,16 @@ impl Compiler<'_> {
             .compile(self.program, &without_positions(text), self.edition, &flags)
     }
 
-    pub(crate) fn code(&self, compiled: &Compiled) -> Result<Code> {
-        let ir = fs::read(compiled.product())?;
-        Ok(Code::read(
+    pub(crate) fn code(&self, compiled: &Compiled) -> Result<Ir> {
+        let ir = fs::read(compiled.artifact())?;
+        Ok(Ir::read(
             &String::from_utf8_lossy(&ir),
             &format!("{}.rs", self.program.name),
         ))
     }
 }
 
-/// Every step moves `line!()` and `column!()`, as it moves the location of a panic.
+/// Replaces `line!()` and `column!()` with zero, because every pass changes their values.
 fn without_positions(text: &str) -> String {
     if !text.contains("line!") && !text.contains("column!") {
         return text.to_owned();
@@ -150,15 +152,15 @@ fn without_positions(text: &str) -> String {
     edits.apply(text)
 }
 
-/// Holds texts against the program as it was inlined.
+/// Compares texts with the program as it was inlined.
 pub(crate) struct Checker<'a> {
     pub(crate) compiler: Compiler<'a>,
-    pub(crate) original: Code,
+    pub(crate) original: Ir,
 }
 
 impl Checker<'_> {
-    /// If the text is another program, or none, the error has words from where it goes wrong.
-    pub(crate) fn check(&self, text: &str) -> Result<Result<(Compiled, Code), String>> {
+    /// If the text does not compile or is a different program, the inner error describes where.
+    pub(crate) fn check(&self, text: &str) -> Result<Result<(Compiled, Ir), String>> {
         let compiled = self.compiler.compile(text, true)?;
         if let Some(errors) = compiled.errors {
             return Ok(Err(errors));

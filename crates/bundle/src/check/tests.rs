@@ -1,4 +1,4 @@
-//! Plants bad steps, which the check must find and leave out, and good ones, which it must pass.
+//! Plants bad changes, which the check must reject, and good ones, which it must accept.
 
 use std::path::Path;
 
@@ -23,7 +23,7 @@ fn main() {
     println!("{}", concat!("assertion failed: ", stringify!(3 + 4)));
 }"#;
 
-/// Each has a name, and a text with what replaces it everywhere.
+/// Each change has a name, a text to find, and its replacement.
 const GOOD: [[&str; 3]; 4] = [
     ["dead code", "fn never_called() {}", ""],
     ["a function's name", "minus", "m"],
@@ -71,8 +71,8 @@ fn with_checker(test: impl FnOnce(&Checker)) {
     test(&Checker { compiler, original });
 }
 
-fn step(changes: Vec<[&'static str; 3]>) -> Step<'static> {
-    Step::new(
+fn pass(changes: Vec<[&'static str; 3]>) -> Pass<'static> {
+    Pass::new(
         changes.iter().map(|it| it[0].to_owned()).collect(),
         move |chosen| {
             let chosen = changes.iter().zip(chosen).filter(|it| *it.1);
@@ -87,7 +87,7 @@ fn step(changes: Vec<[&'static str; 3]>) -> Step<'static> {
 fn every_planted_fault_is_found() {
     with_checker(|checker| {
         for change in BAD {
-            let text = step(vec![change]).everywhere();
+            let text = pass(vec![change]).everywhere();
             assert!(checker.check(&text).unwrap().is_err(), "{}", change[0]);
             let compiles = || {
                 checker
@@ -103,13 +103,11 @@ fn every_planted_fault_is_found() {
 }
 
 #[test]
-fn a_step_is_left_out_only_where_it_fails() {
+fn a_pass_is_skipped_only_where_it_fails() {
     with_checker(|checker| {
-        let mixed = step([&GOOD[..2], &BAD[1..3], &GOOD[2..]].concat());
-        let (text, left) = mixed
-            .where_sound(|text| Ok(checker.check(text)?.err()))
-            .unwrap();
+        let mixed = pass([&GOOD[..2], &BAD[1..3], &GOOD[2..]].concat());
+        let (text, left) = mixed.bisect(|text| Ok(checker.check(text)?.err())).unwrap();
         assert_eq!(left, [BAD[1][0], BAD[2][0]]);
-        assert_eq!(text, step(GOOD.to_vec()).everywhere());
+        assert_eq!(text, pass(GOOD.to_vec()).everywhere());
     });
 }

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use crate::source::{Edits, Kind, Source};
 
-/// For documentation, for other crates, or for a crate's root only.
-const IDLE: [&str; 12] = [
+/// Attributes that matter only to documentation, to other crates, or at a crate's root.
+const IRRELEVANT: [&str; 12] = [
     "clippy",
     "crate_name",
     "crate_type",
@@ -20,7 +20,8 @@ const IDLE: [&str; 12] = [
     "debugger_visualizer",
 ];
 
-/// Conditions must have been settled. A macro may match on attributes, so those in macros stay.
+/// The conditions must already be evaluated. Attributes in macros stay, because a macro may match
+/// on them.
 pub(super) fn strip(text: &str) -> Result<String> {
     let source = Source::lex(text)?;
     let in_macro = source.mask(source.macros());
@@ -34,16 +35,16 @@ pub(super) fn strip(text: &str) -> Result<String> {
             .collect();
         let (name, is_inner) = (source.near(group.start, 1), source.near(index, 1) == "!");
         let is_for_tool = |at: usize| matches!(source.near(at, 0), "clippy" | "rustdoc" | "reason");
-        let is_idle = match name {
+        let is_irrelevant = match name {
             // A bundle has unused code that a library has not, which must not become an error.
             "warn" | "deny" | "forbid" => true,
             "allow" | "expect" => source
                 .list_at(group.start + 2)
                 .iter()
                 .all(|it| is_for_tool(it.start)),
-            _ => IDLE.contains(&name),
+            _ => IRRELEVANT.contains(&name),
         };
-        if is_idle {
+        if is_irrelevant {
             let bytes = source.bytes(index..group.end);
             edits.remove(bytes.start..text.len() - text[bytes.end..].trim_start().len());
         } else if name == "expect" {
@@ -90,7 +91,7 @@ pub(super) fn item_end(source: &Source, mut index: usize) -> Option<usize> {
                 && source
                     .tokens
                     .get(end)
-                    .is_none_or(|it| it.kind != Kind::Mark || it.text == "#");
+                    .is_none_or(|it| it.kind != Kind::Punct || it.text == "#");
             return if source.near(end, 0) == ";" {
                 Some(end)
             } else {

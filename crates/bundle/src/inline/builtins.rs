@@ -1,4 +1,5 @@
-//! Expands the macros that read files, Cargo's variables or their own place: a judge has other ones.
+//! Expands std's macros that read files, environment variables or their own source position, since
+//! all of these are different on a judge.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -10,8 +11,8 @@ use syn::punctuated::Punctuated;
 use syn::{Expr, Token};
 
 use super::exports::exported_bodies;
-use super::remarks::{Remark, Remarks};
 use crate::cargo::Crate;
+use crate::markers::{Marker, Markers};
 use crate::source::{Edits, Source};
 
 /// The calls of these macros: each one's name and tokens. A call inside another is left out.
@@ -30,13 +31,13 @@ fn calls<'a>(source: &Source<'a>, krate: &Crate, names: &[&str]) -> Vec<(usize, 
     found
 }
 
-/// Expands `line!`, `column!` and `file!` in a file as it was read. In a macro's definition they
-/// mean its call, and stay.
+/// Expands `line!`, `column!` and `file!` in an unedited file. In a macro's definition they refer
+/// to the macro's call site, so they are not expanded there.
 pub(super) fn positions(
     source: &Source,
     path: &Path,
     krate: &Crate,
-    remarks: &Remarks,
+    markers: &Markers,
     edits: &mut Edits,
 ) {
     let in_definition = source.mask(source.definitions());
@@ -47,7 +48,7 @@ pub(super) fn positions(
             let note = format!("`{name}!` is taken for the program's own macro of that name");
             edits.insert(
                 source.tokens[index].bytes.start,
-                remarks.mark(Remark::Note(note)),
+                markers.mark(Marker::Note(note)),
             );
         }
     }
@@ -59,7 +60,7 @@ pub(super) fn positions(
                 "`{name}!()` in a macro of `{}` describes the bundle",
                 krate.name
             );
-            edits.insert(bytes.start, remarks.mark(Remark::Note(note)));
+            edits.insert(bytes.start, markers.mark(Marker::Note(note)));
             continue;
         }
         let value = match name {
@@ -71,12 +72,13 @@ pub(super) fn positions(
     }
 }
 
-/// Expands `include!` and its kin in a file of `folder`. `read_code` reads and prepares source.
+/// Expands `include!`, `include_str!` and `include_bytes!` in a file of `folder`. `read_code` loads
+/// a source file.
 pub(super) fn includes(
     source: &Source,
     folder: &Path,
     krate: &Crate,
-    remarks: &Remarks,
+    markers: &Markers,
     read_code: impl Fn(&Path) -> Result<String>,
     edits: &mut Edits,
 ) {
@@ -109,14 +111,15 @@ pub(super) fn includes(
                 edits.replace(source.bytes(call), expansion);
             }
             Err(error) => {
-                let refusal = Remark::Refusal(format!("`{text}` in `{}`: {error:#}", krate.name));
-                edits.insert(source.bytes(call).start, remarks.mark(refusal));
+                let refusal = Marker::Refusal(format!("`{text}` in `{}`: {error:#}", krate.name));
+                edits.insert(source.bytes(call).start, markers.mark(refusal));
             }
         }
     }
 }
 
-/// In a macro, a file's name starts from the folder of the call. The compiler has read that file.
+/// In a macro, a relative path starts from the caller's folder. This finds the file among those
+/// that the compiler read.
 fn beside_a_caller(name: &str, krate: &Crate) -> Result<Option<PathBuf>> {
     let beside = krate
         .inputs
@@ -130,7 +133,7 @@ fn beside_a_caller(name: &str, krate: &Crate) -> Result<Option<PathBuf>> {
     Ok(found.pop_first())
 }
 
-/// Parentheses keep an operation together, but around anything else they earn a warning.
+/// Puts parentheses around an operator expression. Around anything else they would cause a warning.
 fn as_one_piece(code: String) -> String {
     match syn::parse_str(&code) {
         Ok(
@@ -147,8 +150,8 @@ fn as_one_piece(code: String) -> String {
     }
 }
 
-/// Expands `env!` and `option_env!`, but for exported macros, where the caller's variables count.
-pub(super) fn variables(text: &str, krate: &Crate, remarks: &Remarks) -> Result<String> {
+/// Expands `env!` and `option_env!`, except in exported macros, which read the caller's variables.
+pub(super) fn variables(text: &str, krate: &Crate, markers: &Markers) -> Result<String> {
     let source = Source::lex(text)?;
     let is_exported = source.mask(exported_bodies(&source));
     let mut edits = Edits::default();
@@ -163,35 +166,35 @@ pub(super) fn variables(text: &str, krate: &Crate, remarks: &Remarks) -> Result<
             Err(error) => {
                 edits.insert(
                     bytes.start,
-                    remarks.mark(Remark::Refusal(format!("{place}: {error}"))),
+                    markers.mark(Marker::Refusal(format!("{place}: {error}"))),
                 );
                 continue;
             }
         };
         let value = krate.variables.get(&name).map(|it| string_literal(it));
-        let remark = match name.as_str() {
-            "CARGO_MANIFEST_DIR" | "OUT_DIR" => Some(Remark::Refusal(format!(
+        let marker = match name.as_str() {
+            "CARGO_MANIFEST_DIR" | "OUT_DIR" => Some(Marker::Refusal(format!(
                 "{place}: the judge will not have this folder; embed the files with `include_str!`"
             ))),
             _ if name.starts_with("CARGO_") => None,
-            _ if value.is_some() => Some(Remark::Note(format!(
+            _ if value.is_some() => Some(Marker::Note(format!(
                 "{place}: this machine's value is in the file"
             ))),
-            _ => Some(Remark::Note(format!(
+            _ => Some(Marker::Note(format!(
                 "{place} is not set here, and is left for the judge to set"
             ))),
         };
         let expansion = match value {
             Some(value) if source.near(index, 0) == "env" => value,
             Some(value) => format!("::std::option::Option::Some({value})"),
-            None if remark.is_none() && source.near(index, 0) != "env" => {
+            None if marker.is_none() && source.near(index, 0) != "env" => {
                 "::std::option::Option::None::<&str>".to_owned()
             }
             None => call.to_owned(),
         };
         edits.replace(
             bytes,
-            remark.map_or(String::new(), |it| remarks.mark(it)) + &expansion,
+            marker.map_or(String::new(), |it| markers.mark(it)) + &expansion,
         );
     }
     Ok(edits.apply(text))

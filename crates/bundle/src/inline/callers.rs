@@ -1,4 +1,5 @@
-//! In an exported macro, `crate`, `cfg` and `env!` are about the crate that calls it.
+//! Specialises exported macros for their callers: in such a macro, `crate`, `cfg` and `env!` refer
+//! to the calling crate.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -8,8 +9,8 @@ use anyhow::Result;
 use super::exports::exported_bodies;
 use super::layout::Layout;
 use super::macro_use::textual_scope;
-use super::remarks::Remark;
 use super::{builtins, conditions};
+use crate::markers::Marker;
 use crate::source::{Edits, Source};
 
 /// The crate's text, with each such macro rewritten for the crate that calls it.
@@ -29,9 +30,9 @@ pub(super) fn specialise(layout: &Layout, krate: usize) -> Result<String> {
             let caller = &layout.program.crates[caller];
             let text = with_root(source, body.clone(), root);
             builtins::variables(
-                &conditions::settle(&text, caller, layout.remarks)?,
+                &conditions::evaluate(&text, caller, layout.markers)?,
                 caller,
-                layout.remarks,
+                layout.markers,
             )
         };
         let callers = callers(layout, name);
@@ -66,7 +67,7 @@ pub(super) fn specialise(layout: &Layout, krate: usize) -> Result<String> {
                 "`{name}!` means something else in each crate that calls it: write `$crate`, \
                  and keep `cfg` and `env!` out of it"
             );
-            edits.insert(bytes.start, layout.remarks.mark(Remark::Refusal(refusal)));
+            edits.insert(bytes.start, layout.markers.mark(Marker::Refusal(refusal)));
         }
     }
     Ok(edits.apply(source.text))

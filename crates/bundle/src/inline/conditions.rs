@@ -1,20 +1,20 @@
-//! Settles `cfg` conditions as Cargo did. Those that depend on the judge's machine stay open.
+//! Evaluates `cfg` conditions as Cargo's build did. Those that depend on the judge are left open.
 
 use std::ops::Range;
 
 use anyhow::Result;
 
 use super::exports::exported_bodies;
-use super::remarks::{Remark, Remarks};
 use crate::cargo::Crate;
+use crate::markers::{Marker, Markers};
 use crate::source::{Edits, Source};
 
 const TRUE: &str = "all()";
 const FALSE: &str = "any()";
 
-/// What only Cargo or a tool sets. Any other word in the user's own code, such as `ONLINE_JUDGE`,
-/// may be the judge's to set.
-const NOT_THE_JUDGES: [&str; 8] = [
+/// Options that only Cargo or a tool sets. The judge may set any other option in the user's own
+/// code, such as `ONLINE_JUDGE`.
+const SET_BY_TOOLS: [&str; 8] = [
     "feature",
     "debug_assertions",
     "test",
@@ -26,7 +26,7 @@ const NOT_THE_JUDGES: [&str; 8] = [
 ];
 
 /// Exported macros stay as they are: there the caller's features count.
-pub(super) fn settle(text: &str, krate: &Crate, remarks: &Remarks) -> Result<String> {
+pub(super) fn evaluate(text: &str, krate: &Crate, markers: &Markers) -> Result<String> {
     let source = Source::lex(text)?;
     let (in_macro, is_exported) = (
         source.mask(source.macros()),
@@ -100,15 +100,15 @@ pub(super) fn settle(text: &str, krate: &Crate, remarks: &Remarks) -> Result<Str
             );
             edits.insert(
                 source.gap_before(index - 1).start,
-                remarks.mark(Remark::Refusal(refusal)),
+                markers.mark(Marker::Refusal(refusal)),
             );
         }
     }
-    let settled = edits.apply(text);
+    let evaluated = edits.apply(text);
     if has_unwrapped {
-        settle(&settled, krate, remarks)
+        evaluate(&evaluated, krate, markers)
     } else {
-        Ok(settled)
+        Ok(evaluated)
     }
 }
 
@@ -131,7 +131,7 @@ fn simplify(source: &Source, condition: Range<usize>, krate: &Crate) -> String {
             name.starts_with("target_") || matches!(name, "unix" | "windows" | "panic");
         let is_open = is_machines
             || text.contains('$')
-            || !krate.is_foreign && !NOT_THE_JUDGES.contains(&name);
+            || !krate.is_third_party && !SET_BY_TOOLS.contains(&name);
         let holds = name == "true"
             || krate
                 .cfgs
@@ -144,14 +144,14 @@ fn simplify(source: &Source, condition: Range<usize>, krate: &Crate) -> String {
     }
     let parts = source.list_at(condition.start + 1).into_iter();
     let mut parts: Vec<_> = parts.map(|part| simplify(source, part, krate)).collect();
-    let (decisive, idle) = match (name, &parts[..]) {
+    let (decisive, neutral) = match (name, &parts[..]) {
         ("not", [only]) if only == TRUE || only == FALSE => return known(only == FALSE),
         ("not", [only]) => return format!("not({only})"),
         ("any", _) => (TRUE, FALSE),
         ("all", _) => (FALSE, TRUE),
         _ => return text.to_owned(),
     };
-    parts.retain(|part| part != idle);
+    parts.retain(|part| part != neutral);
     match &parts[..] {
         _ if parts.iter().any(|part| part == decisive) => decisive.to_owned(),
         [only] => only.clone(),

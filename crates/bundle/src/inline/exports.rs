@@ -1,29 +1,19 @@
 //! Keeps a library's exported macros in that library.
 //!
-//! `#[macro_export]` would put a macro at the bundle's root, among the binary's names. So it goes,
-//! and imports carry the macro to its library's root. Edition 2015 has no such imports: for its
-//! sake, a macro of the user's own stays exported if nothing else in the bundle has its name.
+//! `#[macro_export]` would put a macro at the bundle's root, among the binary's names. So the
+//! attribute is removed, and imports bring the macro to its library's root instead. Edition 2015
+//! cannot import such macros, so a macro of the user's stays exported if nothing else in the bundle
+//! has its name.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::attributes::item_end;
 use super::layout::Layout;
-use super::macro_use::{self, Macros};
+use super::macro_use::{self, Macros, is_std_macro};
 use super::scopes::Scope;
-use crate::cargo::Link;
+use crate::cargo::Dependency;
 use crate::source::{Edits, Source};
-
-/// What a name means where nobody has defined it.
-const STD_MACROS: &str = "\
-    assert assert_eq assert_ne cfg column compile_error concat dbg debug_assert debug_assert_eq \
-    debug_assert_ne env eprint eprintln file format format_args include include_bytes \
-    include_str line matches module_path option_env panic print println stringify thread_local \
-    todo try unimplemented unreachable vec write writeln cfg_select is_x86_feature_detected";
-
-pub(super) fn is_std_macro(name: &str) -> bool {
-    STD_MACROS.split(' ').any(|it| it == name)
-}
 
 /// The bracketed part of each `macro_rules!` that has `#[macro_export]`. Its name comes before it.
 pub(super) fn exported_bodies(source: &Source) -> Vec<Range<usize>> {
@@ -40,7 +30,7 @@ struct Export<'a> {
     name: &'a str,
     body: Range<usize>,
     /// The module that holds only this macro, unless it stays exported.
-    carrier: Option<String>,
+    wrapper: Option<String>,
 }
 
 pub(super) struct Exports<'a> {
@@ -55,13 +45,13 @@ impl<'a> Exports<'a> {
             for body in exported_bodies(source) {
                 let name = source.near(body.start, -1);
                 let must_move =
-                    layout.program.crates[krate].is_foreign || is_contested(layout, name);
-                let carrier = must_move.then(|| format!("macro_{}", name.trim_start_matches("r#")));
+                    layout.program.crates[krate].is_third_party || is_ambiguous(layout, name);
+                let wrapper = must_move.then(|| format!("macro_{}", name.trim_start_matches("r#")));
                 all.push(Export {
                     krate,
                     name,
                     body,
-                    carrier,
+                    wrapper,
                 });
             }
         }
@@ -69,7 +59,7 @@ impl<'a> Exports<'a> {
     }
 
     pub(super) fn has_moved_any(&self) -> bool {
-        self.all.iter().any(|it| it.carrier.is_some())
+        self.all.iter().any(|it| it.wrapper.is_some())
     }
 
     pub(super) fn rewrite(&self, krate: usize, edits: &mut Edits) {
@@ -79,7 +69,7 @@ impl<'a> Exports<'a> {
         for Export {
             name,
             body,
-            carrier,
+            wrapper,
             ..
         } in self.all.iter().filter(|it| it.krate == krate)
         {
@@ -103,13 +93,13 @@ impl<'a> Exports<'a> {
             }
             edits.replace(
                 source.bytes(attribute),
-                if carrier.is_some() {
+                if wrapper.is_some() {
                     ""
                 } else {
                     "#[macro_export]"
                 },
             );
-            let Some(carrier) = carrier else {
+            let Some(wrapper) = wrapper else {
                 imports.insert((scopes.roots[&krate], format!("pub use crate::{name};")));
                 continue;
             };
@@ -121,20 +111,21 @@ impl<'a> Exports<'a> {
                 .end;
             edits.insert(
                 end,
-                format!("\n{condition}pub(crate) mod {carrier} {{ pub(crate) use {name}; }}"),
+                format!("\n{condition}pub(crate) mod {wrapper} {{ pub(crate) use {name}; }}"),
             );
-            // Each module on the way may be private, so each hands the carrier to the next.
+            // Any module on the way to the root may be private, so each re-exports the wrapper to
+            // its parent.
             let modules: Vec<_> = scopes.modules(scope_of[keyword]).collect();
             for pair in modules.windows(2) {
                 let inner = scopes.all[pair[0]].module.unwrap_or_default();
                 imports.insert((
                     pair[1],
-                    format!("{condition}pub(crate) use self::{inner}::{carrier};"),
+                    format!("{condition}pub(crate) use self::{inner}::{wrapper};"),
                 ));
             }
             imports.insert((
                 scopes.roots[&krate],
-                format!("{condition}pub(crate) use self::{carrier}::{name};"),
+                format!("{condition}pub(crate) use self::{wrapper}::{name};"),
             ));
         }
         imports.extend(macro_use::imports(
@@ -153,9 +144,9 @@ impl<'a> Exports<'a> {
 
     fn at_their_roots(&self) -> Macros<'a> {
         let entry = |it: &Export<'a>| {
-            let path = match &it.carrier {
-                Some(carrier) => {
-                    format!("{}::{carrier}::{}", self.layout.path_of(it.krate), it.name)
+            let path = match &it.wrapper {
+                Some(wrapper) => {
+                    format!("{}::{wrapper}::{}", self.layout.path_of(it.krate), it.name)
                 }
                 None => format!("crate::{}", it.name),
             };
@@ -177,7 +168,7 @@ impl<'a> Exports<'a> {
             if self
                 .all
                 .iter()
-                .any(|it| it.carrier.is_none() && it.name == leaf.name)
+                .any(|it| it.wrapper.is_none() && it.name == leaf.name)
             {
                 edits.replace(source.tokens[leaf.index].bytes.clone(), "{}");
             }
@@ -185,8 +176,8 @@ impl<'a> Exports<'a> {
     }
 }
 
-/// Whether anything but one macro may go by this name.
-fn is_contested(layout: &Layout, name: &str) -> bool {
+/// Whether this name may refer to anything other than one macro.
+fn is_ambiguous(layout: &Layout, name: &str) -> bool {
     let sources = || layout.sources.values();
     let defines = |source: &Source| {
         (0..source.tokens.len()).any(|at| {
@@ -212,7 +203,7 @@ fn is_contested(layout: &Layout, name: &str) -> bool {
         let first = path.iter().find(|it| **it != "::");
         matches!(
             first.and_then(|it| layout.scopes.preludes[&scope.krate].get(it)),
-            Some(Link::Provided(_))
+            Some(Dependency::Provided(_))
         )
     };
     let is_imported = |scope: &Scope| {

@@ -1,24 +1,25 @@
-//! Reads one crate into one text: its modules and included files, with what Cargo knows settled.
+//! Reads one crate into one text, with its modules and included files inlined and its conditions
+//! evaluated.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::remarks::{Remark, Remarks};
-use super::{ageing, attributes, braced, builtins, conditions};
+use super::{attributes, builtins, conditions, edition_migration};
 use crate::cargo::Crate;
 use crate::edition::{Change, Edition};
+use crate::markers::{Marker, Markers};
 use crate::source::{Edits, Source};
 
 /// Only code that Cargo did not compile can get this deep.
-const DEEPEST: usize = 64;
+const MAX_DEPTH: usize = 64;
 
 pub(super) struct Loader<'a> {
     pub(super) krate: &'a Crate,
-    /// The edition that the crate's code is brought up to, if it is older.
+    /// The edition that the crate is migrated to, if its own is older.
     pub(super) edition: Edition,
-    pub(super) remarks: &'a Remarks,
+    pub(super) markers: &'a Markers,
 }
 
 /// Where a module looks for the files of its own modules.
@@ -31,15 +32,15 @@ impl Loader<'_> {
     pub(super) fn whole_crate(&self) -> Result<String> {
         let root = &self.krate.root;
         let text = self.file(root, folder_of(root), 0)?;
-        let text = ageing::bring_up(&text, self.krate.edition, self.edition)?;
-        builtins::variables(&text, self.krate, self.remarks)
+        let text = edition_migration::migrate(&text, self.krate.edition, self.edition)?;
+        builtins::variables(&text, self.krate, self.markers)
     }
 
     /// One file, with its modules' files from `folder`.
     fn file(&self, path: &Path, folder: &Path, depth: usize) -> Result<String> {
-        ensure!(depth < DEEPEST, "{} contains itself", path.display());
+        ensure!(depth < MAX_DEPTH, "{} contains itself", path.display());
         let prepare = || {
-            let text = conditions::settle(&self.read(path)?, self.krate, self.remarks)?;
+            let text = conditions::evaluate(&self.read(path)?, self.krate, self.markers)?;
             attributes::strip(&text)
         };
         let text = prepare().with_context(|| path.display().to_string())?;
@@ -49,7 +50,7 @@ impl Loader<'_> {
             &source,
             folder_of(path),
             self.krate,
-            self.remarks,
+            self.markers,
             read_code,
             &mut edits,
         );
@@ -61,8 +62,8 @@ impl Loader<'_> {
         Ok(edits.apply(&text))
     }
 
-    /// Reads a file as rustc does: without a byte order mark or a `#!` line, and CRLF as LF.
-    /// The compiler's findings count the bytes on the disk, so they come first.
+    /// Reads a file as rustc does: without a byte order mark or a `#!` line, and with CRLF as LF.
+    /// The migration lints count the bytes on the disk, so they are applied first.
     fn read(&self, path: &Path) -> Result<String> {
         let mut text = fs::read_to_string(path)?;
         let mut code = text.trim_start_matches('\u{feff}');
@@ -79,30 +80,35 @@ impl Loader<'_> {
         edits.remove(0..skipped);
         let source = Source::lex(&text)?;
         self.migrate(&source, path, &mut edits)?;
-        if !self.krate.is_foreign {
-            builtins::positions(&source, path, self.krate, self.remarks, &mut edits);
+        if !self.krate.is_third_party {
+            builtins::positions(&source, path, self.krate, self.markers, &mut edits);
         }
         Ok(edits.apply(&text).replace("\r\n", "\n"))
     }
 
-    /// Takes the compiler's cures for what later editions change, as `cargo fix --edition` does,
-    /// and marks what is left.
+    /// Applies the compiler's suggested fixes, as `cargo fix --edition` does, and marks the code
+    /// that has no fix.
     fn migrate(&self, source: &Source, path: &Path, edits: &mut Edits) -> Result<()> {
         let real_path = path.canonicalize()?;
-        let mut cures = Vec::new();
-        for finding in self.krate.findings.iter().filter(|it| it.file == real_path) {
+        let mut fixes = Vec::new();
+        for lint in self
+            .krate
+            .migration_lints
+            .iter()
+            .filter(|it| it.file == real_path)
+        {
             let change =
-                Change::named(&finding.lint).context("the record is stale; try `cargo clean`")?;
+                Change::named(&lint.lint).context("the record is stale; try `cargo clean`")?;
             // It may point into a string.
             let token = source
-                .index_at(finding.byte + 1)
+                .index_at(lint.byte + 1)
                 .checked_sub(1)
                 .context("the file has just changed")?;
             let before = &source.text[..source.tokens[token].bytes.start];
-            // The parser of the later steps knows no trait object without `dyn`.
+            // The parser that later passes use rejects trait objects without `dyn`.
             let is_due = change.since <= self.edition || change.lint == "bare_trait_objects";
-            if is_due && !finding.cure.is_empty() {
-                cures.extend((!cures.contains(&&finding.cure)).then_some(&finding.cure));
+            if is_due && !lint.fix.is_empty() {
+                fixes.extend((!fixes.contains(&&lint.fix)).then_some(&lint.fix));
             } else if change.is_silent {
                 let line = before.split('\n').count();
                 let file = path
@@ -112,11 +118,12 @@ impl Loader<'_> {
                 let place = format!("{file}:{line} of `{}` ({})", self.krate.name, change.lint);
                 edits.insert(
                     before.len(),
-                    self.remarks.mark(Remark::Changes(change.since, place)),
+                    self.markers
+                        .mark(Marker::EditionChange(change.since, place)),
                 );
             }
         }
-        for (bytes, replacement) in cures.into_iter().flatten() {
+        for (bytes, replacement) in fixes.into_iter().flatten() {
             edits.replace(bytes.clone(), replacement);
         }
         Ok(())
@@ -159,8 +166,8 @@ impl Loader<'_> {
     ) -> Result<()> {
         let name = source.near(index, 1);
         let mut refuse = |cause: String| {
-            let refusal = Remark::Refusal(format!("in `{}`, {cause}", self.krate.name));
-            edits.insert(source.tokens[index].bytes.end, self.remarks.mark(refusal));
+            let refusal = Marker::Refusal(format!("in `{}`, {cause}", self.krate.name));
+            edits.insert(source.tokens[index].bytes.end, self.markers.mark(refusal));
             Ok(())
         };
         if name == "$" && source.near(index, 3) == ";" {
@@ -218,4 +225,9 @@ fn unraw(name: &str) -> &str {
 
 fn folder_of(file: &Path) -> &Path {
     file.parent().expect("a file is in a folder")
+}
+
+/// A module's body is not indented: that would cost a byte a line at every level.
+pub(super) fn braced(name: &str, body: &str) -> String {
+    format!(" {{\n{}\n}} // mod {name}\n", body.trim_end())
 }

@@ -2,15 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::remarks::Remarks;
 use super::scopes::{Definition, Scopes};
-use crate::cargo::{Link, Program};
+use crate::cargo::{Dependency, Program};
+use crate::markers::Markers;
 use crate::source::Source;
 
 pub(super) struct Layout<'a> {
     pub(super) program: &'a Program,
     pub(super) sources: &'a BTreeMap<usize, Source<'a>>,
-    pub(super) remarks: &'a Remarks,
+    pub(super) markers: &'a Markers,
     pub(super) scopes: Scopes<'a>,
     /// For each library that is inlined, its module.
     pub(super) modules: BTreeMap<usize, String>,
@@ -22,13 +22,13 @@ impl<'a> Layout<'a> {
     pub(super) fn new(
         program: &'a Program,
         sources: &'a BTreeMap<usize, Source<'a>>,
-        remarks: &'a Remarks,
+        markers: &'a Markers,
     ) -> Self {
         let scopes = Scopes::new(program, sources);
         let root = scopes.roots[&0];
-        // `extern crate geo;` claims the name for the very crate, and can go.
+        // `extern crate geo;` does not block the name `geo`, because the module replaces it.
         let is_declared = |name: &str, krate: usize| {
-            scopes.preludes[&0].get(name) == Some(&Link::Inlined(krate))
+            scopes.preludes[&0].get(name) == Some(&Dependency::Inlined(krate))
                 && (scopes.all[root].names.iter()).any(|it| {
                     it.text == name && matches!(it.definition, Definition::ExternCrate(_))
                 })
@@ -38,7 +38,7 @@ impl<'a> Layout<'a> {
             let is_free = |name: &String| {
                 let names_another = scopes.preludes[&0]
                     .get(name.as_str())
-                    .is_some_and(|it| *it != Link::Inlined(krate));
+                    .is_some_and(|it| *it != Dependency::Inlined(krate));
                 (scopes.member(root, name, root).is_none() || is_declared(name, krate))
                     && !names_another
                     && modules.values().all(|it| it != name)
@@ -65,7 +65,7 @@ impl<'a> Layout<'a> {
         Layout {
             program,
             sources,
-            remarks,
+            markers,
             scopes,
             modules,
             crates_in_macros,
@@ -78,7 +78,8 @@ impl<'a> Layout<'a> {
             .map_or("crate".to_owned(), |module| format!("crate::{module}"))
     }
 
-    /// What to `use` so that `name` means this crate, and no function or macro beside it.
+    /// The import that makes `name` refer to this crate, without any function or macro of the same
+    /// name.
     pub(super) fn import_of(&self, krate: usize, name: &str) -> String {
         let (path, module) = (
             self.path_of(krate),

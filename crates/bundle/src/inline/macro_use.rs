@@ -1,13 +1,23 @@
-//! Brings a library's macros where `#[macro_use] extern crate` did: an import in each module that
-//! may call one.
+//! Replaces `#[macro_use] extern crate` with an import in each module that may call one of the
+//! library's macros.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::exports::is_std_macro;
 use super::layout::Layout;
-use super::scopes::{Definition, Meaning};
-use crate::cargo::Link;
+use super::scopes::{Definition, Resolution};
+use crate::cargo::Dependency;
+
+/// The macros in std's prelude.
+const STD_MACROS: &str = "\
+    assert assert_eq assert_ne cfg column compile_error concat dbg debug_assert debug_assert_eq \
+    debug_assert_ne env eprint eprintln file format format_args include include_bytes \
+    include_str line matches module_path option_env panic print println stringify thread_local \
+    todo try unimplemented unreachable vec write writeln cfg_select is_x86_feature_detected";
+
+pub(super) fn is_std_macro(name: &str) -> bool {
+    STD_MACROS.split(' ').any(|it| it == name)
+}
 
 /// For a module and a name, the macro's path in the bundle, and whether other crates see it there.
 pub(super) type Macros<'a> = BTreeMap<(usize, &'a str), (String, bool)>;
@@ -31,7 +41,8 @@ pub(super) fn imports<'a>(
     let macros = with_reexports(layout, exported);
     let mut offered = BTreeMap::new();
     for (index, attribute) in declarations {
-        if let Some(Link::Inlined(other)) = scopes.preludes[&krate].get(source.near(index, 2)) {
+        if let Some(Dependency::Inlined(other)) = scopes.preludes[&krate].get(source.near(index, 2))
+        {
             let is_listed = |name| {
                 attribute.len() == 4 || attribute.clone().any(|at| source.near(at, 0) == name)
             };
@@ -90,7 +101,7 @@ pub(super) fn textual_scope(layout: &Layout, krate: usize, index: usize) -> Rang
             .end
 }
 
-/// Follows imports, globs among them, until they bring no more.
+/// Adds the macros that imports and globs re-export, until a fixed point is reached.
 fn with_reexports<'a>(layout: &Layout<'a>, mut macros: Macros<'a>) -> Macros<'a> {
     let scopes = &layout.scopes;
     loop {
@@ -102,15 +113,15 @@ fn with_reexports<'a>(layout: &Layout<'a>, mut macros: Macros<'a>) -> Macros<'a>
                 };
                 let (from, wanted) = match &path[..] {
                     _ if name.text == "*" => (scopes.resolve(id, path), "*"),
-                    [only] => (Some(Meaning::Module(scopes.roots[&scope.krate])), *only),
+                    [only] => (Some(Resolution::Module(scopes.roots[&scope.krate])), *only),
                     [from @ .., last] => (scopes.resolve(id, from), *last),
                     [] => continue,
                 };
                 let found: Vec<_> = match from {
-                    Some(Meaning::Std) if is_std_macro(wanted) => {
+                    Some(Resolution::Std) if is_std_macro(wanted) => {
                         vec![(wanted, format!("std::{wanted}"))]
                     }
-                    Some(Meaning::Module(from)) => (macros.range((from, "")..(from + 1, "")))
+                    Some(Resolution::Module(from)) => (macros.range((from, "")..(from + 1, "")))
                         .filter(|(key, it)| {
                             ["*", key.1].contains(&wanted)
                                 && (it.1 || scopes.all[from].krate == scope.krate)

@@ -1,20 +1,20 @@
 //! Joins crates into one text: the binary is the root, and each library a module beside `main`.
 //!
-//! The compiler cannot compare one crate with many, so this has to keep the meaning by construction.
+//! The compiler cannot compare one crate with many, so inlining must preserve the meaning by
+//! construction.
 
-mod ageing;
 mod attributes;
 mod builtins;
 mod callers;
 mod conditions;
+mod edition_migration;
 mod exports;
 mod files;
 mod layout;
 mod macro_use;
 mod paths;
-mod quoting;
-mod remarks;
 mod scopes;
+mod stringify;
 
 use std::collections::BTreeMap;
 
@@ -22,45 +22,45 @@ use anyhow::{Result, bail, ensure};
 
 pub(crate) use self::conditions::is_open as is_open_condition;
 use self::exports::Exports;
-use self::files::Loader;
+use self::files::{Loader, braced};
 use self::layout::Layout;
-pub(crate) use self::remarks::{MARK, Remark, Remarks};
-use crate::cargo::{Crate, Link, Program};
+use crate::cargo::{Crate, Dependency, Program};
 use crate::edition::Edition;
+use crate::markers::Markers;
 use crate::readable::{self, Omit};
 use crate::source::{Edits, Source};
 
-const FXHASH: &str = include_str!("../stand_in/fxhash.rs");
+const FXHASH: &str = include_str!("../replacements/fxhash.rs");
 
 pub(crate) struct Inlined {
     pub(crate) text: String,
-    pub(crate) remarks: Remarks,
+    pub(crate) markers: Markers,
     /// Each library's module, with its index among the program's crates.
     pub(crate) libraries: BTreeMap<String, usize>,
-    /// The newest edition of the crates, which the others have been brought up to.
+    /// The newest edition among the crates, which the others have been migrated to.
     pub(crate) edition: Edition,
 }
 
-/// The crates are brought up to the newest edition among them, or to the one `wanted`.
+/// Migrates the crates to the `wanted` edition, or else to the newest among them, and joins them.
 pub(crate) fn inline(program: &Program, wanted: Option<Edition>) -> Result<Inlined> {
-    let remarks = Remarks::default();
+    let markers = Markers::default();
     let newest = |crates: &mut dyn Iterator<Item = &Crate>| {
         crates.map(|it| it.edition).max().unwrap_or(Edition::E2015)
     };
     let target = |newest: Edition| wanted.unwrap_or(newest).max(Edition::E2018);
-    let mut texts = load(program, target(program.binary().edition), &remarks)?;
+    let mut texts = load(program, target(program.binary().edition), &markers)?;
     let edition = newest(&mut texts.keys().map(|&it| &program.crates[it]));
     if target(edition) != target(program.binary().edition) {
-        texts = load(program, target(edition), &remarks)?;
+        texts = load(program, target(edition), &markers)?;
     }
 
     let sources = lex_all(&texts)?;
-    let layout = Layout::new(program, &sources, &remarks);
+    let layout = Layout::new(program, &sources, &markers);
     let specialise = |&krate: &usize| Ok((krate, callers::specialise(&layout, krate)?));
     let texts = sources.keys().map(specialise).collect::<Result<_>>()?;
 
     let sources = lex_all(&texts)?;
-    let layout = Layout::new(program, &sources, &remarks);
+    let layout = Layout::new(program, &sources, &markers);
     let text = join(&layout, target(edition))?;
     let libraries = layout
         .modules
@@ -69,7 +69,7 @@ pub(crate) fn inline(program: &Program, wanted: Option<Edition>) -> Result<Inlin
         .collect();
     Ok(Inlined {
         text,
-        remarks,
+        markers,
         libraries,
         edition: edition.max(wanted.unwrap_or(edition)),
     })
@@ -84,7 +84,7 @@ fn lex_all(texts: &BTreeMap<usize, String>) -> Result<BTreeMap<usize, Source<'_>
 
 /// The binary's text and those of the crates that it leads to. As in Cargo's build, a dependency
 /// that nothing names is not linked.
-fn load(program: &Program, edition: Edition, remarks: &Remarks) -> Result<BTreeMap<usize, String>> {
+fn load(program: &Program, edition: Edition, markers: &Markers) -> Result<BTreeMap<usize, String>> {
     let (mut texts, mut named) = (BTreeMap::new(), std::collections::BTreeSet::new());
     let mut wanted = vec![0];
     while let Some(index) = wanted.pop() {
@@ -94,12 +94,12 @@ fn load(program: &Program, edition: Edition, remarks: &Remarks) -> Result<BTreeM
             !krate.links_native_code,
             "`{name}` links a native library: do without it, or pass --keep {name} if the judge has it"
         );
-        let text = match has_stand_in(krate) {
+        let text = match has_replacement(krate) {
             true => FXHASH.to_owned(),
             false => Loader {
                 krate,
                 edition,
-                remarks,
+                markers,
             }
             .whole_crate()?,
         };
@@ -108,7 +108,9 @@ fn load(program: &Program, edition: Edition, remarks: &Remarks) -> Result<BTreeM
         for (at, is_in_import) in in_import.into_iter().enumerate() {
             let word = source.near(at, 0);
             if source.near(at, 1) == "::" || source.near(at, -1) == "crate" || is_in_import {
-                if !krate.is_foreign && krate.externs.get(word) == Some(&Link::ProceduralMacro) {
+                if !krate.is_third_party
+                    && krate.externs.get(word) == Some(&Dependency::ProceduralMacro)
+                {
                     bail!(
                         "`{word}` is a procedural macro, which cannot live in the file that \
                          uses it: do without it, or pass --keep {word} if the judge has it"
@@ -119,7 +121,7 @@ fn load(program: &Program, edition: Edition, remarks: &Remarks) -> Result<BTreeM
                 }
             }
         }
-        let is_bare = krate.is_foreign && !has_stand_in(krate);
+        let is_bare = krate.is_third_party && !has_replacement(krate);
         texts.insert(
             index,
             if is_bare {
@@ -132,7 +134,7 @@ fn load(program: &Program, edition: Edition, remarks: &Remarks) -> Result<BTreeM
         let links = texts.keys().flat_map(|&it| &program.crates[it].externs);
         wanted = (links.filter(|it| named.contains(it.0)))
             .filter_map(|(_, link)| {
-                if let Link::Inlined(other) = link {
+                if let Dependency::Inlined(other) = link {
                     Some(*other)
                 } else {
                     None
@@ -144,9 +146,10 @@ fn load(program: &Program, edition: Edition, remarks: &Remarks) -> Result<BTreeM
     Ok(texts)
 }
 
-/// The real crate would bring a dependency and a licence with it, for one multiplication.
-pub(crate) fn has_stand_in(krate: &Crate) -> bool {
-    krate.is_foreign && krate.name == "fxhash" && krate.about("VERSION") == "0.2.1"
+/// fxhash is replaced, because the real crate would add a dependency and a licence for one
+/// multiplication.
+pub(crate) fn has_replacement(krate: &Crate) -> bool {
+    krate.is_third_party && krate.name == "fxhash" && krate.package_field("VERSION") == "0.2.1"
 }
 
 /// A macro may match on a doc comment, so the calls that have one stay as they are.
@@ -170,7 +173,7 @@ fn join(layout: &Layout, edition: Edition) -> Result<String> {
         let mut edits = Edits::default();
         exports.rewrite(index, &mut edits);
         paths::rewrite(layout, index, exports.has_moved_any(), &mut edits);
-        quoting::remark(layout, index, &mut edits);
+        stringify::mark(layout, index, &mut edits);
         for at in source
             .siblings(0)
             .filter(|&at| source.near(at, 3) == "recursion_limit" && source.near(at, 1) == "!")
@@ -181,8 +184,9 @@ fn join(layout: &Layout, edition: Edition) -> Result<String> {
         }
         let text = edits.apply(source.text);
         let krate = &layout.program.crates[index];
-        // Cargo silences the lints of other people's crates, and edition 2024 makes one an error.
-        let is_silent = krate.is_foreign && !has_stand_in(krate);
+        // Cargo silences the lints of third-party crates, and edition 2024 makes `static_mut_refs`
+        // an error.
+        let is_silent = krate.is_third_party && !has_replacement(krate);
         let is_spared = text.contains("static mut")
             && (is_silent || krate.edition < edition && edition == Edition::E2024);
         let lints = match (is_silent, is_spared) {
@@ -213,9 +217,4 @@ fn join(layout: &Layout, edition: Edition) -> Result<String> {
         format!("#![recursion_limit = \"{}\"]\n", it.max(128))
     });
     Ok(format!("{limit}{before}\n{libraries}\n{after}"))
-}
-
-/// A module's body is not indented: that would cost a byte a line at every level.
-fn braced(name: &str, body: &str) -> String {
-    format!(" {{\n{}\n}} // mod {name}\n", body.trim_end())
 }

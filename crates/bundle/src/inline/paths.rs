@@ -1,17 +1,17 @@
 //! Rewrites paths and visibilities for a crate's new place, in forms that every edition reads alike.
 //!
-//! A path that starts with a dependency's name stays as it is written. Its module imports that name
-//! instead, unless it has a meaning of its own for it, so the compiler still decides what hides what.
+//! A path that starts with a dependency's name is left as written. Its module imports that name
+//! instead, unless it already defines it, so the compiler still decides what shadows what.
 
 use std::collections::BTreeSet;
 
 use super::attributes::item_end;
 use super::exports::exported_bodies;
 use super::layout::Layout;
-use super::remarks::Remark;
-use super::scopes::Meaning;
-use crate::cargo::Link;
+use super::scopes::Resolution;
+use crate::cargo::Dependency;
 use crate::edition::Edition;
+use crate::markers::Marker;
 use crate::source::{Edits, Source};
 
 pub(super) struct Rewriter<'a, 'e> {
@@ -24,7 +24,7 @@ pub(super) struct Rewriter<'a, 'e> {
     in_macro: Vec<bool>,
     in_definition: Vec<bool>,
     is_exported: Vec<bool>,
-    /// The tokens that have been dealt with as a part of something longer.
+    /// The tokens that an earlier, longer rewrite has covered.
     done: Vec<bool>,
     edits: &'e mut Edits,
 }
@@ -57,7 +57,7 @@ pub(super) fn rewrite(
 }
 
 impl Rewriter<'_, '_> {
-    fn link(&self, name: &str) -> Option<&Link> {
+    fn link(&self, name: &str) -> Option<&Dependency> {
         self.layout.scopes.preludes[&self.krate].get(name)
     }
 
@@ -96,11 +96,12 @@ impl Rewriter<'_, '_> {
             "::" if source.is_leading_colons(index) => self.absolute_path(index, false),
             "module_path" | "type_name" | "type_name_of_val" => self.own_path(index),
             "caller"
-                if near(-2) == "Location" && !self.layout.program.crates[self.krate].is_foreign =>
+                if near(-2) == "Location"
+                    && !self.layout.program.crates[self.krate].is_third_party =>
             {
-                self.remark(
+                self.mark(
                     index,
-                    Remark::Note("`Location::caller()` describes the bundle".to_owned()),
+                    Marker::Note("`Location::caller()` describes the bundle".to_owned()),
                 );
             }
             _ => {}
@@ -129,14 +130,14 @@ impl Rewriter<'_, '_> {
             .last()
             .map_or(source.visibility_of(index).start, |it| it.start);
         let link = if original == "self" {
-            Some(Link::Inlined(self.krate))
+            Some(Dependency::Inlined(self.krate))
         } else {
             self.link(original).cloned()
         };
         let is_bundle_root = self.scope_of[index] == self.layout.scopes.roots[&0];
         self.done[index..end].fill(true);
         match link {
-            Some(Link::Inlined(other)) => {
+            Some(Dependency::Inlined(other)) => {
                 let path = self.layout.path_of(other);
                 if is_bundle_root && path == format!("crate::{name}") {
                     return self.replace(first..end + 1, "");
@@ -146,8 +147,8 @@ impl Rewriter<'_, '_> {
                     format!("use {}", self.layout.import_of(other, name)),
                 );
             }
-            Some(Link::ProceduralMacro) => return self.replace(first..end + 1, ""),
-            Some(Link::Provided(real)) if real != "std" => {
+            Some(Dependency::ProceduralMacro) => return self.replace(first..end + 1, ""),
+            Some(Dependency::Provided(real)) if real != "std" => {
                 return self.replace(index + 2..end, format!("{real} as {name}"));
             }
             _ if is_bundle_root && name == "std" => return self.replace(first..end + 1, ""),
@@ -158,7 +159,8 @@ impl Rewriter<'_, '_> {
         }
     }
 
-    /// Edition 2015 starts an import at the root, later ones where it stands: so spell its start out.
+    /// Edition 2015 resolves an import from the crate root, and later editions from the current
+    /// module. This makes the start explicit.
     fn import(&mut self, keyword: usize, start: usize) {
         let (source, scopes) = (self.source, &self.layout.scopes);
         let (word, scope) = (source.near(start, 0), self.scope_of[keyword]);
@@ -167,7 +169,7 @@ impl Rewriter<'_, '_> {
             return;
         }
         let owner = scopes.owner(scope, word).filter(|_| !self.is_2015());
-        if owner.is_none() && self.link(name) == Some(&Link::ProceduralMacro) {
+        if owner.is_none() && self.link(name) == Some(&Dependency::ProceduralMacro) {
             let first = source
                 .attributes_of(keyword)
                 .last()
@@ -176,7 +178,7 @@ impl Rewriter<'_, '_> {
         }
         // `use geo::{self};` gives the module the name `geo` by this very path.
         let is_circular = |meaning| match self.link(word) {
-            Some(Link::Inlined(it)) => meaning == Meaning::Module(scopes.roots[it]),
+            Some(Dependency::Inlined(it)) => meaning == Resolution::Module(scopes.roots[it]),
             _ => false,
         };
         let is_own_alias = source
@@ -210,8 +212,8 @@ impl Rewriter<'_, '_> {
                 }
                 return;
             }
-            Some(Link::Inlined(other)) => self.layout.path_of(*other),
-            Some(Link::Provided(real)) => {
+            Some(Dependency::Inlined(other)) => self.layout.path_of(*other),
+            Some(Dependency::Provided(real)) => {
                 format!("{}{real}", if index > start { "::" } else { "" })
             }
             _ => return,
@@ -228,7 +230,8 @@ impl Rewriter<'_, '_> {
         }
     }
 
-    /// `module_path!()` is expanded where its module is known. What cannot be, is remarked on.
+    /// Expands `module_path!()` where its module is known, and marks the other code that prints
+    /// paths.
     fn own_path(&mut self, index: usize) {
         let (source, layout) = (self.source, self.layout);
         let krate = &layout.program.crates[self.krate];
@@ -240,7 +243,7 @@ impl Rewriter<'_, '_> {
                 .collect();
             names.reverse();
             self.replace(call, format!("\"{}{}\"", krate.name, names.join("::")));
-        } else if !krate.is_foreign
+        } else if !krate.is_third_party
             && (call.is_some()
                 || source.near(index, 1) == "::"
                 || source.near(index, -1) == "::"
@@ -251,16 +254,17 @@ impl Rewriter<'_, '_> {
             } else {
                 "type_name"
             };
-            self.remark(index, Remark::ShowsPaths(what));
+            self.mark(index, Marker::ShowsPaths(what));
         }
     }
 
-    fn remark(&mut self, index: usize, remark: Remark) {
+    fn mark(&mut self, index: usize, marker: Marker) {
         let end = self.source.tokens[index].bytes.end;
-        self.edits.insert(end, self.layout.remarks.mark(remark));
+        self.edits.insert(end, self.layout.markers.mark(marker));
     }
 
-    /// Gives each module the dependencies that it may name. Pruning takes away those that it does not.
+    /// Imports into each module the dependencies that it may name. Pruning removes the unused
+    /// imports.
     fn import_dependencies(&mut self) {
         let (source, layout, scopes) = (self.source, self.layout, &self.layout.scopes);
         // In a module that an exported macro makes, a crate goes by the caller's name for it.
@@ -288,13 +292,13 @@ impl Rewriter<'_, '_> {
         for (module, name) in named {
             let import = match link(name, scopes.all[module].tokens.start) {
                 _ if scopes.member(module, name, module).is_some() => continue,
-                Some(Link::Inlined(other))
+                Some(Dependency::Inlined(other))
                     if module != scopes.roots[&0]
                         || layout.path_of(*other) != format!("crate::{name}") =>
                 {
                     layout.import_of(*other, name)
                 }
-                Some(Link::Provided(real)) if real != name && name != "core" => {
+                Some(Dependency::Provided(real)) if real != name && name != "core" => {
                     format!("::{real} as {name}")
                 }
                 _ => continue,

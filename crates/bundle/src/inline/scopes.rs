@@ -1,20 +1,20 @@
-//! The modules and blocks of every crate, and what the first word of a path means in each.
+//! Name resolution for the first segment of a path, in the modules and blocks of every crate.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::cargo::{Link, Program};
+use crate::cargo::{Dependency, Program};
 use crate::edition::Edition;
 use crate::source::Source;
 
-/// What `use std::*` brings that a crate might be called too.
+/// The modules that `use std::*` imports, any of which may shadow a crate's name.
 const STD_MODULES: &str = "\
     alloc any arch array ascii backtrace borrow boxed cell char clone cmp collections convert \
     default env error ffi fmt fs future hash hint io iter marker mem net num ops option os panic \
     path pin prelude primitive process ptr rc result slice str string sync task thread time vec";
 
-/// How many imports may lead from one to the next.
-const LONGEST_CHAIN: usize = 64;
+/// The maximum length of a chain of imports.
+const MAX_IMPORT_CHAIN: usize = 64;
 
 /// A crate's root, a module, or other braces.
 pub(super) struct Scope<'a> {
@@ -47,7 +47,7 @@ pub(super) struct Name<'a> {
     visibility: usize,
     pub(super) definition: Definition<'a>,
     /// Nothing for an import of a function, a value or a macro.
-    meaning: Option<Meaning>,
+    resolution: Option<Resolution>,
 }
 
 impl Name<'_> {
@@ -64,7 +64,7 @@ pub(super) enum Definition<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Meaning {
+pub(super) enum Resolution {
     Module(usize),
     Std,
     /// A type, or anything in a crate that is not inlined.
@@ -76,7 +76,7 @@ pub(super) struct Scopes<'a> {
     /// For each crate that is inlined, its root.
     pub(super) roots: BTreeMap<usize, usize>,
     /// For each of them, the crates that it can name anywhere: its extern prelude.
-    pub(super) preludes: BTreeMap<usize, BTreeMap<&'a str, Link>>,
+    pub(super) preludes: BTreeMap<usize, BTreeMap<&'a str, Dependency>>,
     program: &'a Program,
 }
 
@@ -95,19 +95,19 @@ impl<'a> Scopes<'a> {
                 .map(|(name, link)| (name.as_str(), link.clone()))
                 .collect();
             prelude.retain(
-                |_, link| !matches!(link, Link::Inlined(other) if !sources.contains_key(other)),
+                |_, link| !matches!(link, Dependency::Inlined(other) if !sources.contains_key(other)),
             );
             // Std has all that these have, under the same paths.
             for name in ["std", "core"] {
                 prelude
                     .entry(name)
-                    .or_insert(Link::Provided("std".to_owned()));
+                    .or_insert(Dependency::Provided("std".to_owned()));
             }
             for name in &scopes.all[root].names {
                 if let Definition::ExternCrate(original) = name.definition {
                     let link = match original {
-                        "self" => Some(Link::Inlined(krate)),
-                        "alloc" => Some(Link::Provided("std".to_owned())),
+                        "self" => Some(Dependency::Inlined(krate)),
+                        "alloc" => Some(Dependency::Provided("std".to_owned())),
                         _ => prelude.get(original).cloned(),
                     };
                     prelude.extend(link.map(|link| (name.text, link)));
@@ -170,7 +170,7 @@ impl<'a> Scopes<'a> {
                     text,
                     visibility,
                     definition,
-                    meaning: None,
+                    resolution: None,
                 });
             }
         }
@@ -200,8 +200,8 @@ impl<'a> Scopes<'a> {
         self.modules(id).next().expect("a root is a module")
     }
 
-    /// The block or module that gives `name` a meaning in scope `id`, before any prelude does.
-    pub(super) fn owner(&self, id: usize, name: &str) -> Option<(usize, Meaning)> {
+    /// The block or module that defines `name` in scope `id`, before any prelude does.
+    pub(super) fn owner(&self, id: usize, name: &str) -> Option<(usize, Resolution)> {
         let module = self.module_of(id);
         let blocks = self.outwards(id).take_while(|&it| it != module);
         blocks
@@ -210,7 +210,7 @@ impl<'a> Scopes<'a> {
     }
 
     /// What `name` means in the scope `id` itself, for code in the scope `viewer`.
-    pub(super) fn member(&self, id: usize, name: &str, viewer: usize) -> Option<Meaning> {
+    pub(super) fn member(&self, id: usize, name: &str, viewer: usize) -> Option<Resolution> {
         // Globs may lead in a circle.
         let (mut views, mut next) = (vec![(id, viewer)], 0);
         while let Some(&(id, viewer)) = views.get(next) {
@@ -227,16 +227,16 @@ impl<'a> Scopes<'a> {
                     .filter(move |it| it.text == text)
                     .filter(is_visible)
             };
-            if let Some(meaning) = named(name).find_map(|it| it.meaning) {
-                return Some(meaning);
+            if let Some(resolution) = named(name).find_map(|it| it.resolution) {
+                return Some(resolution);
             }
             for glob in named("*") {
-                match glob.meaning {
-                    Some(Meaning::Module(source)) if !views.contains(&(source, id)) => {
+                match glob.resolution {
+                    Some(Resolution::Module(source)) if !views.contains(&(source, id)) => {
                         views.push((source, id))
                     }
-                    Some(Meaning::Std) if STD_MODULES.split(' ').any(|it| it == name) => {
-                        return Some(Meaning::Other);
+                    Some(Resolution::Std) if STD_MODULES.split(' ').any(|it| it == name) => {
+                        return Some(Resolution::Other);
                     }
                     _ => {}
                 }
@@ -245,24 +245,24 @@ impl<'a> Scopes<'a> {
         None
     }
 
-    /// Imports build on each other, so they are followed again until none changes.
+    /// Resolves the imports, which may depend on each other, by iterating to a fixed point.
     fn follow_imports(&mut self) {
-        for _ in 0..LONGEST_CHAIN {
+        for _ in 0..MAX_IMPORT_CHAIN {
             let mut has_changed = false;
             for id in 0..self.all.len() {
                 for number in 0..self.all[id].names.len() {
                     // An import does not see itself.
-                    let before = self.all[id].names[number].meaning.take();
-                    let meaning = match &self.all[id].names[number].definition {
-                        Definition::Type => Some(Meaning::Other),
-                        Definition::Module(inner) => Some(Meaning::Module(*inner)),
+                    let before = self.all[id].names[number].resolution.take();
+                    let resolution = match &self.all[id].names[number].definition {
+                        Definition::Type => Some(Resolution::Other),
+                        Definition::Module(inner) => Some(Resolution::Module(*inner)),
                         Definition::ExternCrate(original) => {
-                            self.external(id, original).or(Some(Meaning::Other))
+                            self.external(id, original).or(Some(Resolution::Other))
                         }
                         Definition::Import(path) => self.resolve(id, path),
                     };
-                    self.all[id].names[number].meaning = meaning;
-                    has_changed |= meaning != before;
+                    self.all[id].names[number].resolution = resolution;
+                    has_changed |= resolution != before;
                 }
             }
             if !has_changed {
@@ -271,26 +271,26 @@ impl<'a> Scopes<'a> {
         }
     }
 
-    fn external(&self, id: usize, name: &str) -> Option<Meaning> {
+    fn external(&self, id: usize, name: &str) -> Option<Resolution> {
         Some(match self.preludes[&self.all[id].krate].get(name)? {
-            Link::Inlined(other) => Meaning::Module(self.roots[other]),
-            Link::Provided(name) if name == "std" => Meaning::Std,
-            _ => Meaning::Other,
+            Dependency::Inlined(other) => Resolution::Module(self.roots[other]),
+            Dependency::Provided(name) if name == "std" => Resolution::Std,
+            _ => Resolution::Other,
         })
     }
 
     /// What an import's path leads to; nothing, if that is only a function, a value or a macro.
-    pub(super) fn resolve(&self, id: usize, path: &[&str]) -> Option<Meaning> {
+    pub(super) fn resolve(&self, id: usize, path: &[&str]) -> Option<Resolution> {
         let krate = self.all[id].krate;
         let (root, here) = (
-            Meaning::Module(self.roots[&krate]),
-            Meaning::Module(self.module_of(id)),
+            Resolution::Module(self.roots[&krate]),
+            Resolution::Module(self.module_of(id)),
         );
         let is_2015 = self.program.crates[krate].edition == Edition::E2015;
         let (start, rest) = match path {
             ["crate", rest @ ..] => (root, rest),
             ["self" | "super", ..] => (here, path),
-            ["::", "std", rest @ ..] | ["std", rest @ ..] if is_2015 => (Meaning::Std, rest),
+            ["::", "std", rest @ ..] | ["std", rest @ ..] if is_2015 => (Resolution::Std, rest),
             ["::", rest @ ..] | rest if is_2015 => (root, rest),
             ["::", name, rest @ ..] => (self.external(id, name)?, rest),
             [name, rest @ ..] => (
@@ -302,13 +302,13 @@ impl<'a> Scopes<'a> {
             [] => return None,
         };
         rest.iter()
-            .try_fold(start, |meaning, &name| match (meaning, name) {
-                (Meaning::Module(_), "self") => Some(meaning),
-                (Meaning::Module(module), "super") => {
-                    self.modules(module).nth(1).map(Meaning::Module)
+            .try_fold(start, |resolution, &name| match (resolution, name) {
+                (Resolution::Module(_), "self") => Some(resolution),
+                (Resolution::Module(module), "super") => {
+                    self.modules(module).nth(1).map(Resolution::Module)
                 }
-                (Meaning::Module(module), _) => self.member(module, name, id),
-                _ => Some(Meaning::Other),
+                (Resolution::Module(module), _) => self.member(module, name, id),
+                _ => Some(Resolution::Other),
             })
     }
 }

@@ -1,4 +1,5 @@
-//! Drops `derive(Debug)`, which mostly serves tests, and would print the names that we want to change.
+//! Drops `derive(Debug)`, which is mostly for tests, and which would stop a type and its fields
+//! from being renamed.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -6,11 +7,12 @@ use std::ops::Range;
 use anyhow::Result;
 use cargo_metadata::diagnostic::DiagnosticLevel;
 
-use crate::check::{Compiler, Step};
+use crate::check::{Compiler, Pass};
 use crate::source::{Edits, Source};
 
-/// Every type loses it, and then those that the compiler's errors name get it back.
-pub(crate) fn drop_debug<'a>(text: &'a str, compiler: Compiler) -> Result<Step<'a>> {
+/// Removes the derive from every type, and then restores it on the types that the compiler's errors
+/// name.
+pub(crate) fn drop_debug<'a>(text: &'a str, compiler: Compiler) -> Result<Pass<'a>> {
     let source = Source::lex(text)?;
     let in_macro = source.mask(source.macros());
     let mut derives: Vec<_> = (0..source.tokens.len())
@@ -23,13 +25,13 @@ pub(crate) fn drop_debug<'a>(text: &'a str, compiler: Compiler) -> Result<Step<'
             edits.remove(source.bytes(indices.clone()));
             (name.to_string(), edits)
         };
-        let step = Step::of_edits(text, derives.iter().map(change).collect());
+        let pass = Pass::of_edits(text, derives.iter().map(change).collect());
         if derives.is_empty() {
-            return Ok(step);
+            return Ok(pass);
         }
-        let compiled = compiler.compile(&step.everywhere(), false)?;
+        let compiled = compiler.compile(&pass.everywhere(), false)?;
         if compiled.errors.is_none() {
-            return Ok(step);
+            return Ok(pass);
         }
         let errors = compiled
             .diagnostics

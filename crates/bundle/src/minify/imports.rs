@@ -6,10 +6,10 @@ use anyhow::Result;
 use syn::visit::{self, Visit};
 use syn::{Item, UseTree, Visibility};
 
-use crate::check::Step;
+use crate::check::Pass;
 use crate::source::{Edits, Source, bytes_of};
 
-pub(crate) fn merge(text: &str) -> Result<Step<'_>> {
+pub(crate) fn merge(text: &str) -> Result<Pass<'_>> {
     let source = Source::lex(text)?;
     let mut merger = Merger {
         source: &source,
@@ -18,7 +18,7 @@ pub(crate) fn merge(text: &str) -> Result<Step<'_>> {
     let file = source.parse()?;
     merger.merge("crate".to_owned(), &file.items);
     merger.visit_file(&file);
-    Ok(Step::of_edits(text, merger.changes))
+    Ok(Pass::of_edits(text, merger.changes))
 }
 
 struct Merger<'a> {

@@ -10,11 +10,11 @@ use anyhow::Result;
 use syn::visit::{self, Visit};
 use syn::{Ident, Item};
 
-use super::{Places, UPPER_CASE, opaque_macros};
-use crate::check::Step;
+use super::{Occurrences, UPPER_CASE, opaque_macros};
+use crate::check::Pass;
 use crate::source::{Kind, Source, captures};
 
-/// What std lets a program name without importing it, and the fields of its ranges and processes.
+/// The names in std's prelude, and the field names of its ranges and processes.
 const RESERVED: &str = "\
     main _ raw union bool char str drop size_of size_of_val align_of align_of_val start end \
     status stdout stderr AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err \
@@ -22,7 +22,7 @@ const RESERVED: &str = "\
     Iterator None Ok Option Ord Output PartialEq PartialOrd Result Send Sized Some String Sync \
     Target ToOwned ToString TryFrom TryInto Unpin Vec Future IntoFuture";
 
-pub(crate) fn shorten(text: &str) -> Result<Step<'_>> {
+pub(crate) fn shorten(text: &str) -> Result<Pass<'_>> {
     let source = Source::lex(text)?;
     let mut names = Names::new(&source);
     names.visit_file(&source.parse()?);
@@ -31,7 +31,7 @@ pub(crate) fn shorten(text: &str) -> Result<Step<'_>> {
 
     let mut taken = names.pinned;
     taken.extend(source.tokens.iter().map(|it| it.text));
-    Ok(Step::of_edits(text, places.rename(UPPER_CASE, &taken)))
+    Ok(Pass::of_edits(text, places.rename(UPPER_CASE, &taken)))
 }
 
 struct Names<'a> {
@@ -39,9 +39,9 @@ struct Names<'a> {
     defined: HashSet<String>,
     modules: HashSet<String>,
     types: HashSet<String>,
-    /// Names that stay everywhere.
+    /// Names that are not renamed anywhere.
     pinned: HashSet<&'a str>,
-    /// Tokens that stay, while a variable of the same name changes.
+    /// Tokens that are not renamed, even if an item of the same name is.
     exempt: Vec<bool>,
 }
 
@@ -86,8 +86,8 @@ impl<'a> Names<'a> {
         }
     }
 
-    fn places(&mut self) -> Places<'a> {
-        let mut places = Places::default();
+    fn places(&mut self) -> Occurrences<'a> {
+        let mut places = Occurrences::default();
         for (index, token) in self.source.tokens.iter().enumerate() {
             if !self.exempt[index] && self.defined.contains(token.text) {
                 match self.is_ours(index) {
@@ -101,7 +101,8 @@ impl<'a> Names<'a> {
         places
     }
 
-    /// Whether a word means one of the defined names, or else a method, lifetime or item of std.
+    /// Whether a word refers to one of the defined names, rather than to a method, a lifetime or an
+    /// item of std. `None` if that cannot be told.
     fn is_ours(&self, index: usize) -> Option<bool> {
         let near = |offset| self.source.near(index, offset);
         match near(-1) {

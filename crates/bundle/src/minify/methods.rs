@@ -8,16 +8,16 @@ use std::collections::HashSet;
 use anyhow::Result;
 use syn::visit::{self, Visit};
 
-use super::{LOWER_CASE, Places, opaque_macros};
-use crate::check::{Compiler, Step};
+use super::{LOWER_CASE, Occurrences, opaque_macros};
+use crate::check::{Compiler, Pass};
 use crate::source::{Kind, Source, bytes_of};
 
-pub(crate) fn shorten<'a>(text: &'a str, compiler: Compiler) -> Result<Step<'a>> {
+pub(crate) fn shorten<'a>(text: &'a str, compiler: Compiler) -> Result<Pass<'a>> {
     let source = Source::lex(text)?;
     let mut methods = Methods {
         source: &source,
         ours: Vec::new(),
-        foreign: HashSet::new(),
+        of_traits: HashSet::new(),
     };
     methods.visit_file(&source.parse()?);
     let mut starts: Vec<_> = methods.ours.iter().map(|method| method.start).collect();
@@ -27,14 +27,14 @@ pub(crate) fn shorten<'a>(text: &'a str, compiler: Compiler) -> Result<Step<'a>>
     known_ends.extend(methods.ours.iter().map(|method| method.name_end));
     let names: HashSet<_> = methods.ours.iter().map(|method| method.name).collect();
 
-    let mut pinned = methods.foreign;
+    let mut pinned = methods.of_traits;
     pinned.extend(
         opaque_macros(&source)
             .into_iter()
             .flatten()
             .map(|index| source.near(index, 0)),
     );
-    let mut places = Places::default();
+    let mut places = Occurrences::default();
     for (index, token) in source.tokens.iter().enumerate() {
         if known_ends.contains(&token.bytes.end) && names.contains(token.text) {
             places.add(token.text, token.bytes.clone());
@@ -44,14 +44,14 @@ pub(crate) fn shorten<'a>(text: &'a str, compiler: Compiler) -> Result<Step<'a>>
     }
     places.0.retain(|name, _| !pinned.contains(name));
     pinned.extend(names);
-    Ok(Step::of_edits(text, places.rename(LOWER_CASE, &pinned)))
+    Ok(Pass::of_edits(text, places.rename(LOWER_CASE, &pinned)))
 }
 
 fn may_name_method(source: &Source, index: usize) -> bool {
     let (before, after) = (source.near(index, -1), source.near(index, 1));
     let owner = source.near(index, -2);
     let follows_type = owner == ">" || owner.starts_with(char::is_uppercase);
-    source.tokens[index].kind == Kind::Word
+    source.tokens[index].kind == Kind::Ident
         && (before == "." && matches!(after, "(" | "::") || before == "::" && follows_type)
 }
 
@@ -63,10 +63,10 @@ struct Method<'a> {
 
 struct Methods<'a> {
     source: &'a Source<'a>,
-    /// Those of `impl` blocks without a trait.
+    /// The methods of inherent `impl` blocks.
     ours: Vec<Method<'a>>,
     /// The names of traits' methods.
-    foreign: HashSet<&'a str>,
+    of_traits: HashSet<&'a str>,
 }
 
 impl Visit<'_> for Methods<'_> {
@@ -76,7 +76,7 @@ impl Visit<'_> for Methods<'_> {
                 let bytes = bytes_of(&method.sig.ident);
                 let name = &self.source.text[bytes.clone()];
                 match block.trait_ {
-                    Some(_) => _ = self.foreign.insert(name),
+                    Some(_) => _ = self.of_traits.insert(name),
                     None => self.ours.push(Method {
                         name,
                         start: bytes_of(method).start,
@@ -89,7 +89,7 @@ impl Visit<'_> for Methods<'_> {
     }
 
     fn visit_trait_item_fn(&mut self, method: &syn::TraitItemFn) {
-        self.foreign
+        self.of_traits
             .insert(&self.source.text[bytes_of(&method.sig.ident)]);
         visit::visit_trait_item_fn(self, method);
     }

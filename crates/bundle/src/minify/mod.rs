@@ -1,4 +1,4 @@
-//! Ways to make code shorter. Each plans a step, which the compiler then checks.
+//! The minifier's passes. Each one plans its changes, which the compiler then checks.
 
 pub(crate) mod derives;
 pub(crate) mod imports;
@@ -21,15 +21,15 @@ const NEVER: [&str; 11] = [
 
 /// For each name that can change, the bytes to change.
 #[derive(Default)]
-struct Places<'a>(BTreeMap<&'a str, Vec<Range<usize>>>);
+struct Occurrences<'a>(BTreeMap<&'a str, Vec<Range<usize>>>);
 
-impl<'a> Places<'a> {
+impl<'a> Occurrences<'a> {
     fn add(&mut self, name: &'a str, bytes: Range<usize>) {
         self.0.entry(name).or_default().push(bytes);
     }
 
-    /// Gives the commonest names the shortest new ones, which start with one of `initials`. A name
-    /// gets its own initial if that is free, for whoever has to read the result.
+    /// Gives the most frequent names the shortest new ones, which start with one of `initials`. A
+    /// name gets its own initial if that is free, which helps a reader.
     fn rename(&self, initials: &str, taken: &HashSet<&str>) -> Vec<(String, Edits)> {
         let is_free =
             |name: &String| !taken.contains(name.as_str()) && !NEVER.contains(&name.as_str());

@@ -5,7 +5,8 @@ use crate::source::{Kind, Source, Token};
 /// A blank past this column becomes a line break, which costs nothing and suits web forms.
 const LINE_WIDTH: usize = 160;
 
-/// Where lines are kept, fields, arms and lone expressions still run on up to this column.
+/// When lines are kept, fields, match arms and single expressions are still joined up to this
+/// column.
 const LIST_WIDTH: usize = 72;
 
 /// Neighbours that would be read as one token, or as the start of a comment.
@@ -60,7 +61,7 @@ fn holds_statements(source: &Source, open: usize) -> bool {
 }
 
 fn would_glue(left: &Token, right: &Token) -> bool {
-    let is_word = |token: &Token| matches!(token.kind, Kind::Word | Kind::Literal);
+    let is_word = |token: &Token| matches!(token.kind, Kind::Ident | Kind::Literal);
     let seam: String = left
         .text
         .chars()
@@ -82,7 +83,7 @@ fn trailing_commas(source: &Source) -> Vec<bool> {
             && !in_macro[index]
             && source.near(close, -1) == ","
         {
-            let follows_name = index > 0 && source.tokens[index - 1].kind == Kind::Word;
+            let follows_name = index > 0 && source.tokens[index - 1].kind == Kind::Ident;
             let is_call = follows_name && matches!(source.near(index, -2), "." | "::" | "fn");
             needless[close - 1] = token.text != "(" || is_call;
         }

@@ -9,8 +9,8 @@ use anyhow::Result;
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 
-use super::{LOWER_CASE, Places, opaque_macros};
-use crate::check::Step;
+use super::{LOWER_CASE, Occurrences, opaque_macros};
+use crate::check::Pass;
 use crate::source::{Edits, Kind, Source, bytes_of, captures};
 
 const FORMATTING: [&str; 9] = [
@@ -25,7 +25,7 @@ const FORMATTING: [&str; 9] = [
     "panic",
 ];
 
-pub(crate) fn shorten(text: &str) -> Result<Step<'_>> {
+pub(crate) fn shorten(text: &str) -> Result<Pass<'_>> {
     let source = Source::lex(text)?;
     let is_constant = |&index: &usize| match source.near(index, -1) {
         "const" | "static" | "struct" => source.near(index, -2) != "'",
@@ -53,7 +53,7 @@ pub(crate) fn shorten(text: &str) -> Result<Step<'_>> {
         changes: Vec::new(),
     };
     functions.visit_file(&source.parse()?);
-    Ok(Step::of_edits(text, functions.changes))
+    Ok(Pass::of_edits(text, functions.changes))
 }
 
 struct Functions<'a> {
@@ -143,9 +143,9 @@ struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-    fn places(&mut self, indices: Range<usize>, opaque: &[bool]) -> Places<'a> {
+    fn places(&mut self, indices: Range<usize>, opaque: &[bool]) -> Occurrences<'a> {
         let source = self.source;
-        let mut places = Places::default();
+        let mut places = Occurrences::default();
         let (mut macro_end, mut attribute_end, mut format_string) = (0, 0, None);
         for index in indices {
             let token = &source.tokens[index];
@@ -185,7 +185,7 @@ impl<'a> Body<'a> {
     }
 
     /// `{name}` and `{name:…}` in a plain format string can change. Any other capture must stay.
-    fn add_captures(&mut self, index: usize, is_format: bool, places: &mut Places<'a>) {
+    fn add_captures(&mut self, index: usize, is_format: bool, places: &mut Occurrences<'a>) {
         let token = &self.source.tokens[index];
         for name in captures(token.text) {
             let at = name.as_ptr().addr() - token.text.as_ptr().addr();

@@ -1,19 +1,20 @@
-//! Writes `pub` for `pub(super)` and its kin.
+//! Shortens `pub(super)`, `pub(crate)` and `pub(in …)` to `pub`.
 
 use anyhow::Result;
 
-use crate::check::Step;
+use crate::check::Pass;
 use crate::source::{Edits, Source};
 
-/// Each name is a place: being public can change what a glob brings, or which method is found.
-pub(crate) fn widen(text: &str) -> Result<Step<'_>> {
+/// Each name is a site, because making it public can change what a glob imports or which method is
+/// called.
+pub(crate) fn widen(text: &str) -> Result<Pass<'_>> {
     let source = Source::lex(text)?;
     // A macro may match on what it is given. What it makes has to be as public as the rest.
     let calls = source.macros().into_iter();
     let in_macro = source.mask(calls.filter(|it| source.near(it.start, 0) != "macro_rules"));
     let mut changes = Vec::new();
     widen_module(&source, &in_macro, 0, true, &mut changes);
-    Ok(Step::of_edits(text, changes))
+    Ok(Pass::of_edits(text, changes))
 }
 
 fn widen_module(
@@ -61,7 +62,8 @@ fn widen_module(
                 widen_module(source, in_macro, index + 1, near(-2) == "mod", changes);
                 continue;
             }
-            // What inner modules now make public may show this type, which rustc 1.63 forbids.
+            // Public items of inner modules may expose this type, which rustc 1.63 forbids if it is
+            // private.
             None if has_modules
                 && matches!(near(0), "struct" | "enum" | "trait")
                 && !matches!(near(-1), "pub" | ")" | "unsafe") =>

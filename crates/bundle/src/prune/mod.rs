@@ -1,19 +1,21 @@
-//! Drops the modules, items, methods and imports that `main` cannot reach.
+//! Dead code elimination: drops the modules, items, methods and imports that `main` cannot reach.
 //!
-//! The compiler tells what uses what. It cannot for imports, for macros and what they make, nor for
-//! code that only another machine compiles: there pruning goes by names, and keeps a little too much.
+//! The compiler reports which item uses which. It cannot do so for imports, for macros and their
+//! expansions, or for code that only another machine compiles. There, pruning matches names and
+//! keeps a little too much.
 
-mod mentions;
-mod outline;
-mod products;
-mod reach;
+mod expansion;
+mod item_tree;
+mod names;
+mod reachability;
+mod references;
 
 use anyhow::Result;
 use syn::UseTree;
 
-use self::outline::{Outline, Role};
-use self::reach::Graph;
-use crate::check::{Compiler, Step};
+use self::item_tree::{ItemTree, Role};
+use self::reachability::Graph;
+use crate::check::{Compiler, Pass};
 use crate::rustc::Compiled;
 use crate::source::{Edits, Source, bytes_of};
 
@@ -22,9 +24,9 @@ pub(crate) fn plan<'a>(
     source: &'a Source<'a>,
     file: &'a syn::File,
     compiler: Compiler,
-) -> Result<(Step<'a>, Compiled)> {
-    let outline = Outline::of(source, file);
-    let units = outline.units.iter().enumerate();
+) -> Result<(Pass<'a>, Compiled)> {
+    let item_tree = ItemTree::of(source, file);
+    let units = item_tree.units.iter().enumerate();
     let (marked, starts): (Vec<_>, Vec<_>) = units
         .filter(|it| {
             matches!(
@@ -36,7 +38,7 @@ pub(crate) fn plan<'a>(
         .unzip();
     let (compiled, uses) = compiler.find_uses(source.text, &starts, true)?;
     let graph = Graph::new(
-        outline,
+        item_tree,
         uses.iter().map(|it| {
             (
                 source.index_at(it.site_end).saturating_sub(1),
@@ -47,11 +49,11 @@ pub(crate) fn plan<'a>(
 
     let live = graph.reach(std::iter::empty());
     let dead: Vec<_> = (0..live.len()).filter(|&id| !live[id]).collect();
-    let places = dead
+    let sites = dead
         .iter()
-        .map(|&id| graph.outline.units[id].name.to_owned())
+        .map(|&id| graph.item_tree.units[id].name.to_owned())
         .collect();
-    let step = Step::new(places, move |is_dropped| {
+    let pass = Pass::new(sites, move |is_dropped| {
         let pinned: Vec<_> = dead
             .iter()
             .zip(is_dropped)
@@ -59,16 +61,16 @@ pub(crate) fn plan<'a>(
             .map(|it| *it.0)
             .collect();
         match pinned.is_empty() {
-            true => without_the_dead(&graph.outline, &live),
-            false => without_the_dead(&graph.outline, &graph.reach(pinned.into_iter())),
+            true => without_dead_code(&graph.item_tree, &live),
+            false => without_dead_code(&graph.item_tree, &graph.reach(pinned.into_iter())),
         }
     });
-    Ok((step, compiled))
+    Ok((pass, compiled))
 }
 
-fn without_the_dead(outline: &Outline, live: &[bool]) -> String {
-    let (source, mut edits) = (outline.source, Edits::default());
-    for (unit, _) in outline
+fn without_dead_code(item_tree: &ItemTree, live: &[bool]) -> String {
+    let (source, mut edits) = (item_tree.source, Edits::default());
+    for (unit, _) in item_tree
         .units
         .iter()
         .zip(live)
@@ -78,7 +80,7 @@ fn without_the_dead(outline: &Outline, live: &[bool]) -> String {
             edits.remove(source.with_comments(bytes.clone()));
         }
     }
-    for (item, leaves) in &outline.imports {
+    for (item, leaves) in &item_tree.imports {
         let (live, tree) = (&live[leaves.clone()], bytes_of(&item.tree));
         if live.contains(&false) || source.text[tree.clone()].contains("{}") {
             match print_live(&item.tree, &mut live.iter().copied()) {

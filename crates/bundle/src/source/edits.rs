@@ -1,8 +1,8 @@
-//! Changes to a text, gathered and then made at once.
+//! Text edits that are collected first and then applied together.
 
 use std::ops::Range;
 
-/// Replacements in one text. Of two that overlap, the one that encloses the other is made.
+/// Replacements in one text. If one encloses another, only the outer one is applied.
 #[derive(Default)]
 pub(crate) struct Edits(Vec<(Range<usize>, String)>);
 

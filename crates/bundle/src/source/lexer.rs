@@ -1,11 +1,30 @@
-//! Cuts text into tokens. A program is lexed dozens of times, and `proc_macro2` takes longer to
-//! tell where its tokens are than the compiler takes to check them.
+//! A lexer for Rust. A program is lexed dozens of times, and `proc_macro2` is too slow at reporting
+//! the positions of its tokens.
+
+use std::ops::Range;
 
 use anyhow::{Result, bail};
 
-use super::{Kind, Source, Token};
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Ident,
+    Literal,
+    /// One punctuation character, or `::`, or `..`.
+    Punct,
+    /// An opening bracket, with the index of the token that closes it.
+    Open(usize),
+    /// A closing bracket, with the index of the token that opens it.
+    Close(usize),
+}
 
-pub(super) fn lex(text: &str) -> Result<Source<'_>> {
+pub(crate) struct Token<'a> {
+    pub(crate) kind: Kind,
+    pub(crate) text: &'a str,
+    pub(crate) bytes: Range<usize>,
+}
+
+/// Returns the tokens, and the bytes of each doc comment.
+pub(super) fn lex(text: &str) -> Result<(Vec<Token<'_>>, Vec<Range<usize>>)> {
     let (mut tokens, mut docs, mut open) = (Vec::<Token>::new(), Vec::new(), Vec::new());
     let line = |byte: usize| text[..byte].split('\n').count();
     let mut end = 0;
@@ -21,7 +40,7 @@ pub(super) fn lex(text: &str) -> Result<Source<'_>> {
             }
             [b'(' | b'[' | b'{', ..] => {
                 open.push(tokens.len());
-                (Kind::Mark, 1)
+                (Kind::Punct, 1)
             }
             [b')' | b']' | b'}', ..] => {
                 let Some(opening) = open.pop() else {
@@ -30,13 +49,13 @@ pub(super) fn lex(text: &str) -> Result<Source<'_>> {
                 tokens[opening].kind = Kind::Open(tokens.len());
                 (Kind::Close(opening), 1)
             }
-            [b':', b':', ..] | [b'.', b'.', ..] => (Kind::Mark, 2),
+            [b':', b':', ..] | [b'.', b'.', ..] => (Kind::Punct, 2),
             [b'0'..=b'9', ..] => (Kind::Literal, number_length(rest)),
             _ => match (quoted_length(rest), word_length(rest)) {
                 (Some(length), _) => (Kind::Literal, length + word_length(&rest[length..])),
-                (_, 0) => (Kind::Mark, 1),
-                (_, 1) if rest.starts_with("r#") => (Kind::Word, 2 + word_length(&rest[2..])),
-                (_, length) => (Kind::Word, length),
+                (_, 0) => (Kind::Punct, 1),
+                (_, 1) if rest.starts_with("r#") => (Kind::Ident, 2 + word_length(&rest[2..])),
+                (_, length) => (Kind::Ident, length),
             },
         };
         end = start + length;
@@ -52,7 +71,7 @@ pub(super) fn lex(text: &str) -> Result<Source<'_>> {
             line(tokens[opening].bytes.start)
         );
     }
-    Ok(Source { text, tokens, docs })
+    Ok((tokens, docs))
 }
 
 fn is_doc(comment: &str) -> bool {
@@ -150,10 +169,10 @@ mod tests {
             r#type r b c größe 1. 1..2 1.max(2) 1.5e-3f32 1e+3 0x1e+3 1_0u8 t.0.1 t.0._x "a"suffix
             /* a /* "nested" */ comment */ /**/ //// plain
             a::<b>..=c"####;
-        let Source { tokens, docs, .. } = lex(text).unwrap();
+        let (tokens, docs) = lex(text).unwrap();
         let ours = tokens
             .iter()
-            .filter(|it| matches!(it.kind, Kind::Word | Kind::Literal));
+            .filter(|it| matches!(it.kind, Kind::Ident | Kind::Literal));
         assert_eq!(
             Vec::from_iter(ours.map(|it| it.text)),
             words_and_literals(text.parse().unwrap())

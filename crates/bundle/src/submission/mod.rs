@@ -1,21 +1,24 @@
-//! From a program to the text to submit: inline, prune, shrink as far as needed, and check it all.
+//! The pipeline from a program to the text to submit: inline, prune, shrink as far as needed, and
+//! check the result.
 
-mod origins;
+mod edition_check;
+mod edition_map;
 mod shrink;
-mod survey;
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use self::shrink::{Shrinker, Steps};
-use self::survey::Survey;
-use crate::cargo::{Link, Program};
-use crate::check::{Checker, Compiler, Step};
+use self::edition_check::EditionCheck;
+use self::shrink::{PassRunner, Shrinker};
+use crate::cargo::{Dependency, Program};
+use crate::check::{Checker, Compiler, Pass};
 use crate::edition::{self, Edition};
-use crate::head::{self, Editions};
-use crate::inline::{self, Inlined, Remark};
+use crate::header::{self, Editions};
+use crate::inline::{self, Inlined};
+use crate::markers::Marker;
+use crate::prune;
 use crate::rustc::Rustc;
+use crate::settings::Settings;
 use crate::source::Source;
-use crate::{Options, prune};
 
 pub(crate) struct Submission {
     pub(crate) text: String,
@@ -23,7 +26,7 @@ pub(crate) struct Submission {
     pub(crate) edition: Edition,
     /// Its size, what was done to make it fit, and its editions.
     pub(crate) summary: String,
-    /// Where a step was left out, and what differs from Cargo's build.
+    /// Messages for the user, such as where a pass was skipped.
     pub(crate) notes: Vec<String>,
     pub(crate) warnings: Option<String>,
 }
@@ -33,27 +36,27 @@ fn size(text: &str) -> usize {
     text.len() + text.matches('\n').count()
 }
 
-pub(crate) fn make(program: &Program, judge: &Rustc, options: &Options) -> Result<Submission> {
+pub(crate) fn make(program: &Program, judge: &Rustc, settings: &Settings) -> Result<Submission> {
     let rustc = Rustc::new(&program.compiler)?;
-    let inlined = inline::inline(program, options.edition)?;
+    let inlined = inline::inline(program, settings.edition)?;
     let source = Source::lex(&inlined.text)?;
     let file = source
         .parse()
         .map_err(|error| explain(program, &inlined, error))?;
     let (pruning, checker) = compile_whole(&source, &file, &inlined, program, &rustc)?;
-    let attempt = |is_careful| {
-        let steps = Steps {
+    let attempt = |checks_each_pass| {
+        let passes = PassRunner {
             checker: &checker,
-            is_careful,
+            checks_each_pass,
             notes: Vec::new(),
         };
-        attempt(&pruning, steps, &inlined, judge, options)
+        attempt(&pruning, passes, &inlined, judge, settings)
     };
-    // Steps seldom fail, so at first only the result of them all is checked.
+    // Passes seldom fail, so the first attempt checks only their combined result.
     match attempt(false)? {
         Ok(submission) => Ok(submission),
         Err(_) => attempt(true)?.map_err(|place| {
-            anyhow!("the compiler's check fails even without the steps, near {place:.300}")
+            anyhow!("the compiler's check fails even without the passes, near {place:.300}")
         }),
     }
 }
@@ -65,7 +68,7 @@ fn compile_whole<'a>(
     inlined: &Inlined,
     program: &'a Program,
     rustc: &'a Rustc,
-) -> Result<(Step<'a>, Checker<'a>)> {
+) -> Result<(Pass<'a>, Checker<'a>)> {
     let mut editions = vec![inlined.edition];
     editions.extend(
         inlined
@@ -94,10 +97,10 @@ fn compile_whole<'a>(
                     },
                 ));
             }
-            // Without the marks that pruning adds, the message shows the user's own lines.
+            // Compile without pruning's attributes, so that the errors show the user's own lines.
             Some(_) if first_errors.is_none() => {
                 first_errors = compiler
-                    .compile(&inlined.remarks.take_from(source.text).0, true)?
+                    .compile(&inlined.markers.take_from(source.text).0, true)?
                     .errors
                     .or(compiled.errors);
             }
@@ -112,24 +115,24 @@ fn compile_whole<'a>(
     Err(explain(program, inlined, error))
 }
 
-/// Adds what may be why the crates do not compile as one, and the way out.
+/// Adds to an error the likely reasons why the crates do not compile as one file, and the remedies.
 fn explain(program: &Program, inlined: &Inlined, error: anyhow::Error) -> anyhow::Error {
     let mut text = format!("{error:#}");
-    let remarks = inlined.remarks.take_from(&inlined.text).1;
-    for cause in remarks.iter().filter_map(Remark::refusal).take(3) {
+    let markers = inlined.markers.take_from(&inlined.text).1;
+    for cause in markers.iter().filter_map(Marker::refusal).take(3) {
         text += &format!("\nhelp: {cause}");
     }
-    let foreign: Vec<_> = inlined
+    let third_party: Vec<_> = inlined
         .libraries
         .values()
         .map(|&it| &program.crates[it])
-        .filter(|it| it.is_foreign)
+        .filter(|it| it.is_third_party)
         .collect();
-    for krate in &foreign {
+    for krate in &third_party {
         for (name, _) in krate
             .externs
             .iter()
-            .filter(|it| *it.1 == Link::ProceduralMacro)
+            .filter(|it| *it.1 == Dependency::ProceduralMacro)
         {
             text += &format!(
                 "\nhelp: `{}` has the procedural macro `{name}`, which cannot be bundled: do \
@@ -139,13 +142,16 @@ fn explain(program: &Program, inlined: &Inlined, error: anyhow::Error) -> anyhow
         }
     }
     let own = (inlined.libraries.values().chain([&0])).map(|&it| &program.crates[it]);
-    for krate in own.filter(|it| !it.is_foreign && it.edition < inlined.edition) {
+    for krate in own.filter(|it| !it.is_third_party && it.edition < inlined.edition) {
         let (name, old) = (&krate.name, krate.edition);
         text +=
             &format!("\nhelp: `{name}` is written for edition {old}: see `cargo fix --edition`");
     }
-    if !foreign.is_empty() {
-        let names: Vec<_> = foreign.iter().map(|it| it.about("NAME")).collect();
+    if !third_party.is_empty() {
+        let names: Vec<_> = third_party
+            .iter()
+            .map(|it| it.package_field("NAME"))
+            .collect();
         text += &format!(
             "\nhelp: --keep CRATE leaves out a crate that the judge provides, and \
              `default-features = false` may spare one; inlined are: {}",
@@ -155,69 +161,71 @@ fn explain(program: &Program, inlined: &Inlined, error: anyhow::Error) -> anyhow
     anyhow::Error::msg(text)
 }
 
-/// If the result fails its check, gives words from where it does.
+/// Runs all the passes. If the result fails its check, the inner error describes where.
 fn attempt(
-    pruning: &Step,
-    mut steps: Steps,
+    pruning: &Pass,
+    mut passes: PassRunner,
     inlined: &Inlined,
     judge: &Rustc,
-    options: &Options,
+    settings: &Settings,
 ) -> Result<Result<Submission, String>> {
-    let checker = steps.checker;
+    let checker = passes.checker;
     let program = checker.compiler.program;
-    let (pruned, remarks) = inlined.remarks.take_from(&steps.apply("pruning", pruning)?);
-    let survey = Survey::new(
+    let (pruned, markers) = inlined
+        .markers
+        .take_from(&passes.apply("pruning", pruning)?);
+    let edition_check = EditionCheck::new(
         checker.compiler,
         inlined,
         &pruned,
-        &remarks,
-        options.edition,
+        &markers,
+        settings.edition,
     )?;
-    let foreign: Vec<_> = survey
+    let third_party: Vec<_> = edition_check
         .crates()
-        .filter(|it| it.is_foreign && !inline::has_stand_in(it))
+        .filter(|it| it.is_third_party && !inline::has_replacement(it))
         .collect();
-    let notices = head::notices(foreign.iter().copied());
+    let notices = header::notices(third_party.iter().copied());
 
-    // The head names the editions, which are known only once there is a text to compile.
+    // The header names the editions, which are known only once there is a text to compile.
     let mut editions = Editions {
         same: Edition::ALL.to_vec(),
         advised: Edition::E2015,
         guards: String::new(),
     };
-    let mut shrinker = Shrinker::new(pruned, steps, options);
+    let mut shrinker = Shrinker::new(pruned, passes, settings);
     let (text, form, warnings, mut notes) = loop {
         let frame = |code: &str, lints: &str| {
             format!(
                 "{}{code}{}{notices}",
-                head::head(program, &editions, lints),
+                header::header(program, &editions, lints),
                 editions.guards
             )
         };
-        let draft = shrinker.fit(|code, lints| size(&frame(code, lints)) <= options.limit)?;
-        let bare = head::head(program, &editions, draft.lints) + &draft.code;
+        let draft = shrinker.fit(|code, lints| size(&frame(code, lints)) <= settings.limit)?;
+        let bare = header::header(program, &editions, draft.lints) + &draft.code;
         let compiled = match checker.check(&bare)? {
             Ok(compiled) => compiled,
             Err(place) => return Ok(Err(place)),
         };
-        let found = survey.editions(&bare, compiled)?;
+        let found = edition_check.editions(&bare, compiled)?;
         let is_settled = found.editions == editions;
         editions = found.editions;
         let text = format!(
             "{}{}{}{notices}",
-            head::head(program, &editions, draft.lints),
+            header::header(program, &editions, draft.lints),
             draft.code,
             editions.guards
         );
-        if is_settled || draft.is_smallest || size(&text) <= options.limit {
+        if is_settled || draft.is_smallest || size(&text) <= settings.limit {
             break (text, draft.form, found.warnings, found.notes);
         }
     };
 
     notes.extend(shrinker.into_notes());
-    notes.extend(review(&remarks, checker, inlined)?);
-    let (size, limit) = (size(&text), options.limit);
-    let advice = match foreign.is_empty() {
+    notes.extend(review(&markers, checker, inlined)?);
+    let (size, limit) = (size(&text), settings.limit);
+    let advice = match third_party.is_empty() {
         true => "",
         false => "; try --keep for a crate that the judge provides",
     };
@@ -227,12 +235,8 @@ fn attempt(
     );
     let (edition, warnings) = match judge.version == checker.compiler.rustc.version {
         true => (editions.advised, warnings),
-        false => survey.on_judge(judge, &text, &editions)?,
+        false => edition_check.on_judge(judge, &text, &editions)?,
     };
-    // Only linking shows whether a foreign function is there.
-    if text.contains("extern \"") && !options.compile && !options.is_static {
-        judge.build(program, &text, edition, &["-Cdebug-assertions=off"], None)?;
-    }
     let summary = format!(
         "{size} bytes, {form}, for {}",
         edition::list(&editions.same)
@@ -246,16 +250,16 @@ fn attempt(
     }))
 }
 
-/// What the user must hear of the code that pruning has left. Fails if it is another program.
-fn review(remarks: &[Remark], checker: &Checker, inlined: &Inlined) -> Result<Vec<String>> {
+/// Returns the notes on the code that survived pruning, or fails if that code cannot be bundled.
+fn review(markers: &[Marker], checker: &Checker, inlined: &Inlined) -> Result<Vec<String>> {
     let program = checker.compiler.program;
     let mut notes = Vec::new();
-    for remark in remarks {
-        match remark {
-            Remark::Refusal(cause) => bail!("{cause}"),
-            Remark::Note(note) => notes.push(note.clone()),
-            Remark::Changes(..) => {}
-            Remark::ShowsPaths(what) => {
+    for marker in markers {
+        match marker {
+            Marker::Refusal(cause) => bail!("{cause}"),
+            Marker::Note(note) => notes.push(note.clone()),
+            Marker::EditionChange(..) => {}
+            Marker::ShowsPaths(what) => {
                 let file = program.name.replace('-', "_");
                 let moved = inlined
                     .libraries

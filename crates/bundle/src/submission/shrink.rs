@@ -1,20 +1,21 @@
-//! Gives up legibility, one step at a time, until a program fits.
+//! Makes a program shorter and less readable, one pass at a time, until it fits the size limit.
 
 use anyhow::Result;
 
-use crate::Options;
-use crate::check::{Checker, Compiler, Step};
+use crate::check::{Checker, Compiler, Pass};
 use crate::minify::{derives, imports, items, methods, spacing, variables, visibility};
 use crate::readable::{self, Omit};
+use crate::settings::Settings;
 use crate::source::Source;
 
 /// Pruning leaves some unused code, and short names lose their case and their leading underscores.
 const LINTS: &str = "dead_code, unused_imports, unused_macros";
 const LINTS_OF_SHORT_NAMES: &str = "unused, nonstandard_style";
 
-type Plan = for<'a> fn(&'a str, Compiler) -> Result<Step<'a>>;
+type Plan = for<'a> fn(&'a str, Compiler) -> Result<Pass<'a>>;
 
-/// What a file goes through that is too large without comments, and what it is like afterwards.
+/// The passes for a file that is too large even without comments: each one's name, its planner, and
+/// a description of the file afterwards.
 const PASSES: [(&str, Plan, &str); 6] = [
     (
         "merging imports",
@@ -48,20 +49,20 @@ const PASSES: [(&str, Plan, &str); 6] = [
     ),
 ];
 
-/// Makes steps, and keeps a note of where they were left out.
-pub(super) struct Steps<'a> {
+/// Applies passes, and notes where they were skipped.
+pub(super) struct PassRunner<'a> {
     pub(super) checker: &'a Checker<'a>,
-    /// Whether each step is checked by itself.
-    pub(super) is_careful: bool,
+    /// Whether each pass is checked separately.
+    pub(super) checks_each_pass: bool,
     pub(super) notes: Vec<String>,
 }
 
-impl Steps<'_> {
-    pub(super) fn apply(&mut self, name: &str, step: &Step) -> Result<String> {
-        if !self.is_careful {
-            return Ok(step.everywhere());
+impl PassRunner<'_> {
+    pub(super) fn apply(&mut self, name: &str, pass: &Pass) -> Result<String> {
+        if !self.checks_each_pass {
+            return Ok(pass.everywhere());
         }
-        let (text, mut left) = step.where_sound(|text| Ok(self.checker.check(text)?.err()))?;
+        let (text, mut left) = pass.bisect(|text| Ok(self.checker.check(text)?.err()))?;
         left.dedup();
         if !left.is_empty() {
             let more = if left.len() > 8 {
@@ -70,7 +71,7 @@ impl Steps<'_> {
                 String::new()
             };
             let note = format!(
-                "{name} is left out for `{}`{more}: it failed the compiler's check",
+                "{name} is skipped for `{}`{more}: it failed the compiler's check",
                 left.join("`, `")
             );
             self.notes
@@ -90,25 +91,25 @@ pub(super) struct Draft {
 }
 
 pub(super) struct Shrinker<'a> {
-    /// With its comments and layout, which only printing takes away.
+    /// The code still has its comments and layout, because only printing removes them.
     code: String,
-    steps: Steps<'a>,
+    passes: PassRunner<'a>,
     minify: bool,
     passes_made: usize,
 }
 
 impl<'a> Shrinker<'a> {
-    pub(super) fn new(code: String, steps: Steps<'a>, options: &Options) -> Self {
+    pub(super) fn new(code: String, passes: PassRunner<'a>, settings: &Settings) -> Self {
         Shrinker {
             code,
-            steps,
-            minify: options.minify,
+            passes,
+            minify: settings.minify,
             passes_made: 0,
         }
     }
 
     pub(super) fn into_notes(self) -> Vec<String> {
-        self.steps.notes
+        self.passes.notes
     }
 
     /// The most readable form that `fits`, or else the smallest. No pass is ever undone.
@@ -116,11 +117,11 @@ impl<'a> Shrinker<'a> {
         if !self.minify && self.passes_made == 0 {
             let source = Source::lex(&self.code)?;
             for omit in Omit::ALL {
-                let step = respacing(&source, |verbatim| {
+                let pass = respacing(&source, |verbatim| {
                     format!("\n{}", readable::print(&source, omit, verbatim))
                 });
-                if fits(&step.everywhere(), LINTS)
-                    && let code = self.steps.apply("respacing", &step)?
+                if fits(&pass.everywhere(), LINTS)
+                    && let code = self.passes.apply("respacing", &pass)?
                     && fits(&code, LINTS)
                 {
                     return Ok(Draft {
@@ -135,8 +136,8 @@ impl<'a> Shrinker<'a> {
         loop {
             if let Some(&(name, plan, _)) = PASSES.get(self.passes_made) {
                 let code = self
-                    .steps
-                    .apply(name, &plan(&self.code, self.steps.checker.compiler)?)?;
+                    .passes
+                    .apply(name, &plan(&self.code, self.passes.checker.compiler)?)?;
                 (self.code, self.passes_made) = (code, self.passes_made + 1);
             }
             let (has_all_passes, lints) = (self.passes_made == PASSES.len(), LINTS_OF_SHORT_NAMES);
@@ -147,11 +148,11 @@ impl<'a> Shrinker<'a> {
             // Line breaks go last.
             for keeps_lines in [true, false] {
                 let is_last = has_all_passes && !keeps_lines;
-                let step = respacing(&source, |verbatim| {
+                let pass = respacing(&source, |verbatim| {
                     spacing::print(&source, keeps_lines, verbatim)
                 });
-                if (is_last || keeps_lines && !self.minify && fits(&step.everywhere(), lints))
-                    && let code = self.steps.apply("respacing", &step)?
+                if (is_last || keeps_lines && !self.minify && fits(&pass.everywhere(), lints))
+                    && let code = self.passes.apply("respacing", &pass)?
                     && (is_last || fits(&code, lints))
                 {
                     let form = if is_last {
@@ -171,8 +172,8 @@ impl<'a> Shrinker<'a> {
     }
 }
 
-/// Only a macro can tell how its tokens are spaced, so the macros are the places.
-fn respacing<'a>(source: &'a Source<'a>, print: impl Fn(&[bool]) -> String + 'a) -> Step<'a> {
+/// Only a macro can observe how its tokens are spaced, so the macros are this pass's sites.
+fn respacing<'a>(source: &'a Source<'a>, print: impl Fn(&[bool]) -> String + 'a) -> Pass<'a> {
     let macros = source.macros();
     let name = |start: usize| {
         source.near(
@@ -184,8 +185,8 @@ fn respacing<'a>(source: &'a Source<'a>, print: impl Fn(&[bool]) -> String + 'a)
             },
         )
     };
-    let places = macros.iter().map(|it| name(it.start).to_owned()).collect();
-    Step::new(places, move |is_respaced| {
+    let sites = macros.iter().map(|it| name(it.start).to_owned()).collect();
+    Pass::new(sites, move |is_respaced| {
         let kept = macros.iter().zip(is_respaced).filter(|it| !it.1);
         print(&source.mask(kept.map(|it| it.0.start + 1..it.0.end)))
     })

@@ -15,8 +15,8 @@ fn both_forms_answer_as_the_cargo_binary() {
 
     let readable = project.bundle(&["--compile"]);
     assert_eq!(project.succeed(&readable.path, &[]).0, expected);
-    let head = "// sums: Adds up the numbers on a line\n// Compile with: rustc -O sums.rs\n";
-    assert!(readable.text.starts_with(head));
+    let header = "// sums: Adds up the numbers on a line\n// Compile with: rustc -O sums.rs\n";
+    assert!(readable.text.starts_with(header));
     assert!(
         !readable.text.to_lowercase().contains("dropped"),
         "{}",
@@ -26,7 +26,7 @@ fn both_forms_answer_as_the_cargo_binary() {
 
     let minified = project.bundle(&["sums", "--compile", "--minify"]);
     assert_eq!(project.succeed(&minified.path, &[]).0, expected);
-    assert!(minified.text.starts_with(head));
+    assert!(minified.text.starts_with(header));
     assert!(
         minified
             .note
@@ -85,13 +85,13 @@ fn the_same_source_gives_the_same_bytes_wherever_and_however_it_is_saved() {
 }
 
 #[test]
-fn a_step_that_fails_is_named_and_made_elsewhere() {
+fn a_pass_that_fails_is_skipped_only_there() {
     let main = r#"macro_rules! show { ($($t:tt)*) => { print!("{}", stringify!($($t)*)) } }
         fn never_called() {}
         fn main() { show!(1 + 2); print!( "!" ); }"#;
     let project = Project::tiny("", main);
     let Bundle { path, text, note } = project.bundle(&["--compile", "--minify"]);
-    assert!(note.contains("respacing is left out for `show`"), "{note}");
+    assert!(note.contains("respacing is skipped for `show`"), "{note}");
     assert!(
         text.contains(r#"print!("!")"#) && !text.contains("never_called"),
         "{text}"

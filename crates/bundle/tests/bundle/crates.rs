@@ -25,7 +25,7 @@ fn same_as_cargos(project: &Project, name: &str, flags: &[&str]) -> Bundle {
 #[ignore = "slow, and downloads crates"]
 fn real_crates_are_inlined_pruned_and_credited() {
     let project = contest();
-    for (name, flag, most_bytes, notice) in [
+    for (name, flag, max_bytes, notice) in [
         (
             "dsu",
             "--edition=2021",
@@ -42,7 +42,7 @@ fn real_crates_are_inlined_pruned_and_credited() {
         ("mixed", "--minify", 200_000, "The Rand Project Developers"),
     ] {
         let Bundle { text, note, .. } = same_as_cargos(&project, name, &[flag, "--limit=200000"]);
-        assert!(text.len() < most_bytes && text.contains(notice), "{note}");
+        assert!(text.len() < max_bytes && text.contains(notice), "{note}");
         assert!(note.contains(" 2021"), "{note}");
     }
     let kept = same_as_cargos(&project, "mixed", &["--keep=rand,proconio,itertools"]).text;

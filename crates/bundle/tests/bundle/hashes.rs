@@ -1,17 +1,17 @@
-#[path = "../../src/stand_in/fxhash.rs"]
-mod stand_in;
+#[path = "../../src/replacements/fxhash.rs"]
+mod replacement;
 
 #[test]
-fn the_stand_in_hashes_as_fxhash_does() {
+fn the_replacement_hashes_as_fxhash_does() {
     fn assert_same(value: impl std::hash::Hash) {
         use std::hash::{BuildHasher, BuildHasherDefault as Builder};
-        assert_eq!(stand_in::hash(&value), fxhash::hash(&value));
-        assert_eq!(stand_in::hash32(&value), fxhash::hash32(&value));
-        assert_eq!(stand_in::hash64(&value), fxhash::hash64(&value));
-        let narrow = Builder::<stand_in::FxHasher32>::new().hash_one(&value);
+        assert_eq!(replacement::hash(&value), fxhash::hash(&value));
+        assert_eq!(replacement::hash32(&value), fxhash::hash32(&value));
+        assert_eq!(replacement::hash64(&value), fxhash::hash64(&value));
+        let narrow = Builder::<replacement::FxHasher32>::new().hash_one(&value);
         assert_eq!(narrow, u64::from(fxhash::hash32(&value)));
         assert_eq!(
-            Builder::<stand_in::FxHasher64>::new().hash_one(&value),
+            Builder::<replacement::FxHasher64>::new().hash_one(&value),
             fxhash::hash64(&value)
         );
     }
@@ -29,11 +29,11 @@ fn the_stand_in_hashes_as_fxhash_does() {
         ));
         assert_same((u128::from(word) << 37, &bytes, word.to_string()));
     }
-    let ours: stand_in::FxHashMap<_, _> = bytes.iter().zip(0..).collect();
+    let ours: replacement::FxHashMap<_, _> = bytes.iter().zip(0..).collect();
     let theirs: fxhash::FxHashMap<_, _> = bytes.iter().zip(0..).collect();
     assert!(ours.iter().eq(&theirs));
     assert!(
-        stand_in::FxHashSet::from_iter(&bytes)
+        replacement::FxHashSet::from_iter(&bytes)
             .iter()
             .eq(&fxhash::FxHashSet::from_iter(&bytes))
     );

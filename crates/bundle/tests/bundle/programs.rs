@@ -91,6 +91,11 @@ fn check_all(programs: &str, tries_every_edition: bool) {
 }
 
 #[test]
+fn a_bundle_keeps_its_meaning() {
+    check_all(include_str!("../programs/quick.txt"), true);
+}
+
+#[test]
 #[ignore = "slow: builds each program twice"]
 fn inlining_keeps_the_meaning() {
     check_all(include_str!("../programs/inlining.txt"), false);
@@ -98,8 +103,8 @@ fn inlining_keeps_the_meaning() {
 
 #[test]
 #[ignore = "slow: builds each program twice"]
-fn later_steps_keep_the_meaning() {
-    check_all(include_str!("../programs/steps.txt"), false);
+fn later_passes_keep_the_meaning() {
+    check_all(include_str!("../programs/passes.txt"), false);
 }
 
 #[test]

@@ -106,7 +106,7 @@ pub struct Bundle {
     pub note: String,
 }
 
-pub const BUNDLE: &str = env!("CARGO_BIN_EXE_bundle");
+pub const BUNDLE: &str = env!("CARGO_BIN_EXE_cargo-submission");
 
 pub fn package(name: &str) -> String {
     format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2021\"\n")

@@ -1,28 +1,29 @@
-//! What a file says around its code: what it is, how to compile it, and whose code is in it.
+//! The comments around a bundle's code: a header that says how to compile it, and the licence
+//! notices of third-party crates.
 
 use std::fs;
 
 use crate::cargo::{Crate, Program};
 use crate::edition::{self, Edition};
 
-/// A longer licence, such as Apache's, is named and not quoted.
-const LONGEST_LICENCE: usize = 2_000;
+/// A licence with more bytes than this, such as Apache's, is named but not quoted.
+const MAX_LICENCE_BYTES: usize = 2_000;
 const WIDTH: usize = 160;
 
-/// Where a bundle is the same program.
+/// The editions in which a bundle is the same program as Cargo's build.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Editions {
     pub(crate) same: Vec<Edition>,
-    /// The one that the head tells the user to compile in.
+    /// The edition that the header's compile command uses.
     pub(crate) advised: Edition,
-    /// Items that stop the file from compiling where it would be another program.
+    /// Items that stop the file from compiling in the editions where it would behave differently.
     pub(crate) guards: String,
 }
 
-pub(crate) fn head(program: &Program, editions: &Editions, lints: &str) -> String {
+pub(crate) fn header(program: &Program, editions: &Editions, lints: &str) -> String {
     let name = &program.name;
     let [package, version, description, license] =
-        ["NAME", "VERSION", "DESCRIPTION", "LICENSE"].map(|it| program.binary().about(it));
+        ["NAME", "VERSION", "DESCRIPTION", "LICENSE"].map(|it| program.binary().package_field(it));
     let or_nothing = |value: &str, text: String| {
         if value.is_empty() {
             String::new()
@@ -52,12 +53,13 @@ pub(crate) fn head(program: &Program, editions: &Editions, lints: &str) -> Strin
     )
 }
 
-/// The notices of other people's crates, as comments. A licence's text is given once.
+/// The licence notices of third-party crates, as comments. Each licence text is quoted once.
 pub(crate) fn notices<'a>(crates: impl Iterator<Item = &'a Crate>) -> String {
     let (mut text, mut quoted) = (String::new(), Vec::new());
     for krate in crates {
         let [name, version, license, repository, authors] =
-            ["NAME", "VERSION", "LICENSE", "REPOSITORY", "AUTHORS"].map(|it| krate.about(it));
+            ["NAME", "VERSION", "LICENSE", "REPOSITORY", "AUTHORS"]
+                .map(|it| krate.package_field(it));
         let license = if license.is_empty() {
             "no licence named"
         } else {
@@ -84,8 +86,9 @@ pub(crate) fn notices<'a>(crates: impl Iterator<Item = &'a Crate>) -> String {
     text
 }
 
-/// The paragraphs of its shortest licence, or of all if all apply; of any NOTICE; and, if none of
-/// these has a copyright line, of the comment at the head of its source.
+/// The paragraphs to quote for a crate: its shortest licence (or every licence, if all of them
+/// apply) and any NOTICE file. If these have no copyright line, it is taken from the comment at the
+/// top of the crate's source.
 fn notice_of(krate: &Crate) -> Vec<String> {
     let files = fs::read_dir(krate.folder())
         .into_iter()
@@ -93,7 +96,7 @@ fn notice_of(krate: &Crate) -> Vec<String> {
         .flatten()
         .map(|entry| entry.path());
     let mut files: Vec<_> = files
-        .chain([krate.folder().join(krate.about("LICENSE_FILE"))])
+        .chain([krate.folder().join(krate.package_field("LICENSE_FILE"))])
         .collect();
     files.sort();
     files.dedup();
@@ -114,7 +117,7 @@ fn notice_of(krate: &Crate) -> Vec<String> {
             .collect()
     };
     let declared = krate
-        .about("LICENSE_FILE")
+        .package_field("LICENSE_FILE")
         .rsplit('/')
         .next()
         .filter(|it| !it.is_empty())
@@ -125,10 +128,11 @@ fn notice_of(krate: &Crate) -> Vec<String> {
         texts = read_all(&["COPYING"]);
     }
     texts.sort_by_key(String::len);
-    if !krate.about("LICENSE").contains(" AND ") {
+    if !krate.package_field("LICENSE").contains(" AND ") {
         texts.truncate(1);
     }
-    let is_quoted = |text: &str| text.len() <= LONGEST_LICENCE || krate.about("LICENSE").is_empty();
+    let is_quoted =
+        |text: &str| text.len() <= MAX_LICENCE_BYTES || krate.package_field("LICENSE").is_empty();
     let mut found: Vec<_> = (texts
         .iter()
         .flat_map(|text| paragraphs(text).filter(|it| is_quoted(text) || is_copyright(it))))
@@ -157,7 +161,7 @@ fn paragraphs(text: &str) -> impl Iterator<Item = String> {
     text.split("\n\n").map(one_line).filter(|it| !it.is_empty())
 }
 
-/// A licence's own template, "Copyright [yyyy]", is nobody's.
+/// The template line in a licence, "Copyright [yyyy]", does not count.
 fn is_copyright(paragraph: &str) -> bool {
     paragraph.starts_with("Copyright") && paragraph.len() < 300 && !paragraph.contains("yyyy")
 }

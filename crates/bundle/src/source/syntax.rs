@@ -1,8 +1,9 @@
-//! Recognises bits of syntax by their tokens, which works inside macros too, where no parser can.
+//! Recognises syntax from tokens alone. Unlike a parser, this also works inside macros.
 
 use std::ops::Range;
 
-use super::{Kind, Source};
+use super::lexer::Kind;
+use super::tokens::Source;
 
 /// The keywords that an expression, a type or a path can follow.
 const KEYWORDS: [&str; 19] = [
@@ -24,7 +25,7 @@ impl<'a> Source<'a> {
     /// The bracketed part, if a macro call `name!(…)` or a `macro_rules!` starts at `index`.
     pub(crate) fn macro_at(&self, index: usize) -> Option<Range<usize>> {
         let token = &self.tokens[index];
-        if token.kind != Kind::Word || self.near(index, 1) != "!" || self.is_keyword(index) {
+        if token.kind != Kind::Ident || self.near(index, 1) != "!" || self.is_keyword(index) {
             return None;
         }
         let name =
@@ -64,8 +65,8 @@ impl<'a> Source<'a> {
             .filter_map(|it| self.macro_at(it.0 - 2))
     }
 
-    /// The whole call, with any `std::`, if a macro of std's is called by the name at `index`.
-    /// Other files define the macros that are `shadowed`.
+    /// The tokens of the whole call, including any `std::`, if the name at `index` calls one of
+    /// std's macros. `shadowed` lists the names that other files redefine.
     pub(crate) fn builtin_call(&self, index: usize, shadowed: &[&str]) -> Option<Range<usize>> {
         let end = self.macro_at(index)?.end;
         match (self.near(index, -2), self.near(index, -1)) {
@@ -90,10 +91,10 @@ impl<'a> Source<'a> {
         found
     }
 
-    /// For each token, whether it is in one of these stretches.
-    pub(crate) fn mask(&self, stretches: impl IntoIterator<Item = Range<usize>>) -> Vec<bool> {
+    /// For each token, whether it is in one of these ranges.
+    pub(crate) fn mask(&self, ranges: impl IntoIterator<Item = Range<usize>>) -> Vec<bool> {
         let mut mask = vec![false; self.tokens.len()];
-        stretches.into_iter().for_each(|it| mask[it].fill(true));
+        ranges.into_iter().for_each(|it| mask[it].fill(true));
         mask
     }
 
@@ -107,12 +108,12 @@ impl<'a> Source<'a> {
         })
     }
 
-    /// The same for the group that opens at `open`.
+    /// The top-level tokens inside the group that opens at `open`.
     pub(crate) fn children(&self, open: usize) -> impl Iterator<Item = usize> {
         self.siblings(open + 1)
     }
 
-    /// The stretches between the commas of the group that opens at `open`.
+    /// The comma-separated parts of the group that opens at `open`.
     pub(crate) fn list_at(&self, open: usize) -> Vec<Range<usize>> {
         let commas = self.children(open).filter(|&at| self.near(at, 0) == ",");
         let ends = commas.chain(self.group_at(open).map(|group| group.end - 1));
@@ -163,7 +164,7 @@ impl<'a> Source<'a> {
     pub(crate) fn is_leading_colons(&self, index: usize) -> bool {
         self.near(index, 0) == "::"
             && match index.checked_sub(1).map(|before| &self.tokens[before]) {
-                Some(before) if before.kind == Kind::Word => {
+                Some(before) if before.kind == Kind::Ident => {
                     self.is_keyword(index - 1) || self.near(index, -2) == "'"
                 }
                 Some(before) if before.text == ">" => {
@@ -186,7 +187,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// What the tree of imports at `index` imports.
+    /// The names that the import tree at `index` imports.
     pub(crate) fn leaves(&self, mut index: usize, prefix: &[&'a str]) -> Vec<Leaf<'a>> {
         let mut path = prefix.to_vec();
         if self.near(index, 0) == "::" {

@@ -1,5 +1,5 @@
-//! Builds a bundle into an executable that needs no shared library or loader, in the smallest way
-//! that the toolchain has the parts for.
+//! Builds a bundle into a static executable, in the smallest way that the installed toolchain
+//! allows.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::cargo::{self, Program};
 use crate::edition::Edition;
-use crate::rustc::{Rustc, install};
+use crate::rustc::{Rustc, install, save};
 
 const FLAGS: [&str; 7] = [
     "-O",
@@ -21,9 +21,9 @@ const FLAGS: [&str; 7] = [
     "-Cstrip=symbols",
 ];
 
-/// These spare a tenth of the size, and cost `seals` no instructions: no tables for
-/// unwinding, no padding between segments, and no second copies of loops.
-const LEAN: [&str; 3] = [
+/// These flags save a tenth of the size and do not slow `seals` down. They drop the unwinding
+/// tables, the padding between segments, and the duplication of loops.
+const SIZE_FLAGS: [&str; 3] = [
     "-Cforce-unwind-tables=no",
     "-Clink-arg=-Wl,-z,noseparate-code,--no-eh-frame-hdr,--build-id=none",
     "-Cllvm-args=-unswitch-threshold=0 -unroll-runtime=false",
@@ -39,7 +39,7 @@ pub(crate) struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// Returns how it was built, in words. A rebuilt std is kept in the folder `cache`.
+    /// Builds the executable and describes how. A rebuilt std is kept in the folder `cache`.
     pub(crate) fn build(&self, cache: &Path) -> Result<String> {
         let version = Command::new(&self.rustc.path).arg("-vV").output()?.stdout;
         let version = String::from_utf8_lossy(&version);
@@ -64,7 +64,7 @@ impl Job<'_> {
         let source =
             env::var_os("RUST_SRC_PATH").map_or(rustlib.join("src/rust/library"), PathBuf::from);
 
-        // The crates that are kept were built for the host, with the std that it came with.
+        // Kept crates were built for the host and its own std, so they rule out another one.
         let can_change_std = self.program.kept.is_empty();
         let smaller = match musl {
             _ if !can_change_std => "--keep rules out a smaller one".to_owned(),
@@ -104,16 +104,16 @@ impl Job<'_> {
         let (name, edition) = (&self.program.name, self.edition);
         let package = cache.join("packages").join(name);
         fs::create_dir_all(&package)?;
-        crate::save(&package.join("main.rs"), self.text)?;
+        save(&package.join("main.rs"), self.text)?;
         let manifest = format!(
             "package = {{ name = {name:?}, edition = \"{edition}\" }}\n\
              bin = [{{ name = {name:?}, path = \"main.rs\" }}]\n\
              profile.release = {{ lto = true, codegen-units = 1, strip = true }}\n\
              workspace = {{}}\n"
         );
-        crate::save(&package.join("Cargo.toml"), &manifest)?;
-        // Std asks for this library, and calls nothing in it when panics abort at once.
-        crate::save(&cache.join("libunwind.a"), "!<arch>\n")?;
+        save(&package.join("Cargo.toml"), &manifest)?;
+        // Std links this library, but calls nothing in it when panics abort at once.
+        save(&cache.join("libunwind.a"), "!<arch>\n")?;
 
         let mut flags = Vec::from(
             [
@@ -139,7 +139,7 @@ impl Job<'_> {
             .arg(package.join("Cargo.toml"))
             .arg("--target-dir")
             .arg(cache);
-        cargo.arg("--").args(LEAN).args(&self.program.checks);
+        cargo.arg("--").args(SIZE_FLAGS).args(&self.program.checks);
         cargo
             .env("RUSTC", &self.rustc.path)
             .env("RUSTC_BOOTSTRAP", "1");

@@ -1,12 +1,12 @@
-//! Rewrites old code in the ways that the compiler does not suggest, so that a later edition reads
-//! it as its own did.
+//! Edition migration for the cases where the compiler suggests no fix: rewrites old code so that a
+//! later edition reads it as its own edition did.
 
 use anyhow::Result;
 
 use crate::edition::Edition;
 use crate::source::{Edits, Source};
 
-pub(super) fn bring_up(text: &str, from: Edition, to: Edition) -> Result<String> {
+pub(super) fn migrate(text: &str, from: Edition, to: Edition) -> Result<String> {
     let (source, mut edits) = (Source::lex(text)?, Edits::default());
     let is_crossed = |since: Edition| from < since && since <= to;
     for at in source
@@ -30,8 +30,8 @@ pub(super) fn bring_up(text: &str, from: Edition, to: Edition) -> Result<String>
     Ok(edits.apply(text))
 }
 
-/// A `match` keeps its temporaries through the `else` in edition 2024 too. What a macro is given
-/// stays, since it may quote it.
+/// Rewrites `if let … else` as a `match`, which keeps its temporaries alive through the `else` in
+/// edition 2024 too. Macro arguments are left alone, because the macro may stringify them.
 fn if_let_as_match(source: &Source, edits: &mut Edits) {
     let text = source.text;
     let calls = (0..source.tokens.len()).filter(|&at| source.near(at, 0) != "macro_rules");

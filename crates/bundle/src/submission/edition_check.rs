@@ -6,26 +6,27 @@ use std::thread;
 
 use anyhow::{Result, bail, ensure};
 
-use super::origins::Origins;
+use super::edition_map::EditionMap;
 use crate::cargo::Crate;
-use crate::check::{Code, Compiler, changed_functions};
+use crate::check::{Compiler, Ir, changed_functions};
 use crate::edition::{self, Edition};
-use crate::head::Editions;
-use crate::inline::{Inlined, Remark};
+use crate::header::Editions;
+use crate::inline::Inlined;
+use crate::markers::Marker;
 use crate::rustc::{Compiled, Rustc};
 use crate::source::Source;
 
-pub(super) struct Survey<'a> {
+pub(super) struct EditionCheck<'a> {
     compiler: Compiler<'a>,
-    /// For each module of the root, the library that it is, if any. Renaming keeps their order.
+    /// For each top-level module, the library that it holds, if any. Renaming keeps their order.
     modules: Vec<Option<&'a Crate>>,
-    remarks: &'a [Remark],
+    markers: &'a [Marker],
     wanted: Option<Edition>,
 }
 
-pub(super) struct Findings {
+pub(super) struct EditionReport {
     pub(super) editions: Editions,
-    /// The compiler's, from the first edition that has any.
+    /// The compiler's warnings, from the first edition that has any.
     pub(super) warnings: Option<String>,
     pub(super) notes: Vec<String>,
 }
@@ -50,12 +51,12 @@ fn root_modules<'a>(source: &Source<'a>) -> Vec<(&'a str, Range<usize>)> {
         .collect()
 }
 
-impl<'a> Survey<'a> {
+impl<'a> EditionCheck<'a> {
     pub(super) fn new(
         compiler: Compiler<'a>,
         inlined: &Inlined,
         pruned: &str,
-        remarks: &'a [Remark],
+        markers: &'a [Marker],
         wanted: Option<Edition>,
     ) -> Result<Self> {
         let library = |name: &str| {
@@ -68,10 +69,10 @@ impl<'a> Survey<'a> {
             .iter()
             .map(|it| library(it.0))
             .collect();
-        Ok(Survey {
+        Ok(EditionCheck {
             compiler,
             modules,
-            remarks,
+            markers,
             wanted,
         })
     }
@@ -81,29 +82,30 @@ impl<'a> Survey<'a> {
         self.modules.iter().flatten().copied()
     }
 
-    /// The text has been `checked` in the compiler's own edition already.
-    pub(super) fn editions(&self, text: &str, checked: (Compiled, Code)) -> Result<Findings> {
+    /// Compiles the text in the other editions. `checked` is its compilation in the current one.
+    pub(super) fn editions(&self, text: &str, checked: (Compiled, Ir)) -> Result<EditionReport> {
         let source = Source::lex(text)?;
         let libraries = root_modules(&source).into_iter().zip(&self.modules);
         let libraries = libraries
             .filter_map(|((name, bytes), krate)| Some((name, bytes, (*krate)?.edition)))
             .collect();
-        let origins = Origins {
+        let edition_map = EditionMap {
             source: &source,
             binary: self.compiler.program.binary().edition,
             libraries,
         };
 
-        // The lints tell all that 2021 changed, but for counted references and other crates' macros.
+        // The lints find everything that 2021 changed, except in reference counts and in other
+        // crates' macros. Only those need a comparison of the IR.
         let has_counts = source
             .tokens
             .iter()
             .any(|it| matches!(it.text, "Rc" | "Arc" | "Weak"));
-        let is_mixed = origins
+        let is_mixed = edition_map
             .libraries
             .iter()
-            .any(|it| (it.2 < Edition::E2021) != (origins.binary < Edition::E2021));
-        let code_from = if has_counts || is_mixed {
+            .any(|it| (it.2 < Edition::E2021) != (edition_map.binary < Edition::E2021));
+        let ir_from = if has_counts || is_mixed {
             Edition::E2018
         } else {
             Edition::E2021
@@ -112,7 +114,7 @@ impl<'a> Survey<'a> {
         let others = Edition::ALL
             .into_iter()
             .filter(|&it| it != home && it <= self.compiler.rustc.newest_edition);
-        let mut runs = compile_each(self.compiler, others, text, code_from)?;
+        let mut runs = compile_each(self.compiler, others, text, ir_from)?;
         runs.push((home, checked.0, Some(checked.1)));
         runs.sort_by_key(|it| it.0);
 
@@ -121,12 +123,16 @@ impl<'a> Survey<'a> {
             if let [(_, _, Some(old)), (since, _, Some(new))] = pair {
                 changed.insert(
                     *since,
-                    changed_functions(old, new, |it| !origins.of_path(it).is_empty()),
+                    changed_functions(old, new, |it| !edition_map.of_path(it).is_empty()),
                 );
             }
         }
-        let judge =
-            |(edition, compiled, _)| (edition, self.judge(&origins, edition, compiled, &changed));
+        let judge = |(edition, compiled, _)| {
+            (
+                edition,
+                self.judge(&edition_map, edition, compiled, &changed),
+            )
+        };
         let verdicts: Vec<_> = runs.into_iter().map(judge).collect();
 
         let is_same = |it: &&(Edition, Verdict)| matches!(it.1, Verdict::Same { .. });
@@ -168,7 +174,7 @@ impl<'a> Survey<'a> {
         ];
         let guards = guards.iter().filter(|it| it.0).map(|it| it.1).collect();
         // Bare `rustc` means edition 2015.
-        let mut choices = [Edition::E2015, origins.binary]
+        let mut choices = [Edition::E2015, edition_map.binary]
             .into_iter()
             .filter(|it| same.contains(it));
         let advised = self.wanted.or(choices.next()).unwrap_or(last);
@@ -185,13 +191,13 @@ impl<'a> Survey<'a> {
             .into_iter()
             .filter(|it| *it <= last && !changed.contains_key(it));
         let notes = uncompared.filter_map(|since| {
-            let name = origins.older_macro(since)?;
+            let name = edition_map.older_macro(since)?;
             Some(format!(
                 "`{name}!` is written for an edition before {since}, in which this program does \
                  not compile: nothing shows that it does the same"
             ))
         });
-        Ok(Findings {
+        Ok(EditionReport {
             notes: notes.collect(),
             editions: Editions {
                 same,
@@ -202,10 +208,11 @@ impl<'a> Survey<'a> {
         })
     }
 
-    /// Between 2021 and 2024, the functions that have `changed` overrule the lints.
+    /// Decides on one edition. Between 2021 and 2024, the IR comparison in `changed` overrules the
+    /// lints.
     fn judge(
         &self,
-        origins: &Origins,
+        edition_map: &EditionMap,
         edition: Edition,
         compiled: Compiled,
         changed: &Changed,
@@ -218,24 +225,24 @@ impl<'a> Survey<'a> {
         } else {
             Edition::E2024
         };
-        let remarked = self.remarks.iter().find_map(|remark| match remark {
-            Remark::Changes(since, place) if *since <= edition.min(lints_up_to) => {
+        let marked = self.markers.iter().find_map(|marker| match marker {
+            Marker::EditionChange(since, place) if *since <= edition.min(lints_up_to) => {
                 Some(place.clone())
             }
             _ => None,
         });
-        let reordered = changed.iter().find_map(|(&since, titles)| {
+        let reordered = changed.iter().find_map(|(&since, paths)| {
             let is_crossed = |it: &Edition| (*it < since) != (edition < since);
-            let title = titles
+            let path = paths
                 .iter()
-                .find(|it| origins.of_function(it).iter().any(is_crossed))?;
+                .find(|it| edition_map.of_function(it).iter().any(is_crossed))?;
             Some(format!(
-                "the calls and drops in `{title}`, which edition {since} changes"
+                "the calls and drops in `{path}`, which edition {since} changes"
             ))
         });
-        match remarked
+        match marked
             .or(reordered)
-            .or_else(|| origins.misreading(edition, &compiled, lints_up_to))
+            .or_else(|| edition_map.difference(edition, &compiled, lints_up_to))
         {
             Some(cause) => Verdict::Differs(cause),
             None => Verdict::Same {
@@ -244,8 +251,8 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// Compiles the finished text on another compiler than Cargo's, in each of its editions that
-    /// this one knows. Returns the edition to build in, and any warnings.
+    /// Compiles the finished text with the judge's compiler, in each valid edition that this
+    /// compiler knows. Returns the edition to build in, and any warnings.
     pub(super) fn on_judge(
         &self,
         judge: &Rustc,
@@ -292,19 +299,19 @@ fn compile_each(
     compiler: Compiler,
     editions: impl Iterator<Item = Edition>,
     text: &str,
-    code_from: Edition,
-) -> Result<Vec<(Edition, Compiled, Option<Code>)>> {
+    ir_from: Edition,
+) -> Result<Vec<(Edition, Compiled, Option<Ir>)>> {
     thread::scope(|scope| {
         let start = |edition| {
             let compile = move || {
-                let wants_code = edition >= code_from;
+                let emits_ir = edition >= ir_from;
                 let compiled = Compiler {
                     edition,
                     ..compiler
                 }
-                .compile(text, wants_code)?;
+                .compile(text, emits_ir)?;
                 let code =
-                    (wants_code && compiled.errors.is_none()).then(|| compiler.code(&compiled));
+                    (emits_ir && compiled.errors.is_none()).then(|| compiler.code(&compiled));
                 Ok((edition, compiled, code.transpose()?))
             };
             thread::Builder::new().spawn_scoped(scope, compile)

@@ -1,16 +1,17 @@
 //! Compares a program's code in two editions, which may drop temporaries and captures at
 //! different times.
 //!
-//! The lints for this miss common cases, such as `if let Some(x) = cell.borrow().get(…) … else`,
-//! and all that is in a macro. Nor can the code be compared line by line, as its blocks move. So
-//! a function is reduced to its events, and to which can follow which. An event is a call, a use of
-//! a static, or a drop that does more than free memory.
+//! The migration lints miss common cases, such as `if let Some(x) = cell.borrow().get(…) … else`,
+//! and everything in a macro. The IR cannot be compared line by line either, because its blocks
+//! move. So each function is reduced to its events and to which event can follow which. An event is
+//! a call, a use of a static, or a drop that does more than free memory.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::code::{Code, Definition, words};
+use super::ir::{Definition, Ir, words};
 
-/// Std's types whose own destructors only free memory, but for `Rc` and `Arc`, which count.
+/// Std's types whose destructors only free memory. `Rc` and `Arc` are exceptions, since they update
+/// a count.
 const ONLY_FREE_MEMORY: [&str; 4] = [
     "alloc::",
     "hashbrown::",
@@ -18,13 +19,13 @@ const ONLY_FREE_MEMORY: [&str; 4] = [
     "std::io::error::",
 ];
 
-/// Parts of the names of types whose destructors may do more, where we cannot look into them.
+/// Parts of the names of types whose destructors may have other effects and are not in the IR.
 const MAY_DO_MORE: [&str; 6] = ["Guard", "Lock", "File", "Writer", "cell::Ref", "dyn "];
 
 const DESTRUCTOR: &str = " as core::ops::drop::Drop>::drop";
 
-/// A function's path or a static's symbol; and for a drop, the variable's place among those of the
-/// function that are dropped. Their names would not do, as temporaries are numbered anew.
+/// A function's path or a static's symbol. A drop also has the variable's rank among those that the
+/// function drops; names would not do, because each edition numbers its temporaries differently.
 type Event<'a> = (&'a str, Option<usize>);
 
 /// Each pair of events of which the second can directly follow the first.
@@ -37,21 +38,17 @@ struct Block<'a> {
 }
 
 /// The paths of the functions, among those that `are_own`, whose events differ.
-pub(crate) fn changed_functions(
-    old: &Code,
-    new: &Code,
-    are_own: impl Fn(&str) -> bool,
-) -> Vec<String> {
+pub(crate) fn changed_functions(old: &Ir, new: &Ir, are_own: impl Fn(&str) -> bool) -> Vec<String> {
     let [old, new] = [old, new].map(|code| {
         // The instances of a generic function have one path.
         let mut orders: BTreeMap<&str, BTreeSet<Order>> = BTreeMap::new();
         for function in code
             .definitions
             .iter()
-            .filter(|it| !is_drop_glue(it) && are_own(&it.title))
+            .filter(|it| !is_drop_glue(it) && are_own(&it.path))
         {
             orders
-                .entry(&function.title)
+                .entry(&function.path)
                 .or_default()
                 .insert(order(&blocks(code, function)));
         }
@@ -59,11 +56,11 @@ pub(crate) fn changed_functions(
     });
     let changed = old
         .iter()
-        .filter(|(title, before)| new.get(*title).is_some_and(|after| after != *before));
+        .filter(|(path, before)| new.get(*path).is_some_and(|after| after != *before));
     changed.map(|it| it.0.to_string()).collect()
 }
 
-fn blocks<'a>(code: &'a Code, function: &'a Definition) -> HashMap<&'a str, Block<'a>> {
+fn blocks<'a>(code: &'a Ir, function: &'a Definition) -> HashMap<&'a str, Block<'a>> {
     let used = function.uses.iter().map(|&it| &code.definitions[it]);
     let used: HashMap<_, _> = used.map(|it| (it.symbol.as_str(), it)).collect();
     let is_effect = |word: &str| {
@@ -95,14 +92,14 @@ fn blocks<'a>(code: &'a Code, function: &'a Definition) -> HashMap<&'a str, Bloc
                 (_, Some(it)) if is_drop_glue(it) => {
                     let variable = words[at + 2..].iter().find(|it| it.starts_with('%'));
                     let event = (
-                        it.title.as_str(),
+                        it.path.as_str(),
                         dropped.iter().position(|it| Some(it) == variable),
                     );
                     block.events.extend(is_effect(&it.symbol).then_some(event));
                 }
                 (_, Some(it)) if it.symbol.starts_with("@llvm.") || is_part_of_panic(it) => {}
-                (_, Some(it)) if it.title.is_empty() => block.events.push((&it.symbol, None)),
-                (_, Some(it)) => block.events.push((&it.title, None)),
+                (_, Some(it)) if it.path.is_empty() => block.events.push((&it.symbol, None)),
+                (_, Some(it)) => block.events.push((&it.path, None)),
                 _ => {}
             }
         }
@@ -138,30 +135,30 @@ fn is_part_of_panic(definition: &Definition) -> bool {
     ];
     paths
         .iter()
-        .any(|it| definition.title.trim_start_matches('<').starts_with(it))
+        .any(|it| definition.path.trim_start_matches('<').starts_with(it))
 }
 
 fn is_drop_glue(definition: &Definition) -> bool {
-    definition.title.starts_with("core::ptr::drop_")
-        || definition.title.contains("boxed::Box<") && definition.title.ends_with(DESTRUCTOR)
+    definition.path.starts_with("core::ptr::drop_")
+        || definition.path.contains("boxed::Box<") && definition.path.ends_with(DESTRUCTOR)
 }
 
-fn has_effect<'a>(code: &'a Code, definition: &'a Definition, seen: &mut HashSet<&'a str>) -> bool {
+fn has_effect<'a>(code: &'a Ir, definition: &'a Definition, seen: &mut HashSet<&'a str>) -> bool {
     if !seen.insert(&definition.symbol) {
         return false;
     }
-    let title = definition
-        .title
+    let path = definition
+        .path
         .replace("dyn core::error::Error", "")
         .replace("dyn core::any::Any", "");
-    let own_effect = match title.strip_suffix(DESTRUCTOR) {
+    let own_effect = match path.strip_suffix(DESTRUCTOR) {
         Some(of) if of.starts_with("<alloc::rc::") || of.starts_with("<alloc::sync::") => true,
         Some(of) => !ONLY_FREE_MEMORY
             .iter()
             .any(|it| of.trim_start_matches('<').starts_with(it)),
         None => {
-            let is_opaque = definition.lines.is_empty() || title.contains("Box<dyn ");
-            is_drop_glue(definition) && is_opaque && MAY_DO_MORE.iter().any(|it| title.contains(it))
+            let is_opaque = definition.lines.is_empty() || path.contains("Box<dyn ");
+            is_drop_glue(definition) && is_opaque && MAY_DO_MORE.iter().any(|it| path.contains(it))
         }
     };
     own_effect

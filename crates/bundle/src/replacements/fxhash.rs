@@ -1,4 +1,4 @@
-//! A stand-in for the fxhash crate, 0.2.1: the same hashes, with std alone.
+//! A replacement for the fxhash crate, version 0.2.1, that gives the same hashes with std alone.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasherDefault, Hash, Hasher};

@@ -1,4 +1,4 @@
-//! Stands between Cargo and the compiler, and writes down how each crate is compiled.
+//! A `RUSTC_WRAPPER` that records how Cargo compiles each crate.
 //!
 //! `cargo metadata` would not do: it merges the features of the whole workspace and of its tests,
 //! and knows nothing of profiles, flags and what build scripts say.
@@ -16,34 +16,34 @@ use cargo_metadata::Metadata;
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
 use serde::{Deserialize, Serialize};
 
+use crate::diagnostics::{call_site, primary_span};
 use crate::edition::{self, Change};
-use crate::rustc::{call_site, primary_span};
 
 const SWITCH: &str = "BUNDLE_RECORDS_RUSTC";
 
-/// Cargo keeps what it has checked, so records of another shape need another folder.
-const FOLDER: &str = "bundle/records-2";
+/// Cargo does not check a fresh crate again, so a new record format needs a new folder.
+const FOLDER: &str = "bundle/records-3";
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
     pub(super) folder: PathBuf,
     /// The compiler comes first.
     pub(super) command: Vec<String>,
-    /// Those that describe the package, and those that the code reads.
+    /// The environment variables that describe the package, and those that the code reads.
     pub(super) variables: BTreeMap<String, String>,
     /// The files that the compiler read.
     pub(super) inputs: Vec<PathBuf>,
-    pub(super) findings: Vec<Finding>,
+    pub(super) migration_lints: Vec<MigrationLint>,
 }
 
-/// A place that a later edition reads differently.
+/// A migration lint's report of code that a later edition reads differently.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Finding {
+pub(crate) struct MigrationLint {
     pub(crate) lint: String,
     pub(crate) file: PathBuf,
     pub(crate) byte: usize,
-    /// The compiler's rewriting, which means the same in both editions. It may have none.
-    pub(crate) cure: Vec<(Range<usize>, String)>,
+    /// The compiler's suggested edits, which mean the same in both editions. There may be none.
+    pub(crate) fix: Vec<(Range<usize>, String)>,
 }
 
 pub(super) fn attach(cargo: &mut Command, workspace: &Metadata) -> Result<()> {
@@ -73,7 +73,7 @@ pub(crate) fn run() -> Result<ExitCode> {
             .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
             .collect(),
         inputs: Vec::new(),
-        findings: Vec::new(),
+        migration_lints: Vec::new(),
     };
     let (compiler, arguments) = record
         .command
@@ -96,7 +96,7 @@ pub(crate) fn run() -> Result<ExitCode> {
             .as_ref()
             .and_then(|it| Some((it, Change::of(it)?)))
         {
-            Some((it, change)) => record.findings.extend(record.finding(it, change)),
+            Some((it, change)) => record.migration_lints.extend(record.lint(it, change)),
             None => passed_on += line,
         }
     }
@@ -117,10 +117,10 @@ pub(crate) fn run() -> Result<ExitCode> {
 
 impl Record {
     /// The record of the compilation that made a file such as `libeither-5f2c.rmeta`.
-    pub(super) fn of(product: &Path) -> Result<Self> {
-        let name = product.file_stem().unwrap_or_default().to_string_lossy();
+    pub(super) fn of(artifact: &Path) -> Result<Self> {
+        let name = artifact.file_stem().unwrap_or_default().to_string_lossy();
         let name = name.strip_prefix("lib").unwrap_or(&name);
-        let file = product.with_file_name(format!("{name}.json"));
+        let file = artifact.with_file_name(format!("{name}.json"));
         let read = || anyhow::Ok(serde_json::from_slice(&fs::read(&file)?)?);
         read().with_context(|| format!("cannot read {}; try `cargo clean`", file.display()))
     }
@@ -150,7 +150,7 @@ impl Record {
         year.parse().map_err(anyhow::Error::msg)
     }
 
-    /// Where the products go, without an extension. Cargo's and build scripts' probes have none.
+    /// The path of the outputs, without an extension. A probe by Cargo or a build script has none.
     fn stem(&self) -> Option<PathBuf> {
         self.values("--emit").find(|it| it.contains("dep-info"))?;
         let (folder, name) = (
@@ -160,23 +160,23 @@ impl Record {
         Some(Path::new(folder).join(format!("{name}{}", self.option("extra-filename")?)))
     }
 
-    fn finding(&self, diagnostic: &Diagnostic, change: &Change) -> Option<Finding> {
+    fn lint(&self, diagnostic: &Diagnostic, change: &Change) -> Option<MigrationLint> {
         let bytes = |span: &DiagnosticSpan| span.byte_start as usize..span.byte_end as usize;
         let mut span = primary_span(diagnostic)?;
-        // What suits one expansion of a macro need not suit the next.
-        let is_curable = !change.is_silent || span.expansion.is_none();
-        if !is_curable {
+        // A fix that suits one expansion of a macro may not suit another.
+        let is_fixable = !change.is_silent || span.expansion.is_none();
+        if !is_fixable {
             span = call_site(span);
         }
-        let cure = (diagnostic.children.iter().flat_map(|child| &child.spans))
+        let fix = (diagnostic.children.iter().flat_map(|child| &child.spans))
             .filter(|it| it.suggestion_applicability == Some(Applicability::MachineApplicable))
-            .filter(|it| is_curable && it.file_name == span.file_name)
+            .filter(|it| is_fixable && it.file_name == span.file_name)
             .filter_map(|it| Some((bytes(it), it.suggested_replacement.clone()?)));
-        Some(Finding {
+        Some(MigrationLint {
             lint: change.lint.to_owned(),
             file: self.folder.join(&span.file_name).canonicalize().ok()?,
             byte: bytes(span).start,
-            cure: cure.collect(),
+            fix: fix.collect(),
         })
     }
 }

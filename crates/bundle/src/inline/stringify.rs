@@ -1,15 +1,16 @@
-//! Finds where a path is rewritten in code that a macro also turns into text.
+//! Finds macro calls whose arguments are both rewritten by inlining and turned into text by
+//! `stringify!`.
 
 use std::collections::BTreeSet;
 
 use super::layout::Layout;
-use super::remarks::Remark;
+use crate::markers::Marker;
 use crate::source::Edits;
 
 /// A macro that calls one of these is taken to quote its input for a diagnostic, not for the answer.
 const DIAGNOSTICS: [&str; 6] = ["eprint", "eprintln", "stderr", "panic", "assert", "dbg"];
 
-pub(super) fn remark(layout: &Layout, krate: usize, edits: &mut Edits) {
+pub(super) fn mark(layout: &Layout, krate: usize, edits: &mut Edits) {
     let source = &layout.sources[&krate];
     let (quoting, diagnosing) = (
         leading_to(layout, &["stringify"]),
@@ -20,18 +21,18 @@ pub(super) fn remark(layout: &Layout, krate: usize, edits: &mut Edits) {
         let Some(arguments) = source.macro_at(index).map(|it| source.bytes(it)) else {
             continue;
         };
-        if layout.program.crates[krate].is_foreign || !edits.touches(source.text, &arguments) {
+        if layout.program.crates[krate].is_third_party || !edits.touches(source.text, &arguments) {
             continue;
         }
         let cause =
             format!("`{name}!` turns its input into text, and the bundle has other paths there");
-        let remark = match diagnosing.contains(name) {
-            true => Remark::Note(cause),
-            false => Remark::Refusal(format!(
+        let marker = match diagnosing.contains(name) {
+            true => Marker::Note(cause),
+            false => Marker::Refusal(format!(
                 "{cause}: import the item, and give the macro its bare name"
             )),
         };
-        edits.insert(arguments.end, layout.remarks.mark(remark));
+        edits.insert(arguments.end, layout.markers.mark(marker));
     }
 }
 

@@ -1,55 +1,55 @@
-//! A change to a program that is made in many places, and can be left out in any of them.
+//! A pass: a change that is made at many sites of a program, and can be skipped at any of them.
 
 use anyhow::Result;
 
 use crate::source::Edits;
 
-/// How many times one step may run the compiler before it gives up the places still in doubt.
-const MOST_TRIALS: usize = 60;
+/// How often one pass may run the compiler before it skips the sites that are still in doubt.
+const MAX_TRIALS: usize = 60;
 
-/// Is told for each place whether to change it, and returns the whole text.
+/// Takes a flag for each site that says whether to change it, and returns the whole text.
 type Make<'a> = dyn Fn(&[bool]) -> String + 'a;
 
-pub(crate) struct Step<'a> {
-    /// For each place, the name that a message would know it by.
-    places: Vec<String>,
+pub(crate) struct Pass<'a> {
+    /// The name of each site, as a compiler message would give it.
+    sites: Vec<String>,
     make: Box<Make<'a>>,
 }
 
-impl<'a> Step<'a> {
-    pub(crate) fn new(places: Vec<String>, make: impl Fn(&[bool]) -> String + 'a) -> Self {
-        Step {
-            places,
+impl<'a> Pass<'a> {
+    pub(crate) fn new(sites: Vec<String>, make: impl Fn(&[bool]) -> String + 'a) -> Self {
+        Pass {
+            sites,
             make: Box::new(make),
         }
     }
 
     pub(crate) fn of_edits(text: &'a str, changes: Vec<(String, Edits)>) -> Self {
-        let (places, edits): (_, Vec<_>) = changes.into_iter().unzip();
-        Step::new(places, move |chosen| {
+        let (sites, edits): (_, Vec<_>) = changes.into_iter().unzip();
+        Pass::new(sites, move |chosen| {
             let chosen = edits.iter().zip(chosen).filter(|it| *it.1);
             chosen.map(|it| it.0).collect::<Edits>().apply(text)
         })
     }
 
     pub(crate) fn everywhere(&self) -> String {
-        (self.make)(&vec![true; self.places.len()])
+        (self.make)(&vec![true; self.sites.len()])
     }
 
-    /// The text with the step made wherever `objection` has none, and the places left as they were.
+    /// Applies the pass wherever `objection` has none. Returns the text and the skipped sites.
     ///
-    /// A group of places that fails is split: into those that the objection names and the others,
-    /// or else in halves.
-    pub(crate) fn where_sound(
+    /// This is delta debugging. A group of sites that fails is split into those that the objection
+    /// names and the others, or else into halves.
+    pub(crate) fn bisect(
         &self,
         mut objection: impl FnMut(&str) -> Result<Option<String>>,
     ) -> Result<(String, Vec<&str>)> {
-        let mut chosen = vec![false; self.places.len()];
-        let mut groups = vec![Vec::from_iter(0..self.places.len())];
+        let mut chosen = vec![false; self.sites.len()];
+        let mut groups = vec![Vec::from_iter(0..self.sites.len())];
         let mut sound = (self.make)(&chosen);
         let mut trials = 0;
-        while let Some(group) = groups.pop().filter(|_| trials < MOST_TRIALS) {
-            group.iter().for_each(|&place| chosen[place] = true);
+        while let Some(group) = groups.pop().filter(|_| trials < MAX_TRIALS) {
+            group.iter().for_each(|&site| chosen[site] = true);
             let text = (self.make)(&chosen);
             trials += usize::from(text != sound);
             let Some(words) = (if text == sound {
@@ -60,9 +60,9 @@ impl<'a> Step<'a> {
                 sound = text;
                 continue;
             };
-            group.iter().for_each(|&place| chosen[place] = false);
-            let is_named = |&place: &usize| {
-                self.places[place]
+            group.iter().for_each(|&site| chosen[site] = false);
+            let is_named = |&site: &usize| {
+                self.sites[site]
                     .split(' ')
                     .any(|name| name.len() > 2 && words.contains(name))
             };
@@ -78,7 +78,7 @@ impl<'a> Step<'a> {
                 );
             }
         }
-        let left = self.places.iter().zip(chosen).filter(|it| !it.1);
+        let left = self.sites.iter().zip(chosen).filter(|it| !it.1);
         Ok((sound, left.map(|it| it.0.as_str()).collect()))
     }
 }

@@ -1,17 +1,18 @@
-//! A program's code and data, read from unoptimised LLVM IR, without the names.
+//! A canonical form of a program's unoptimised LLVM IR, in which names do not matter.
 //!
 //! Functions and statics are numbered in the order in which `main` reaches them, and a function's
-//! values and blocks in the order of their first use. Constants and types stand for their contents.
-//! Two programs that come out equal do the same, but for the texts and locations of their panics.
+//! values and blocks in the order of their first use. Constants and types are identified by their
+//! contents. Two programs with equal forms behave alike, except for the texts and locations of
+//! their panics.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-/// What only the linker cares about, and comes and goes with visibility.
+/// Linkage keywords, which change with visibility and do not affect behaviour.
 const LINKAGE: [&str; 4] = ["internal", "hidden", "private", "dso_local"];
 
-pub(crate) struct Code {
+pub(crate) struct Ir {
     /// The first is the list of entry points.
     pub(super) definitions: Vec<Definition>,
     /// The text of every constant that the program reaches.
@@ -22,7 +23,7 @@ pub(crate) struct Code {
 pub(super) struct Definition {
     pub(super) symbol: String,
     /// A function's path, as the source has it.
-    pub(super) title: String,
+    pub(super) path: String,
     pub(super) text: String,
     /// A hash for each line.
     pub(super) lines: Vec<u64>,
@@ -32,8 +33,8 @@ pub(super) struct Definition {
     constants: Range<usize>,
 }
 
-impl Code {
-    /// `file` is the name of the source file, by which locations are known.
+impl Ir {
+    /// `file` is the name of the source file, which identifies the panic locations.
     pub(crate) fn read(ir: &str, file: &str) -> Self {
         let mut reader = Reader {
             file,
@@ -45,14 +46,14 @@ impl Code {
             let text = reader.globals[name];
             definitions.push(reader.definition(name, text.lines()));
         }
-        Code {
+        Ir {
             definitions,
             constants: reader.constants,
         }
     }
 
     /// Names and texts from around the first place where the two differ.
-    pub(crate) fn difference(&self, other: &Code) -> Option<String> {
+    pub(crate) fn difference(&self, other: &Ir) -> Option<String> {
         let is_same = |(ours, theirs): &(&Definition, &Definition)| {
             let is_same_outsider = !ours.lines.is_empty() || ours.symbol == theirs.symbol;
             ours.lines == theirs.lines && ours.uses == theirs.uses && is_same_outsider
@@ -63,11 +64,11 @@ impl Code {
             .iter()
             .zip(&other.definitions)
             .find(|it| !is_same(it))?;
-        let mut clues = format!("{} {}", ours.title, &self.constants[ours.constants.clone()]);
+        let mut clues = format!("{} {}", ours.path, &self.constants[ours.constants.clone()]);
         clues += &other.constants[theirs.constants.clone()];
         ours.uses
             .iter()
-            .for_each(|&it| clues.extend([" ", &self.definitions[it].title]));
+            .for_each(|&it| clues.extend([" ", &self.definitions[it].path]));
         Some(clues)
     }
 }
@@ -77,11 +78,11 @@ struct Reader<'a> {
     file: &'a str,
     /// Functions, statics and constants (`@name`), types (`%name`) and attributes (`#1`).
     globals: HashMap<&'a str, &'a str>,
-    titles: HashMap<&'a str, &'a str>,
+    paths: HashMap<&'a str, &'a str>,
     reached: Vec<&'a str>,
-    /// For each global met so far, the hash that stands for it and the definitions that it names.
-    meanings: HashMap<&'a str, (u64, Vec<usize>)>,
-    /// Those of the definition that is being read.
+    /// For each global seen so far, its hash and the definitions that it refers to.
+    global_hashes: HashMap<&'a str, (u64, Vec<usize>)>,
+    /// The definitions that the current definition refers to.
     uses: Vec<usize>,
     constants: String,
 }
@@ -90,7 +91,7 @@ struct Reader<'a> {
 #[derive(Default)]
 struct Locals<'a> {
     numbers: HashMap<&'a str, usize>,
-    /// The types of its stack slots, whose order is of no account.
+    /// The types of its stack slots, whose order does not matter.
     slots: HashMap<&'a str, &'a str>,
 }
 
@@ -98,7 +99,7 @@ impl<'a> Reader<'a> {
     /// Finds the globals. Returns any assembly, and the globals that are reached from outside.
     fn index(&mut self, ir: &'a str) -> Vec<&'a str> {
         let (mut assembly, mut exported) = (Vec::new(), Vec::new());
-        let (mut rest, mut title) = (ir, "");
+        let (mut rest, mut path) = (ir, "");
         while !rest.is_empty() {
             let is_function = rest.starts_with("define ");
             let (text, after) = rest
@@ -118,13 +119,13 @@ impl<'a> Reader<'a> {
                 first => {
                     assembly.extend((first == "module").then_some(text));
                     if !text.starts_with("; Function Attrs") {
-                        title = text.strip_prefix("; ").unwrap_or_default();
+                        path = text.strip_prefix("; ").unwrap_or_default();
                     }
                     continue;
                 }
             };
             self.globals.insert(name, value);
-            self.titles.insert(name, title);
+            self.paths.insert(name, path);
             // `main`, `#[no_mangle]`, `#[used]`, and the hooks of `#[global_allocator]`.
             let bare = name.trim_start_matches(['@', '"']);
             let is_mangled =
@@ -149,12 +150,7 @@ impl<'a> Reader<'a> {
         }
         Definition {
             symbol: name.to_owned(),
-            title: self
-                .titles
-                .get(name)
-                .copied()
-                .unwrap_or_default()
-                .to_owned(),
+            path: self.paths.get(name).copied().unwrap_or_default().to_owned(),
             text: self
                 .globals
                 .get(name)
@@ -176,12 +172,12 @@ impl<'a> Reader<'a> {
                 b';' => break,
                 // Metadata has only a number here.
                 b'!' => {}
-                // An assertion's own words, and then their length, as in `, i64 23`.
+                // Skip an assertion's text and the length after it, as in `, i64 23`.
                 b'@' if self.is_assertion_text(word) && line.contains("9panicking5panic") => {
                     _ = words.nth(2)
                 }
                 b'@' | b'%' | b'#' if self.globals.contains_key(word) => {
-                    self.meaning(word).hash(&mut hasher)
+                    self.global_hash(word).hash(&mut hasher)
                 }
                 first if first == b'%' || is_label => {
                     let next = locals.numbers.len();
@@ -201,13 +197,13 @@ impl<'a> Reader<'a> {
         hasher.finish()
     }
 
-    fn meaning(&mut self, name: &'a str) -> u64 {
-        if let Some((meaning, uses)) = self.meanings.get(name) {
+    fn global_hash(&mut self, name: &'a str) -> u64 {
+        if let Some((global_hash, uses)) = self.global_hashes.get(name) {
             self.uses.extend(uses);
-            return *meaning;
+            return *global_hash;
         }
         let (text, known_uses) = (self.globals[name], self.uses.len());
-        let meaning = if name.starts_with('@') && !is_constant(text) {
+        let global_hash = if name.starts_with('@') && !is_constant(text) {
             self.reached.push(name);
             self.uses.push(self.reached.len());
             1
@@ -218,9 +214,9 @@ impl<'a> Reader<'a> {
                 .extend(words(text).filter(|word| word.starts_with("c\"")));
             self.hash(text, &mut Locals::default())
         };
-        self.meanings
-            .insert(name, (meaning, self.uses[known_uses..].to_vec()));
-        meaning
+        self.global_hashes
+            .insert(name, (global_hash, self.uses[known_uses..].to_vec()));
+        global_hash
     }
 
     fn is_assertion_text(&self, name: &str) -> bool {
@@ -229,7 +225,7 @@ impl<'a> Reader<'a> {
             .is_some_and(|it| is_constant(it) && it.contains("c\"assertion failed: "))
     }
 
-    /// Whether a constant is a panic's location, or the head of a `dbg!` line.
+    /// Whether a constant is a panic's location or the prefix of a `dbg!` line.
     fn is_location(&self, constant: &str) -> bool {
         let is_file = |word| {
             (self.globals.get(word)).is_some_and(|it| it.contains(&format!("c\"{}", self.file)))
@@ -244,7 +240,7 @@ fn is_constant(text: &str) -> bool {
     text.starts_with("private ") && words(text).take(3).any(|word| word == "constant")
 }
 
-/// Names, numbers and quoted texts, each with its sigil; and single marks.
+/// Splits a line of IR into names, numbers, quoted strings and single punctuation characters.
 pub(super) fn words(line: &str) -> impl Iterator<Item = &str> {
     let bytes = line.as_bytes();
     let mut at = 0;

@@ -1,12 +1,13 @@
-//! What a macro call among items makes, as far as its tokens and the macros' own tell.
+//! Estimates what a macro call in item position expands to, from its tokens and the macros'
+//! definitions.
 
 use std::ops::Range;
 
-use super::outline::Names;
+use super::names::Names;
 use crate::source::{Kind, Source};
 
 #[derive(Default)]
-pub(super) struct Products<'a> {
+pub(super) struct Expansion<'a> {
     /// The items that it may define.
     pub(super) names: Vec<&'a str>,
     /// For each `impl`, the sets of the bundle's types and traits of which it needs one each.
@@ -15,30 +16,30 @@ pub(super) struct Products<'a> {
     pub(super) has_effects: bool,
 }
 
-pub(super) fn products<'a>(
+pub(super) fn expansion<'a>(
     source: &Source<'a>,
     arguments: Range<usize>,
     known: &Names<'a>,
-) -> Products<'a> {
+) -> Expansion<'a> {
     let words = |indices: Range<usize>| {
         source.tokens[indices]
             .iter()
-            .filter(|it| it.kind == Kind::Word)
+            .filter(|it| it.kind == Kind::Ident)
             .map(|it| it.text)
     };
     let name = source.near(arguments.start, -2);
-    let mut products = Products {
+    let mut expansion = Expansion {
         has_effects: !known.macros.contains_key(name) && name != "thread_local",
-        ..Products::default()
+        ..Expansion::default()
     };
     let (mut headers, mut defines_types) = (Vec::new(), false);
     let call = arguments.start - 2..arguments.end;
-    let mut stretches = vec![call];
+    let mut ranges = vec![call];
     let mut next = 0;
-    while let Some(stretch) = stretches.get(next).cloned() {
+    while let Some(range) = ranges.get(next).cloned() {
         next += 1;
         let mut skip_to = 0;
-        for index in stretch {
+        for index in range {
             let (word, before) = (source.near(index, 0), source.near(index, -1));
             if index < skip_to || before == "$" || before == "'" {
                 continue;
@@ -64,8 +65,8 @@ pub(super) fn products<'a>(
                             1
                         },
                     ) {
-                        "$" => products.names.extend(words(arguments.clone())),
-                        name => products.names.push(name),
+                        "$" => expansion.names.extend(words(arguments.clone())),
+                        name => expansion.names.push(name),
                     }
                     defines_types |= matches!(word, "struct" | "enum");
                     skip_to = body()
@@ -73,13 +74,13 @@ pub(super) fn products<'a>(
                         .map_or(0, end_of);
                 }
                 "use" | "macro_rules" | "no_mangle" | "used" | "global_allocator" => {
-                    products.has_effects = true
+                    expansion.has_effects = true
                 }
                 _ if source.macro_at(index).is_some() => {
                     let bodies = known.macros.get(word).into_iter().flatten();
-                    stretches.extend(
+                    ranges.extend(
                         bodies
-                            .filter(|it| !stretches.contains(it))
+                            .filter(|it| !ranges.contains(it))
                             .cloned()
                             .collect::<Vec<_>>(),
                     );
@@ -106,25 +107,25 @@ pub(super) fn products<'a>(
         }
         // Otherwise it is for a type that this very call defines.
         if !needs.is_empty() || !defines_types {
-            products.impls.push(needs);
+            expansion.impls.push(needs);
         }
     }
-    products
+    expansion
 }
 
-/// The part `Trait for Type` of the head of an `impl`.
-pub(super) fn subject(source: &Source, head: Range<usize>) -> Range<usize> {
+/// The part `Trait for Type` of an `impl` header.
+pub(super) fn subject(source: &Source, header: Range<usize>) -> Range<usize> {
     let mut depth = 0;
     let mut is_past_generics = |at: usize| {
         depth += i32::from(source.near(at, 0) == "<")
             - i32::from(source.near(at, 0) == ">" && source.near(at, -1) != "-");
         depth == 0
     };
-    let start = (head.start + 1..head.end)
+    let start = (header.start + 1..header.end)
         .find(|&at| is_past_generics(at))
-        .unwrap_or(head.end);
+        .unwrap_or(header.end);
     start
-        ..(start..head.end)
+        ..(start..header.end)
             .find(|&at| source.near(at, 0) == "where")
-            .unwrap_or(head.end)
+            .unwrap_or(header.end)
 }

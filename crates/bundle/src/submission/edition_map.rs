@@ -1,20 +1,22 @@
-//! The edition that each part of a bundle was written in, and what other editions make of it.
+//! Maps each part of a bundle to the edition that it was written in, and finds the code that
+//! another edition reads differently.
 
 use std::ops::Range;
 
+use crate::diagnostics::{call_site, primary_span};
 use crate::edition::Change;
 use crate::edition::Edition::{self, E2015, E2021, E2024};
-use crate::rustc::{Compiled, call_site, primary_span};
+use crate::rustc::Compiled;
 use crate::source::Source;
 
-pub(super) struct Origins<'a> {
+pub(super) struct EditionMap<'a> {
     pub(super) source: &'a Source<'a>,
     pub(super) binary: Edition,
-    /// Each one's module, its bytes and its edition.
+    /// The module name, the bytes and the edition of each library.
     pub(super) libraries: Vec<(&'a str, Range<usize>, Edition)>,
 }
 
-impl Origins<'_> {
+impl EditionMap<'_> {
     fn at(&self, byte: usize) -> Edition {
         let library = self.libraries.iter().find(|it| it.1.contains(&byte));
         library.map_or(self.binary, |it| it.2)
@@ -24,9 +26,9 @@ impl Origins<'_> {
         self.at(self.source.tokens[index].bytes.start)
     }
 
-    /// Those of the crates that a path names, such as `<a::geo::Point as a::Shape>::area`.
-    pub(super) fn of_path(&self, title: &str) -> Vec<Edition> {
-        let paths = title
+    /// The editions of the crates that a path names, such as `<a::geo::Point as a::Shape>::area`.
+    pub(super) fn of_path(&self, path: &str) -> Vec<Edition> {
+        let paths = path
             .split(['<', '>', ' ', '&', ','])
             .filter(|it| !it.starts_with(':'));
         let own = paths
@@ -42,10 +44,10 @@ impl Origins<'_> {
         own.map(edition_of).collect()
     }
 
-    /// The same, and those of the macros that the function may expand or come from.
-    pub(super) fn of_function(&self, title: &str) -> Vec<Edition> {
-        let (source, mut editions) = (self.source, self.of_path(title));
-        let name = title
+    /// The editions of a function's crate and of the macros that it may call or be defined by.
+    pub(super) fn of_function(&self, path: &str) -> Vec<Edition> {
+        let (source, mut editions) = (self.source, self.of_path(path));
+        let name = path
             .rsplit("::")
             .find(|it| !it.contains(['{', '<', '>']))
             .unwrap_or_default();
@@ -74,19 +76,19 @@ impl Origins<'_> {
         editions
     }
 
-    /// These stretches of tokens, and the definitions of the macros that they lead to.
-    fn with_macros(&self, mut stretches: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    /// These ranges of tokens, and the definitions of the macros that they lead to.
+    fn with_macros(&self, mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
         let (source, mut next) = (self.source, 0);
         let mut unused: Vec<_> = source.definitions().collect();
-        while let Some(stretch) = stretches.get(next).cloned() {
+        while let Some(range) = ranges.get(next).cloned() {
             next += 1;
-            for call in stretch.filter(|&at| source.macro_at(at).is_some()) {
-                stretches.extend(unused.extract_if(.., |body| {
+            for call in range.filter(|&at| source.macro_at(at).is_some()) {
+                ranges.extend(unused.extract_if(.., |body| {
                     source.near(body.start, -1) == source.near(call, 0)
                 }));
             }
         }
-        stretches
+        ranges
     }
 
     /// A macro that is older than the edition `since`, may be read differently from then on, and
@@ -110,9 +112,9 @@ impl Origins<'_> {
         older.next().map(|body| source.near(body.start, -1))
     }
 
-    /// Why the text, which has `compiled` in `edition`, means something else there.
-    /// Most changes since a crate's own edition are not seen here, but when Cargo checks it.
-    pub(super) fn misreading(
+    /// Explains why the text means something else in `edition`, if it does. This finds code that is
+    /// newer than `edition`; Cargo's check has already reported the code that is older.
+    pub(super) fn difference(
         &self,
         edition: Edition,
         compiled: &Compiled,
@@ -141,7 +143,7 @@ impl Origins<'_> {
             let is_crossed =
                 |body: &Range<usize>| (self.of_token(body.start) < since) != (edition < since);
             let body = self
-                .with_macros(given_more(source, fragment))
+                .with_macros(calls_with_newer_syntax(source, fragment))
                 .into_iter()
                 .find(|it| is_crossed(it) && it.clone().any(has_it))?;
             Some(format!(
@@ -168,10 +170,10 @@ fn is_relative_import(source: &Source, index: usize) -> bool {
     source.use_at(index).is_some() && !source.import_starts(index + 1).into_iter().all(is_absolute)
 }
 
-/// The names of the macro calls that have what only a later edition takes for this `fragment`.
-/// The compiler's lints go by the definitions alone.
-fn given_more(source: &Source, fragment: &str) -> Vec<Range<usize>> {
-    let is_more = |at: usize| match (fragment, source.near(at, 0)) {
+/// The macro calls with an argument that only a later edition matches as this `fragment`. The
+/// compiler's lints look only at the definitions.
+fn calls_with_newer_syntax(source: &Source, fragment: &str) -> Vec<Range<usize>> {
+    let is_newer = |at: usize| match (fragment, source.near(at, 0)) {
         ("pat", "|") => true,
         ("expr", "const") => source.near(at, 1) == "{",
         ("expr", "_") => {
@@ -180,13 +182,13 @@ fn given_more(source: &Source, fragment: &str) -> Vec<Range<usize>> {
         }
         _ => false,
     };
-    let has_more = |&at: &usize| {
+    let has_newer = |&at: &usize| {
         source
             .macro_at(at)
-            .is_some_and(|group| source.children(group.start).any(is_more))
+            .is_some_and(|group| source.children(group.start).any(is_newer))
     };
     (0..source.tokens.len())
-        .filter(has_more)
+        .filter(has_newer)
         .map(|at| at..at + 1)
         .collect()
 }

@@ -1,14 +1,15 @@
-//! Cuts a program into the units that can be dropped one by one, and says what needs each.
+//! Splits a program into units, such as items and methods, that can be dropped one by one.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Ident, ImplItem, Item, TraitItem};
 
-use super::mentions::{Mention, Scope, is_local_glob, mentions};
-use super::products::{Products, products, subject};
+use super::expansion::{Expansion, expansion, subject};
+use super::names::Names;
+use super::references::{Reference, Scope, is_local_glob, references};
 use crate::inline::is_open_condition;
 use crate::source::{Leaf, Source, bytes_of};
 
@@ -18,7 +19,7 @@ pub(super) const ROOT: usize = 0;
 pub(super) enum Role<'a> {
     /// The linker needs it.
     Entry,
-    /// It stays if what is around it does.
+    /// It is kept whenever its parent is.
     Part,
     Module,
     /// A function, type, constant or static.
@@ -26,7 +27,7 @@ pub(super) enum Role<'a> {
     Alias,
     Trait,
     MacroDefinition,
-    MacroCall(Products<'a>),
+    MacroCall(Expansion<'a>),
     InherentImpl,
     TraitImpl,
     /// A function or constant of an inherent `impl`.
@@ -49,25 +50,12 @@ pub(super) struct Unit<'a> {
     pub(super) subject: Range<usize>,
     /// Whether the compiler may not have seen all of it here, so that only names can be gone by.
     pub(super) is_conditional: bool,
-    pub(super) mentions: HashSet<Mention<'a>>,
+    pub(super) references: HashSet<Reference<'a>>,
     /// Its attributes and doc comments included. A leaf of an import has none of its own.
     pub(super) bytes: Option<Range<usize>>,
 }
 
-/// The names that the bundle defines, whatever their modules.
-#[derive(Default)]
-pub(super) struct Names<'a> {
-    /// Traits too, but no aliases.
-    pub(super) types: HashSet<&'a str>,
-    pub(super) traits: HashSet<&'a str>,
-    pub(super) modules: HashSet<&'a str>,
-    /// Each macro's bodies.
-    pub(super) macros: HashMap<&'a str, Vec<Range<usize>>>,
-    /// The traits that have tables of all their methods.
-    dynamic: HashSet<&'a str>,
-}
-
-pub(super) struct Outline<'a> {
+pub(super) struct ItemTree<'a> {
     pub(super) source: &'a Source<'a>,
     /// In the order of the text.
     pub(super) units: Vec<Unit<'a>>,
@@ -76,16 +64,16 @@ pub(super) struct Outline<'a> {
     pub(super) names: Names<'a>,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> ItemTree<'a> {
     pub(super) fn of(source: &'a Source<'a>, file: &'a syn::File) -> Self {
-        let mut outline = Outline {
+        let mut item_tree = ItemTree {
             source,
             units: Vec::new(),
             imports: Vec::new(),
             names: Names::default(),
         };
         for (index, name) in source.defined_macros() {
-            outline
+            item_tree
                 .names
                 .macros
                 .entry(name)
@@ -96,28 +84,30 @@ impl<'a> Outline<'a> {
             let last = (index + 1..)
                 .step_by(2)
                 .find(|&at| source.near(at, 1) != "::");
-            outline
+            item_tree
                 .names
                 .dynamic
                 .extend(last.map(|at| source.near(at, 0)));
         }
-        outline.visit_file(file);
+        item_tree.visit_file(file);
         let scope = Scope {
             module: ROOT,
             has_glob: false,
             is_conditional: false,
         };
-        outline.push("", Role::Entry, ROOT, 0..0, scope);
-        outline.units[ROOT].mentions.insert(Mention::Path("main"));
-        outline.add_items(&file.items, scope);
-        outline
+        item_tree.push("", Role::Entry, ROOT, 0..0, scope);
+        item_tree.units[ROOT]
+            .references
+            .insert(Reference::Path("main"));
+        item_tree.add_items(&file.items, scope);
+        item_tree
     }
 
     fn name(&self, ident: &Ident) -> &'a str {
         &self.source.text[bytes_of(ident)]
     }
 
-    /// Adds a unit that mentions what its `own` tokens do.
+    /// Adds a unit that references what its `own` tokens do.
     fn push(
         &mut self,
         name: &'a str,
@@ -129,7 +119,7 @@ impl<'a> Outline<'a> {
         self.units.push(Unit {
             is_conditional: scope.is_conditional
                 || own.clone().any(|at| is_open_condition(self.source, at)),
-            mentions: mentions(self.source, own.clone(), scope, |name| {
+            references: references(self.source, own.clone(), scope, |name| {
                 self.names.macros.contains_key(name)
             }),
             tokens: own,
@@ -162,7 +152,7 @@ impl<'a> Outline<'a> {
         id
     }
 
-    /// Adds the head of a module, trait or `impl`, and returns the scope of its contents.
+    /// Adds the header of a module, trait or `impl`, and returns the scope of its contents.
     fn add_head(
         &mut self,
         item: &Item,
@@ -256,7 +246,7 @@ impl<'a> Outline<'a> {
                     if has_impl {
                         Role::Entry
                     } else {
-                        Role::MacroCall(Products::default())
+                        Role::MacroCall(Expansion::default())
                     },
                 );
             }
@@ -272,7 +262,7 @@ impl<'a> Outline<'a> {
             }) => return (self.name(name), Role::MacroDefinition),
             Item::Macro(call) => {
                 let name = source.indices(&call.mac.bang_token).start - 1;
-                let made = products(
+                let made = expansion(
                     source,
                     source.macro_at(name).unwrap_or(name + 2..name + 2),
                     &self.names,
@@ -281,7 +271,7 @@ impl<'a> Outline<'a> {
             }
             _ => return ("", Role::Part),
         };
-        let mut head = source.indices(item).start..source.indices(ident).start;
+        let mut header = source.indices(item).start..source.indices(ident).start;
         let is_for_linker = |at| {
             matches!(
                 source.near(at, 0),
@@ -290,7 +280,7 @@ impl<'a> Outline<'a> {
         };
         (
             self.name(ident),
-            if head.any(is_for_linker) {
+            if header.any(is_for_linker) {
                 Role::Entry
             } else {
                 Role::Item
@@ -302,15 +292,15 @@ impl<'a> Outline<'a> {
     fn may_implement_any(&mut self, id: usize) {
         let unit = &mut self.units[id];
         let words = self.source.tokens[unit.tokens.clone()].iter();
-        unit.mentions
-            .extend(words.map(|word| Mention::Implemented(word.text)));
+        unit.references
+            .extend(words.map(|word| Reference::Implemented(word.text)));
     }
 
     fn add_impl(&mut self, item: &Item, block: &syn::ItemImpl, scope: Scope) {
         let source = self.source;
-        let head = source.indices(&block.impl_token).start
+        let header = source.indices(&block.impl_token).start
             ..source.indices(&block.brace_token.span.open()).start;
-        let subject = subject(source, head);
+        let subject = subject(source, header);
         let name = subject
             .clone()
             .map(|at| source.near(at, 0))
@@ -353,8 +343,8 @@ impl<'a> Outline<'a> {
         for leaf in source.leaves(keyword + 1, &[]) {
             let is_std = leaf.path.iter().find(|it| **it != "::") == Some(&"std");
             let path = leaf.path.iter().filter(|_| !is_std);
-            let mentions = path
-                .flat_map(|&word| [Mention::Path(word), Mention::Module(word)])
+            let references = path
+                .flat_map(|&word| [Reference::Path(word), Reference::Module(word)])
                 .collect();
             // The compiler points at the last name of the path, which may come before `*` or `self`.
             let start = leaf.index
@@ -375,13 +365,13 @@ impl<'a> Outline<'a> {
                 0..0,
                 scope,
             );
-            (self.units[id].mentions, self.units[id].tokens) = (mentions, tokens);
+            (self.units[id].references, self.units[id].tokens) = (references, tokens);
         }
         self.imports.push((import, first..self.units.len()));
     }
 }
 
-impl Visit<'_> for Outline<'_> {
+impl Visit<'_> for ItemTree<'_> {
     fn visit_item(&mut self, item: &Item) {
         match item {
             Item::Struct(syn::ItemStruct { ident, .. })

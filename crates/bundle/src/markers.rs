@@ -1,28 +1,28 @@
-//! What inlining cannot keep the same. It matters only if the code survives pruning, so each remark
-//! leaves a comment in the code, and counts if that is still there.
+//! Markers for code that inlining cannot preserve. Such code matters only if it survives pruning,
+//! so each marker is a comment in the code, and counts only if that comment is still there.
 
 use std::cell::RefCell;
 
 use crate::edition::Edition;
 
 /// How such a comment starts. Its number and `*/` follow.
-pub(crate) const MARK: &str = "/*\u{1}";
+pub(crate) const MARKER_PREFIX: &str = "/*\u{1}";
 
 #[derive(Clone, PartialEq, Eq)]
-pub(crate) enum Remark {
-    /// The code cannot be bundled: why, and the way out.
+pub(crate) enum Marker {
+    /// The code cannot be bundled. The text gives the cause and the remedy.
     Refusal(String),
-    /// The user should know.
+    /// A message for the user.
     Note(String),
     /// From this edition on, the code at this place does something else.
-    Changes(Edition, String),
+    EditionChange(Edition, String),
     /// This macro or function puts the path of a module into text.
     ShowsPaths(&'static str),
 }
 
-impl Remark {
+impl Marker {
     pub(crate) fn refusal(&self) -> Option<&str> {
-        if let Remark::Refusal(cause) = self {
+        if let Marker::Refusal(cause) = self {
             Some(cause)
         } else {
             None
@@ -31,20 +31,20 @@ impl Remark {
 }
 
 #[derive(Default)]
-pub(crate) struct Remarks(RefCell<Vec<Remark>>);
+pub(crate) struct Markers(RefCell<Vec<Marker>>);
 
-impl Remarks {
+impl Markers {
     /// The comment to put into the code.
-    pub(super) fn mark(&self, remark: Remark) -> String {
+    pub(crate) fn mark(&self, marker: Marker) -> String {
         let mut all = self.0.borrow_mut();
-        all.push(remark);
-        // A blank comes first, lest a division before it become a comment.
-        format!(" {MARK}{}*/", all.len() - 1)
+        all.push(marker);
+        // A blank comes first, so that a `/` before the marker does not start a comment.
+        format!(" {MARKER_PREFIX}{}*/", all.len() - 1)
     }
 
-    /// The text without the comments, and their remarks.
-    pub(crate) fn take_from(&self, text: &str) -> (String, Vec<Remark>) {
-        let mut parts = text.split(MARK);
+    /// Removes the marker comments from a text, and returns their markers.
+    pub(crate) fn take_from(&self, text: &str) -> (String, Vec<Marker>) {
+        let mut parts = text.split(MARKER_PREFIX);
         let (mut plain, mut found) = (parts.next().unwrap_or_default().to_owned(), Vec::new());
         for part in parts {
             let (number, rest) = part.split_once("*/").unwrap_or_default();
@@ -53,12 +53,12 @@ impl Remarks {
                 .ok()
                 .and_then(|it: usize| self.0.borrow().get(it).cloned())
             {
-                Some(remark) => {
-                    found.extend((!found.contains(&remark)).then_some(remark));
+                Some(marker) => {
+                    found.extend((!found.contains(&marker)).then_some(marker));
                     plain.truncate(plain.strip_suffix(' ').unwrap_or(&plain).len());
                     plain += rest;
                 }
-                None => plain.extend([MARK, part]),
+                None => plain.extend([MARKER_PREFIX, part]),
             }
         }
         (plain, found)

@@ -1,4 +1,4 @@
-//! The names that a stretch of code may use, as far as its tokens tell.
+//! The names that a range of tokens may refer to.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -6,14 +6,14 @@ use std::ops::Range;
 use crate::source::{Kind, Source, captures};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Mention<'a> {
+pub(super) enum Reference<'a> {
     /// A lone name, which can only mean an item or import of this module.
     Bare(usize, &'a str),
     /// A name that may mean anything, such as one after `::`.
     Path(&'a str),
-    /// The same, somewhere in this module, where its private imports can be reached.
+    /// A `Path` that occurs inside this module, and so can reach the module's private imports.
     Within(usize, &'a str),
-    /// The same, in a macro's definition, and so in any module.
+    /// A `Path` in a macro's definition, which may be expanded in any module.
     InMacro(&'a str),
     /// A name that may be a module's.
     Module(&'a str),
@@ -31,15 +31,15 @@ pub(super) struct Scope {
     pub(super) is_conditional: bool,
 }
 
-pub(super) fn mentions<'a>(
+pub(super) fn references<'a>(
     source: &Source<'a>,
     indices: Range<usize>,
     scope: Scope,
     is_own_macro: impl Fn(&str) -> bool,
-) -> HashSet<Mention<'a>> {
+) -> HashSet<Reference<'a>> {
     let has_glob = scope.has_glob || indices.clone().any(|index| is_local_glob(source, index));
     let mut found = HashSet::new();
-    // In an import, or in a macro of the program's own, the neighbours of a word say nothing of it.
+    // In an import or in one of the program's macros, a word's neighbours do not show what it is.
     let (mut opaque_until, mut std_until, mut call_until, mut has_impl) = (0, 0, 0, false);
     for index in indices {
         let token = &source.tokens[index];
@@ -52,21 +52,21 @@ pub(super) fn mentions<'a>(
         if let Some(call) = own_call.as_ref().filter(|_| token.text != "macro_rules") {
             call_until = call_until.max(call.end);
         }
-        if let Some(stretch) = own_call.or(source.use_at(index)) {
-            opaque_until = opaque_until.max(stretch.end);
+        if let Some(range) = own_call.or(source.use_at(index)) {
+            opaque_until = opaque_until.max(range.end);
         }
         let is_opaque = index < opaque_until;
         let lone = |name| {
             if is_opaque || has_glob {
-                Mention::Path(name)
+                Reference::Path(name)
             } else {
-                Mention::Bare(scope.module, name)
+                Reference::Bare(scope.module, name)
             }
         };
         if token.kind == Kind::Literal {
             found.extend(captures(token.text).map(lone));
         }
-        if token.kind != Kind::Word {
+        if token.kind != Kind::Ident {
             continue;
         } else if before == "::" && index <= std_until || token.text == "std" && after == "::" {
             found.insert(lone("std"));
@@ -77,14 +77,14 @@ pub(super) fn mentions<'a>(
             (after == "::"
                 || is_opaque
                 || source.near(index, -4) == "(" && source.near(index, -3) == "in")
-                .then_some(Mention::Module(token.text)),
+                .then_some(Reference::Module(token.text)),
         );
         let may_be_defined = before == "fn" || index < call_until && after == "(" && before != ".";
-        found.extend((has_impl && may_be_defined).then_some(Mention::Implemented(token.text)));
+        found.extend((has_impl && may_be_defined).then_some(Reference::Implemented(token.text)));
         match before {
             "." if !is_opaque && !matches!(after, "(" | "::") => {}
-            "." => _ = found.insert(Mention::Member(token.text)),
-            _ if before == "::" || call.is_some() => _ = found.insert(Mention::Path(token.text)),
+            "." => _ = found.insert(Reference::Member(token.text)),
+            _ if before == "::" || call.is_some() => _ = found.insert(Reference::Path(token.text)),
             _ => _ = found.insert(lone(token.text)),
         }
     }

@@ -1,21 +1,21 @@
-//! Which units `main` reaches.
+//! Reachability analysis: finds the units that `main` needs.
 
 use std::collections::{HashMap, HashSet};
 
-use super::mentions::Mention;
-use super::outline::{Outline, ROOT, Role, Unit};
+use super::item_tree::{ItemTree, ROOT, Role, Unit};
+use super::references::Reference;
 use crate::source::Leaf;
 
-/// An import of one of these is used through the trait's methods, without its name.
+/// Std's traits. An import of one may be needed for its methods, even if its name is never used.
 const STD_TRAITS: &str = "\
     Add AddAssign Any BitAnd BitAndAssign BitOr BitOrAssign BitXor BitXorAssign Borrow BorrowMut \
     BufRead BuildHasher Debug Deref DerefMut Display Div DivAssign Error FromIterator FromStr \
     Future Hash Hasher Index IndexMut IsTerminal Mul MulAssign Neg Not Product RangeBounds Read \
     Rem RemAssign Seek Shl ShlAssign Shr ShrAssign Sub SubAssign Sum TryFrom TryInto Write";
 
-/// The outline, and what the compiler has told of it.
+/// The item tree, and the uses that the compiler reported.
 pub(super) struct Graph<'a> {
-    pub(super) outline: Outline<'a>,
+    pub(super) item_tree: ItemTree<'a>,
     /// For each unit, the units that it uses.
     uses: Vec<Vec<usize>>,
     /// For each `impl`, the types and traits without which it is useless.
@@ -26,9 +26,12 @@ pub(super) struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     /// Takes each use as the index of a token and the unit that it names.
-    pub(super) fn new(outline: Outline<'a>, found: impl Iterator<Item = (usize, usize)>) -> Self {
-        let units = &outline.units;
-        let mut owners = vec![None; outline.source.tokens.len()];
+    pub(super) fn new(
+        item_tree: ItemTree<'a>,
+        found: impl Iterator<Item = (usize, usize)>,
+    ) -> Self {
+        let units = &item_tree.units;
+        let mut owners = vec![None; item_tree.source.tokens.len()];
         for (id, unit) in units.iter().enumerate() {
             owners[unit.tokens.clone()].fill(Some(id));
         }
@@ -48,7 +51,7 @@ impl<'a> Graph<'a> {
                 let alias = list.swap_remove(at);
                 list.extend(uses[alias].iter().filter(|&&id| id != alias));
             }
-            list.retain(|&id| outline.names.types.contains(units[id].name));
+            list.retain(|&id| item_tree.names.types.contains(units[id].name));
         }
 
         let with_role = |wanted: fn(&Role) -> bool| {
@@ -66,14 +69,14 @@ impl<'a> Graph<'a> {
                 .iter()
                 .find_map(|&it| methods.get(&(it, unit.name)));
             if let Some(&declaration) =
-                declaration.filter(|_| is_own_trait(&outline, &units[unit.parent]))
+                declaration.filter(|_| is_own_trait(&item_tree, &units[unit.parent]))
             {
                 declarations.insert(id, declaration);
                 uses[id].push(declaration);
             }
         }
         Graph {
-            outline,
+            item_tree,
             uses,
             subjects,
             declarations,
@@ -82,14 +85,14 @@ impl<'a> Graph<'a> {
 
     /// For each unit, whether it must stay if `main` and the `pinned` ones do.
     pub(super) fn reach(&self, pinned: impl Iterator<Item = usize>) -> Vec<bool> {
-        let count = self.outline.units.len();
+        let count = self.item_tree.units.len();
         let mut reach = Reach {
             graph: self,
             live: vec![false; count],
             is_unseen: vec![false; count],
             live_names: HashSet::new(),
-            mentions: HashSet::new(),
-            unseen_mentions: HashSet::from([Mention::Bare(ROOT, "main")]),
+            references: HashSet::new(),
+            unseen_references: HashSet::from([Reference::Bare(ROOT, "main")]),
         };
         pinned.chain([ROOT]).for_each(|id| reach.keep(id));
         loop {
@@ -111,11 +114,11 @@ impl<'a> Graph<'a> {
 }
 
 /// Whether the trait itself is ours, and not only a type in its arguments, as in `From<Box<dyn Ours>>`.
-fn is_own_trait(outline: &Outline, block: &Unit) -> bool {
+fn is_own_trait(item_tree: &ItemTree, block: &Unit) -> bool {
     !block
         .subject
         .clone()
-        .any(|at| outline.source.near(at, 0) == "dyn")
+        .any(|at| item_tree.source.near(at, 0) == "dyn")
 }
 
 struct Reach<'a> {
@@ -125,13 +128,13 @@ struct Reach<'a> {
     is_unseen: Vec<bool>,
     live_names: HashSet<&'a str>,
     /// Those of all live code, and those of the unseen units alone.
-    mentions: HashSet<Mention<'a>>,
-    unseen_mentions: HashSet<Mention<'a>>,
+    references: HashSet<Reference<'a>>,
+    unseen_references: HashSet<Reference<'a>>,
 }
 
 impl<'a> Reach<'a> {
     fn unit(&self, id: usize) -> &'a Unit<'a> {
-        &self.graph.outline.units[id]
+        &self.graph.item_tree.units[id]
     }
 
     fn keep(&mut self, id: usize) {
@@ -145,20 +148,20 @@ impl<'a> Reach<'a> {
                 self.live_names.insert(unit.name);
             }
             if matches!(unit.role, Role::ImplementedMethod) && unit.is_conditional {
-                self.mentions.insert(Mention::Implemented(unit.name));
+                self.references.insert(Reference::Implemented(unit.name));
             }
-            self.mentions.extend(&unit.mentions);
-            for mention in &unit.mentions {
-                let &Mention::Path(name) = mention else {
+            self.references.extend(&unit.references);
+            for reference in &unit.references {
+                let &Reference::Path(name) = reference else {
                     continue;
                 };
                 if matches!(unit.role, Role::MacroDefinition) {
-                    self.mentions.insert(Mention::InMacro(name));
+                    self.references.insert(Reference::InMacro(name));
                 }
                 let mut around = id;
                 while around != ROOT {
                     around = self.unit(around).parent;
-                    self.mentions.insert(Mention::Within(around, name));
+                    self.references.insert(Reference::Within(around, name));
                 }
             }
             waiting.push(unit.parent);
@@ -170,31 +173,31 @@ impl<'a> Reach<'a> {
     fn leads_unseen_code(&self, id: usize) -> bool {
         let unit = self.unit(id);
         let passes_names_on = matches!(unit.role, Role::MacroDefinition | Role::Import { .. });
-        unit.is_conditional || passes_names_on && self.is_named(unit, &self.unseen_mentions)
+        unit.is_conditional || passes_names_on && self.is_named(unit, &self.unseen_references)
     }
 
     fn go_by_names(&mut self, id: usize) {
         self.is_unseen[id] = true;
-        self.unseen_mentions.extend(&self.unit(id).mentions);
+        self.unseen_references.extend(&self.unit(id).references);
     }
 
-    fn is_named(&self, unit: &Unit<'a>, mentions: &HashSet<Mention<'a>>) -> bool {
-        mentions.contains(&Mention::Bare(unit.parent, unit.name))
-            || mentions.contains(&Mention::Path(unit.name))
+    fn is_named(&self, unit: &Unit<'a>, references: &HashSet<Reference<'a>>) -> bool {
+        references.contains(&Reference::Bare(unit.parent, unit.name))
+            || references.contains(&Reference::Path(unit.name))
     }
 
     /// The needs that the compiler's list of uses does not show.
     fn is_needed(&self, id: usize) -> bool {
         let unit = self.unit(id);
         let is_in_live_place = self.live[unit.parent];
-        let mentions = if unit.is_conditional {
-            &self.mentions
+        let references = if unit.is_conditional {
+            &self.references
         } else {
-            &self.unseen_mentions
+            &self.unseen_references
         };
         let is_called = || {
-            mentions.contains(&Mention::Member(unit.name))
-                || mentions.contains(&Mention::Path(unit.name))
+            references.contains(&Reference::Member(unit.name))
+                || references.contains(&Reference::Path(unit.name))
         };
         match &unit.role {
             Role::Entry => true,
@@ -203,30 +206,32 @@ impl<'a> Reach<'a> {
                 self.has_subjects(unit.parent)
             }
             Role::Part => is_in_live_place,
-            Role::Module => is_in_live_place && self.mentions.contains(&Mention::Module(unit.name)),
-            Role::Item | Role::Alias | Role::Trait => {
-                is_in_live_place && self.is_named(unit, mentions)
+            Role::Module => {
+                is_in_live_place && self.references.contains(&Reference::Module(unit.name))
             }
-            Role::MacroDefinition => self.mentions.contains(&Mention::Path(unit.name)),
-            Role::MacroCall(products) => {
+            Role::Item | Role::Alias | Role::Trait => {
+                is_in_live_place && self.is_named(unit, references)
+            }
+            Role::MacroDefinition => self.references.contains(&Reference::Path(unit.name)),
+            Role::MacroCall(expansion) => {
                 let is_used = |&name: &&'a str| {
-                    [Mention::Bare(unit.parent, name), Mention::Path(name)]
+                    [Reference::Bare(unit.parent, name), Reference::Path(name)]
                         .iter()
-                        .any(|it| self.mentions.contains(it))
+                        .any(|it| self.references.contains(it))
                 };
                 let is_useful = |needs: &Vec<Vec<&str>>| {
                     needs
                         .iter()
                         .all(|any| any.iter().any(|it| self.live_names.contains(it)))
                 };
-                is_in_live_place && (products.has_effects || products.names.iter().any(is_used))
-                    || products.impls.iter().any(is_useful)
+                is_in_live_place && (expansion.has_effects || expansion.names.iter().any(is_used))
+                    || expansion.impls.iter().any(is_useful)
             }
             Role::TraitImpl => self.has_subjects(id),
             Role::Member => is_called() && self.has_subjects(unit.parent),
             Role::TraitMethod => {
                 is_in_live_place
-                    && (is_called() || self.mentions.contains(&Mention::Implemented(unit.name)))
+                    && (is_called() || self.references.contains(&Reference::Implemented(unit.name)))
             }
             Role::ImplementedMethod => {
                 is_in_live_place
@@ -243,20 +248,20 @@ impl<'a> Reach<'a> {
     }
 
     fn has_subjects(&self, id: usize) -> bool {
-        let (unit, outline) = (self.unit(id), &self.graph.outline);
+        let (unit, item_tree) = (self.unit(id), &self.graph.item_tree);
         if !unit.is_conditional {
             return self.graph.subjects[id].iter().all(|&it| self.live[it]);
         }
-        let words = unit.subject.clone().map(|at| outline.source.near(at, 0));
+        let words = unit.subject.clone().map(|at| item_tree.source.near(at, 0));
         words
-            .filter(|it| outline.names.types.contains(it))
+            .filter(|it| item_tree.names.types.contains(it))
             .all(|it| self.live_names.contains(it))
     }
 
     fn needs_import(&self, id: usize, leaf: &Leaf<'a>, is_private: bool) -> bool {
         let (unit, names, targets) = (
             self.unit(id),
-            &self.graph.outline.names,
+            &self.graph.item_tree.names,
             &self.graph.uses[id],
         );
         let (name, target) = (leaf.name, leaf.path.last().copied().unwrap_or_default());
@@ -271,24 +276,24 @@ impl<'a> Reach<'a> {
             || names.macros.contains_key(first);
         let is_named = match is_private {
             true => [
-                Mention::Bare(unit.parent, name),
-                Mention::Within(unit.parent, name),
-                Mention::InMacro(name),
+                Reference::Bare(unit.parent, name),
+                Reference::Within(unit.parent, name),
+                Reference::InMacro(name),
             ]
             .iter()
-            .any(|it| self.mentions.contains(it)),
-            false => self.is_named(unit, &self.mentions),
+            .any(|it| self.references.contains(it)),
+            false => self.is_named(unit, &self.references),
         };
         let is_module = is_own
             && names.modules.contains(target)
-            && self.mentions.contains(&Mention::Module(name));
+            && self.references.contains(&Reference::Module(name));
         let is_macro = is_own && names.macros.contains_key(target);
         let is_live_trait = names.traits.contains(target) && self.live_names.contains(target);
         if !targets.is_empty() {
             let has_live_target = targets.iter().any(|&it| self.live[it]);
             return has_live_target && (is_named || is_live_trait || name == "*")
                 || is_named && (is_module || is_macro)
-                || self.is_named(unit, &self.unseen_mentions);
+                || self.is_named(unit, &self.unseen_references);
         }
         let may_be_trait = match first {
             _ if is_own => is_live_trait || !names.types.contains(target) && is_std_trait(target),
