@@ -10,6 +10,7 @@ pub mod cli;
 
 mod check;
 mod compare;
+mod output;
 mod parallel;
 mod problem;
 mod report;
@@ -18,6 +19,3 @@ mod saved;
 mod source;
 mod stress;
 mod warning;
-
-use judge_rules::{CheckOptions, Grade, Puzzle, Verdict, shove_quine, text};
-use judge_runner as process;

@@ -15,7 +15,7 @@ pub(crate) fn each<T: Sync, R: Send>(
     each_on(processors(), items, work)
 }
 
-/// The same, on up to `jobs` items at once.
+/// Like `each`, on up to `jobs` items at once.
 pub(crate) fn each_on<T: Sync, R: Send>(
     jobs: usize,
     items: &[T],
@@ -35,8 +35,8 @@ pub(crate) fn both<R: Send>(work: impl Fn(usize) -> Result<R> + Sync) -> Result<
     Ok([results.remove(0), results.remove(0)])
 }
 
-/// Works on up to `jobs` items at once, and hands over the results in the items' order.
-/// `deliver` says whether to go on.
+/// Works on up to `jobs` items at once, and passes the results to `deliver` in the items' order.
+/// `deliver` returns whether to continue.
 pub(crate) fn in_order<T: Sync, R: Send>(
     items: &[T],
     jobs: usize,

@@ -6,12 +6,13 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use indicatif::ProgressIterator;
+use judge_rules::text;
 
 use super::overrides::Overrides;
 use super::stress::Solution;
 use crate::problem::{Case, Loader, is_zip};
 use crate::run::answers;
-use crate::{process, text};
+use crate::warning::warn;
 
 /// Write the cases' answer files from a model solution
 #[derive(clap::Args)]
@@ -44,7 +45,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         problem.interactor.is_none(),
         "a solution to an interactive problem gives no answer to save"
     );
-    problem.limits = answers::roomy(problem.limits);
+    problem.limits = answers::generous_limits(problem.limits);
     args.overrides.apply(&mut problem);
     problem.require_tools()?;
     let model = args.model.program(&problem)?;
@@ -58,7 +59,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
                 answers::write(&case.answer_place(), &answer)?;
                 written += 1;
             }
-            Err(why) => crate::warning::warn(format_args!("no answer for {}: {why:#}", case.name)),
+            Err(why) => warn(format_args!("no answer for {}: {why:#}", case.name)),
         }
     }
     let kept = match problem.cases.len() - due.len() {

@@ -5,13 +5,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use judge_rules::Verdict;
+use judge_runner::Program;
 
 use super::overrides::Settings;
 use crate::check::PreparedCase;
 use crate::problem::{Case, Loader};
-use crate::process::Program;
-use crate::report::{self, Outcome};
-use crate::{Verdict, saved};
+use crate::report::TestlibResult;
+use crate::{output, saved};
 
 /// testlib's exit code for a fault in the test or the checker.
 pub(super) const FAILURE: u8 = 3;
@@ -76,9 +77,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut result = test.check_output(&saved::read(&args.output)?, solution.as_ref())?;
     result.scale_points(case.max_points)?;
 
-    let outcome = Outcome::new(&result, test.reference);
+    let outcome = TestlibResult::new(&result, test.reference);
     if let Some(file) = &args.report {
-        report::save(file, |to| outcome.write_report(to, args.appes))?;
+        output::save(file, |to| outcome.write_report(to, args.appes))?;
     }
     // The exit code is the verdict, whether or not anyone reads this.
     let _ = writeln!(io::stderr(), "{outcome}");

@@ -6,14 +6,14 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use judge_runner::Program;
 
-use crate::compare::{self, Race, Report};
+use crate::compare::{self, Benchmark, Report};
+use crate::output;
 use crate::problem::{Loader, Problem, limits};
-use crate::process::{self, Program};
-use crate::report;
 use crate::run::solution::installed_solver;
 
-pub(super) const EXIT_CODES: &str = "Exits 1 if a case is not answered now, if instructions grow by more \
+pub(super) const EXIT_CODES: &str = "Exits 1 if a case fails now, if instructions grow by more \
     than 3% or peak memory by more than 10%, or if the answers get longer; 2 if it could not compare.";
 
 /// Compare two solutions on a folder of cases
@@ -27,7 +27,7 @@ pub struct Args {
     /// The solution to beat, as a shell command line [default: the one in problem.toml, or our solver]
     #[arg(long, value_name = "COMMAND", required_unless_present = "cmd")]
     base: Option<String>,
-    /// The solution on trial, shown as "now" [default: as for --base]
+    /// The solution to test, shown as "now" [default: as for --base]
     #[arg(long, value_name = "COMMAND")]
     cmd: Option<String>,
     /// Do not count instructions: this needs no valgrind, and suits slow programs
@@ -55,7 +55,7 @@ pub(super) struct Options {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let race = args.options.prepare(!args.no_count)?;
+    let benchmark = args.options.prepare(!args.no_count)?;
     let problem = Loader::new(None).problem(&args.problem, args.folder.as_deref())?;
     problem.checker.require_found()?;
     let programs = [
@@ -63,8 +63,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         solution(&problem, args.cmd, "--cmd")?,
     ];
     let names = programs.each_ref().map(Program::to_string);
-    args.options
-        .publish(&Report::new(names, vec![race.run(&problem, programs)?]))
+    args.options.publish(&Report::new(
+        names,
+        vec![benchmark.run(&problem, programs)?],
+    ))
 }
 
 fn solution(problem: &Problem, line: Option<String>, option: &str) -> Result<Program> {
@@ -83,7 +85,7 @@ fn solution(problem: &Problem, line: Option<String>, option: &str) -> Result<Pro
 
 impl Options {
     /// Fails now, not after a long run, if a tool is missing or a report cannot be written.
-    pub fn prepare(&self, counts_instructions: bool) -> Result<Race> {
+    pub fn prepare(&self, counts_instructions: bool) -> Result<Benchmark> {
         if counts_instructions {
             compare::require_valgrind()?;
         }
@@ -92,29 +94,29 @@ impl Options {
             "--json and --markdown name the same file"
         );
         self.files()
-            .try_for_each(|file| report::require_writable(file))?;
-        Ok(Race {
+            .try_for_each(|file| output::require_writable(file))?;
+        Ok(Benchmark {
             rounds: self.rounds.into(),
             time_limit: self.time_limit,
             counts_instructions,
         })
     }
 
-    pub fn publish(&self, outcome: &Report) -> Result<ExitCode> {
+    pub fn publish(&self, report: &Report) -> Result<ExitCode> {
         if let Some(file) = &self.markdown {
-            report::save(file, |to| outcome.write_markdown(to))?;
+            output::save(file, |to| report.write_markdown(to))?;
         }
         if let Some(file) = &self.json {
-            report::save(file, |to| outcome.write_json(to))?;
+            output::save(file, |to| report.write_json(to))?;
         }
         match self
             .files()
             .any(|file| file == "-" || file == "/dev/stdout")
         {
-            true => outcome.write_text(&mut io::stderr())?,
-            false => outcome.write_text(&mut io::stdout())?,
+            true => report.write_text(&mut io::stderr())?,
+            false => report.write_text(&mut io::stdout())?,
         }
-        Ok(ExitCode::from(u8::from(!outcome.passed)))
+        Ok(ExitCode::from(u8::from(!report.passed)))
     }
 
     fn files(&self) -> impl Iterator<Item = &PathBuf> {

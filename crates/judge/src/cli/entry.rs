@@ -7,12 +7,13 @@ use std::time::Duration;
 
 use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressFinish};
+use judge_rules::shove_quine::{Blocks, Entry, Grid, Language};
+use judge_rules::text::{self, one_line};
+use judge_rules::{Grade, Verdict};
+use judge_runner::Limits;
 
 use crate::problem::limits;
-use crate::process::{self, Limits};
-use crate::report::one_line;
-use crate::shove_quine::{Blocks, Entry, Grid, Language};
-use crate::{Grade, Verdict, saved, text};
+use crate::saved;
 
 /// Check a shove quine, in any language, from its two blocks
 #[derive(clap::Args)]

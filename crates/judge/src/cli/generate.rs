@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use judge_rules::{Difficulty, Puzzle, text};
 
-use crate::{Puzzle, saved, text};
-use judge_rules::Difficulty;
+use crate::saved;
 
 /// Make seeded cases for a built-in problem
 #[derive(clap::Args)]

@@ -19,7 +19,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::process;
+use crate::warning::warn;
 
 const COULD_NOT_JUDGE: u8 = 2;
 /// What a shell reports for a command that `SIGPIPE` ended. It is not 0, for nothing was passed.
@@ -50,7 +50,7 @@ enum Command {
 
 impl Command {
     fn run(self) -> Result<ExitCode> {
-        process::clean_up_on_interrupt()?;
+        judge_runner::clean_up_on_interrupt()?;
         match self {
             Self::Run(args) => run::run(args),
             Self::Verify(args) => verify::run(args),
@@ -92,7 +92,7 @@ pub fn main() -> ExitCode {
             // Clap quotes a bad argument as it is, and that may be a file's name.
             let is_plain = |word: OsString| !word.to_string_lossy().contains(char::is_control);
             if message.use_stderr() && !std::env::args_os().all(is_plain) {
-                crate::warning::warn(message.render());
+                warn(message.render());
             } else {
                 let _ = message.print();
             }
@@ -103,12 +103,12 @@ pub fn main() -> ExitCode {
             };
         }
     };
-    process::clean_up();
+    judge_runner::clean_up();
     result.unwrap_or_else(|error| {
         if is_closed_pipe(&error) {
             return CLOSED_PIPE.into();
         }
-        crate::warning::warn(format_args!("{error:#}"));
+        warn(format_args!("{error:#}"));
         failure
     })
 }

@@ -3,10 +3,9 @@
 use std::time::Duration;
 
 use clap::{Arg, ArgMatches, Command};
-use judge_rules::Setting;
+use judge_rules::{CheckOptions, Puzzle, Setting};
 
 use crate::problem::{Checker, Problem, limits};
-use crate::{CheckOptions, Puzzle};
 
 #[derive(clap::Args)]
 pub(super) struct Overrides {

@@ -26,8 +26,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let race = args.options.prepare(true)?;
-    let report = gate::run(&args.checkout, args.base, &args.problems, &race)?;
+    let benchmark = args.options.prepare(true)?;
+    let report = gate::run(&args.checkout, args.base, &args.problems, &benchmark)?;
     let status = args.options.publish(&report)?;
     if !report.passed {
         writeln!(

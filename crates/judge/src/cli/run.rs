@@ -7,14 +7,14 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use judge_runner::Program;
 
 use super::overrides::Overrides;
-use crate::parallel;
 use crate::problem::{self, Loader, Problem};
-use crate::process::{self, Program};
-use crate::report::{self, Points, Table};
-use crate::run::solution::Choice;
-use crate::run::{CaseReport, timing};
+use crate::report::{self, Table};
+use crate::run::solution::SolutionOptions;
+use crate::run::{CaseReport, Points, timing};
+use crate::{output, parallel};
 
 /// Judge a solution on a folder of cases
 #[derive(clap::Args)]
@@ -70,23 +70,25 @@ pub fn run(args: Args) -> Result<ExitCode> {
         "--json and --junit name the same file"
     );
     args.report_files()
-        .try_for_each(|file| report::require_writable(file))?;
-    let choice = Choice {
+        .try_for_each(|file| output::require_writable(file))?;
+    let options = SolutionOptions {
         cmd: args.cmd.clone(),
         source: args.source.clone(),
         bundle: args.bundle,
         rustc: args.rustc.clone(),
         checkout: args.checkout.clone(),
     };
-    let solutions = choice.find(&problems)?;
-    problems.iter_mut().try_for_each(timing::settle)?;
+    let solutions = options.find(&problems)?;
+    problems
+        .iter_mut()
+        .try_for_each(timing::derive_time_limit)?;
 
     let (reports, points) = args.judge_all(&problems, &solutions)?;
     if let Some(file) = &args.json {
-        report::save(file, |to| report::write_json(to, &reports, &points))?;
+        output::save(file, |to| report::write_json(to, &reports, &points))?;
     }
     if let Some(file) = &args.junit {
-        report::save(file, |to| report::write_junit(to, &reports))?;
+        output::save(file, |to| report::write_junit(to, &reports))?;
     }
     Ok(ExitCode::from(u8::from(
         !reports.iter().all(CaseReport::is_accepted),

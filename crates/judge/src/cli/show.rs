@@ -6,14 +6,16 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result};
+use judge_rules::film::{svg, terminal};
+use judge_rules::{CheckOptions, Puzzle};
+use judge_runner::{Limits, Program};
 
 use super::overrides::Settings;
 use crate::problem::{answer_beside, limits};
-use crate::process::{Limits, Program};
-use crate::{CheckOptions, Puzzle, report, run, saved};
-use judge_rules::film::{svg, terminal};
+use crate::warning::warn;
+use crate::{output, run, saved};
 
-/// A replay is no test of speed, so the solution gets room.
+/// A replay is no test of speed, so the solution gets generous limits.
 const LIMITS: Limits = Limits::new(Duration::from_secs(60), 1024);
 
 /// Replay an answer in the terminal, or as an animated SVG
@@ -46,7 +48,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let input = input.with_context(|| format!("bad input: {}", args.input.display()))?;
     args.svg
         .as_deref()
-        .map(report::require_writable)
+        .map(output::require_writable)
         .transpose()?;
     let mut options = CheckOptions::default();
     options.solution = args.cmd.as_deref().map(Program::shell);
@@ -60,9 +62,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         None => {
             let file = args.output.or_else(|| answer_beside(&args.input));
             if file.is_none() {
-                crate::warning::warn(
-                    "there is no answer to show, only the case: give OUTPUT or --cmd COMMAND",
-                );
+                warn("there is no answer to show, only the case: give OUTPUT or --cmd COMMAND");
             }
             file.map(|file| saved::read(&file)).transpose()?
         }
@@ -78,7 +78,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         terminal::play(&film, pace)?;
         return Ok(ExitCode::SUCCESS);
     };
-    report::save(file, |to| {
+    output::save(file, |to| {
         to.write_all(svg::draw(&film, args.problem.name(), pace).as_bytes())
     })?;
     if let Some(line) = film.closing_line() {

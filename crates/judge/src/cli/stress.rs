@@ -6,13 +6,13 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use judge_runner::Program;
 
 use super::overrides::Overrides;
 use crate::problem::{Loader, Problem, limits};
-use crate::process::{self, Program};
 use crate::run::timing;
 use crate::source::{Role, Source};
-use crate::stress::{Hunt, Maker};
+use crate::stress::{CaseGenerator, StressTest};
 
 /// Run a solution on generated cases until one fails
 #[derive(clap::Args)]
@@ -28,13 +28,13 @@ pub struct Args {
     #[command(flatten)]
     solution: Solution,
     /// Prints a case; {seed} stands for its seed [default: a built-in problem's own kinds]
-    #[arg(long = "gen", value_name = "COMMAND", group = "maker")]
+    #[arg(long = "gen", value_name = "COMMAND", group = "case-generator")]
     generator: Option<String>,
     /// The generator as a source file; the seed is its argument
-    #[arg(long, value_name = "FILE", group = "maker")]
+    #[arg(long, value_name = "FILE", group = "case-generator")]
     gen_source: Option<PathBuf>,
     /// Only this kind of built-in case; may be repeated [default: all but those that `judge gen --list` calls hard]
-    #[arg(long = "kind", value_name = "KIND", group = "maker")]
+    #[arg(long = "kind", value_name = "KIND", group = "case-generator")]
     kinds: Vec<String>,
     /// A solution that is known to be right, however slow
     #[arg(long = "ref", value_name = "COMMAND")]
@@ -99,15 +99,15 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut problem = library.settings(&args.problem, None)?;
     args.overrides.apply(&mut problem);
     problem.require_tools()?;
-    timing::settle(&mut problem)?;
-    let makers = args.makers(&problem)?;
+    timing::derive_time_limit(&mut problem)?;
+    let generators = args.generators(&problem)?;
     let reference = Solution {
         cmd: args.reference.clone(),
         source: args.ref_source.clone(),
     };
     let has_reference = reference.cmd.is_some() || reference.source.is_some();
     let reference = has_reference.then(|| reference.program(&problem));
-    let hunt = Hunt {
+    let stress_test = StressTest {
         solution: args.solution.program(&problem)?,
         reference: reference.transpose().context("the reference")?,
         problem,
@@ -115,7 +115,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         cases: args.cases.map(Into::into),
         time: args.seconds,
     };
-    let Some(failure) = hunt.run(&makers)? else {
+    let Some(failure) = stress_test.run(&generators)? else {
         return Ok(ExitCode::SUCCESS);
     };
     failure.save(&args.out, |case| {
@@ -131,17 +131,17 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 impl Args {
-    fn makers(&self, problem: &Problem) -> Result<Vec<Maker>> {
+    fn generators(&self, problem: &Problem) -> Result<Vec<CaseGenerator>> {
         let line = match (&self.generator, &self.gen_source) {
             (Some(line), _) => line.clone(),
             (_, Some(file)) => {
                 let program = problem
                     .builder
-                    .build(&Source::new(file), Role::Checker, 4096)?;
-                return Ok(vec![Maker::Program(program)]);
+                    .build(&Source::new(file), Role::Tool, 4096)?;
+                return Ok(vec![CaseGenerator::Program(program)]);
             }
-            _ => return Maker::built_in(problem, &self.kinds),
+            _ => return CaseGenerator::built_in(problem, &self.kinds),
         };
-        Ok(vec![Maker::Line(line)])
+        Ok(vec![CaseGenerator::Line(line)])
     }
 }

@@ -1,4 +1,4 @@
-//! `judge verify`: a package's own solutions, against the verdicts that they are filed under.
+//! `judge verify`: a package's own solutions, against their expected verdicts.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -7,11 +7,11 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use super::overrides::Overrides;
+use crate::parallel;
 use crate::problem::Loader;
 use crate::run::verify::verify;
-use crate::{parallel, process};
 
-/// Run a package's own solutions, and compare with the verdicts that they are filed under
+/// Run a package's own solutions, and compare their verdicts with the expected ones
 #[derive(clap::Args)]
 #[command(
     after_help = "A solution whose language is not installed is listed and skipped.\n\

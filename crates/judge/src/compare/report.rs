@@ -3,15 +3,14 @@
 use std::io::{self, Write};
 
 use itertools::Itertools;
+use judge_rules::text::{count, one_line};
 use serde::Serialize;
 
-use super::figure::Status;
-use super::{Comparison, Figure, Metric, Pair};
-use crate::report::one_line;
-use crate::text::count;
+use super::comparison::Comparison;
+use super::measurement::{Measurement, Metric, Pair, Status};
 
 const JSON_VERSION: u32 = 1;
-const TITLES: [&str; 6] = ["problem", "figure", "base", "now", "change", "gate"];
+const TITLES: [&str; 6] = ["problem", "metric", "base", "now", "change", "gate"];
 
 type Row = [String; TITLES.len()];
 
@@ -59,9 +58,9 @@ impl Report {
                 .unwrap_or(0)
         };
         let [first, second, third, fourth, fifth] = std::array::from_fn(width);
-        for [problem, figure, base, now, change, gate] in &rows {
+        for [problem, measurement, base, now, change, gate] in &rows {
             let line = format!(
-                "{problem:first$}  {figure:second$}  {base:>third$}  {now:>fourth$}  {change:>fifth$}  {gate}"
+                "{problem:first$}  {measurement:second$}  {base:>third$}  {now:>fourth$}  {change:>fifth$}  {gate}"
             );
             writeln!(to, "{}", line.trim_end())?;
         }
@@ -94,10 +93,10 @@ impl Report {
             if problem.new {
                 rows.push(["", "new", "", "", "", "the base has no solver"].map(String::from));
             }
-            for figure in &problem.figures {
-                rows.push(figure_row(figure));
-                if is_in_question(figure, problem) {
-                    rows.extend(growth_rows(figure));
+            for measurement in &problem.measurements {
+                rows.push(measurement_row(measurement));
+                if needs_details(measurement, problem) {
+                    rows.extend(growth_rows(measurement));
                 }
             }
             let labels = [one_line(&problem.problem), count(problem.cases, "case")];
@@ -108,7 +107,7 @@ impl Report {
         })
     }
 
-    /// What the table cannot show, and last the verdict.
+    /// The lines under the table: notes, warnings and failures, and then the result.
     fn remarks(&self) -> Vec<String> {
         let mut remarks = Vec::new();
         for problem in &self.problems {
@@ -136,17 +135,18 @@ impl Report {
     }
 }
 
-/// Whether the reader will ask where the figure grew. Whatever failed, the count shows where the work changed.
-fn is_in_question(figure: &Figure, problem: &Comparison) -> bool {
-    match figure.metric {
+/// Whether to list where the measurement grew. After any failure, the instruction count shows where
+/// the work changed.
+fn needs_details(measurement: &Measurement, problem: &Comparison) -> bool {
+    match measurement.metric {
         Metric::Instructions => !problem.has_passed(),
-        Metric::CpuUs => figure.has_grown_in_every_round() && !problem.warnings.is_empty(),
-        _ => figure.has_failed(),
+        Metric::CpuUs => measurement.grew_in_every_round() && !problem.warnings.is_empty(),
+        _ => measurement.has_failed(),
     }
 }
 
-fn figure_row(figure: &Figure) -> Row {
-    let name = match figure.metric {
+fn measurement_row(measurement: &Measurement) -> Row {
+    let name = match measurement.metric {
         Metric::Instructions => "instructions",
         Metric::CpuUs => "CPU time, ms",
         Metric::MemoryKb => "peak memory, KB",
@@ -154,29 +154,47 @@ fn figure_row(figure: &Figure) -> Row {
         Metric::BinaryBytes => "binary, bytes",
         Metric::BundleBytes => "minified bundle, bytes",
     };
-    let gate = match (figure.status, figure.spread_percent) {
-        (Status::Informs, Some([least, most])) => format!("(rounds: {least:+.1}% to {most:+.1}%)"),
-        (Status::Informs, None) => String::new(),
+    let gate = match (measurement.status, measurement.spread_percent) {
+        (Status::Informational, Some([min, max])) => format!("(rounds: {min:+.1}% to {max:+.1}%)"),
+        (Status::Informational, None) => String::new(),
         (Status::Passed, _) => "ok".to_owned(),
         (Status::Accepted, _) => {
-            format!("accepted: {}", figure.reason.as_deref().unwrap_or_default())
+            format!(
+                "accepted: {}",
+                measurement.reason.as_deref().unwrap_or_default()
+            )
         }
-        (Status::Failed, _) => match figure.metric.allowance().unwrap_or_default() {
+        (Status::Failed, _) => match measurement.metric.allowance().unwrap_or_default() {
             0.0 => "FAILED: may not grow".to_owned(),
             allowed => format!("FAILED: may grow by {allowed}%"),
         },
     };
-    let values = [figure.base, figure.now];
-    row(figure.metric, name, values, figure.change_percent, &gate)
+    let values = [measurement.base, measurement.now];
+    row(
+        measurement.metric,
+        name,
+        values,
+        measurement.change_percent,
+        &gate,
+    )
 }
 
 /// A name can be long, so it comes last.
-fn growth_rows(figure: &Figure) -> impl Iterator<Item = Row> {
-    let cases = figure.cases.iter().map(|it| ("  in the case", it));
-    let functions = figure.functions.iter().map(|it| ("  in the function", it));
+fn growth_rows(measurement: &Measurement) -> impl Iterator<Item = Row> {
+    let cases = measurement.cases.iter().map(|it| ("  in the case", it));
+    let functions = measurement
+        .functions
+        .iter()
+        .map(|it| ("  in the function", it));
     cases.chain(functions).map(|(kind, it)| {
         let values = [it.base, it.now];
-        row(figure.metric, kind, values, it.change_percent, &it.name)
+        row(
+            measurement.metric,
+            kind,
+            values,
+            it.change_percent,
+            &it.name,
+        )
     })
 }
 

@@ -91,7 +91,7 @@ impl Problem {
     pub fn build_solution(&self, path: &Path) -> Result<Program> {
         (self.builder).build(
             &Source::new(path),
-            Role::UsersSolution,
+            Role::UserSolution,
             self.limits.memory_mb,
         )
     }

@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
+use judge_rules::Verdict;
+use judge_rules::text::one_line;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use quick_xml::writer::ElementWriter;
 
-use super::one_line;
-use crate::Verdict;
 use crate::run::CaseReport;
 
 type Xml<'a> = Writer<&'a mut dyn Write>;

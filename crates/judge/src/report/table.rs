@@ -1,16 +1,16 @@
-//! The table for people: a line a case as results come in, then a summary.
+//! The table for people: a line for each case as the results come in, then a summary.
 
 use std::io::{self, IsTerminal, Write};
 
 use console::{Style, measure_text_width};
 use indicatif::{ProgressBar, ProgressStyle};
 use itertools::Itertools;
+use judge_rules::Verdict;
+use judge_rules::text::one_line;
+use judge_runner::{Limits, Program};
 
-use super::{Points, one_line, points};
-use crate::Verdict;
 use crate::problem::{Checker, Problem};
-use crate::process::{Limits, Program};
-use crate::run::CaseReport;
+use crate::run::{CaseReport, Points, format_points, rounded};
 
 pub(crate) struct Table {
     out: Box<dyn Write>,
@@ -35,14 +35,14 @@ impl Table {
             .flat_map(|problem| &problem.cases)
             .map(|case| one_line(&case.name));
         let widths = names.map(|name| measure_text_width(&name)).collect_vec();
-        let look = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left");
+        let style = ProgressStyle::with_template("{bar:30} {pos}/{len}, {eta} left");
         Self {
             out,
             has_colour: is_terminal
                 && variable("NO_COLOR").is_empty()
                 && variable("TERM") != "dumb",
             progress: ProgressBar::new(widths.len() as u64)
-                .with_style(look.expect("a valid template")),
+                .with_style(style.expect("a valid template")),
             name_width: widths.into_iter().fold("case".len(), usize::max),
             has_scores: false,
             has_points: false,
@@ -77,22 +77,22 @@ impl Table {
     pub fn row(&mut self, case: &CaseReport) -> io::Result<()> {
         let verdict = self.paint(colour(case.verdict), &format!("{:3}", case.verdict));
         let score = |score: Option<u64>| score.map_or(String::new(), |score| score.to_string());
-        let figures = [
+        let numbers = [
             format!("{:.1}", case.cpu_ms),
             megabytes(case),
             score(case.score),
             score(case.reference),
             case.points
-                .map(|it| points::rounded(it.earned).to_string())
+                .map(|it| rounded(it.earned).to_string())
                 .unwrap_or_default(),
         ];
         self.progress.inc(1);
         // Whether a checker gives points is not known until it does, so they may have no column.
         let mut message = one_line(&case.message);
         if let (Some(points), false) = (case.points, self.has_points) {
-            message = format!("{}; {message}", points::out_of(points.earned, points.max));
+            message = format!("{}; {message}", format_points(points.earned, points.max));
         }
-        self.print(&self.line(&one_line(&case.name), &verdict, figures, &message))?;
+        self.print(&self.line(&one_line(&case.name), &verdict, numbers, &message))?;
         (case.explanation.lines()).try_for_each(|line| self.print(&format!("    {line}")))
     }
 
@@ -106,10 +106,10 @@ impl Table {
         for line in points.iter().flat_map(|points| points.group_lines()) {
             self.print(&format!("  {}", one_line(&line)))?;
         }
-        let mut parts = vec![self.tally(cases)];
+        let mut parts = vec![self.verdict_counts(cases)];
         let unjudged = problem.cases.len() - cases.len();
         parts.extend((unjudged > 0).then(|| format!("{unjudged} not run")));
-        parts.extend(points.and_then(Points::whole));
+        parts.extend(points.and_then(Points::total_text));
         if let Some(slowest) = cases.iter().max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms)) {
             let largest = cases
                 .iter()
@@ -131,10 +131,10 @@ impl Table {
 
     /// The last line, when there were several problems.
     pub fn total(&mut self, cases: &[CaseReport]) -> io::Result<()> {
-        self.print(&format!("in all: {}", self.tally(cases)))
+        self.print(&format!("in all: {}", self.verdict_counts(cases)))
     }
 
-    fn tally(&self, cases: &[CaseReport]) -> String {
+    fn verdict_counts(&self, cases: &[CaseReport]) -> String {
         let mut counts = cases.iter().counts_by(|case| case.verdict);
         let accepted = counts.remove(&Verdict::Accepted).unwrap_or(0);
         let style = if counts.is_empty() {
@@ -153,9 +153,9 @@ impl Table {
         )
     }
 
-    fn line(&self, name: &str, verdict: &str, figures: [String; 5], message: &str) -> String {
+    fn line(&self, name: &str, verdict: &str, numbers: [String; 5], message: &str) -> String {
         let padding = " ".repeat(self.name_width.saturating_sub(measure_text_width(name)));
-        let [cpu, memory, score, reference, points] = figures;
+        let [cpu, memory, score, reference, points] = numbers;
         let points = if self.has_points {
             format!(" {points:>8}")
         } else {
@@ -216,7 +216,7 @@ fn scores(cases: &[CaseReport]) -> Option<String> {
             .minmax()
             .into_option()?;
         return Some(match scores {
-            (least, most) if least == most => format!("score {least}"),
+            (min, max) if min == max => format!("score {min}"),
             _ => format!(
                 "total score {}",
                 cases.iter().filter_map(|case| case.score).sum::<u64>()

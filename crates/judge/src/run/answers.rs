@@ -5,13 +5,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
+use judge_runner::{Limits, Program, Run};
 
 use crate::check::PreparedCase;
 use crate::problem::{Case, Checker, Problem};
-use crate::process::{Limits, Program, Run};
 
-/// For programs that are not on trial: a generator, or a model solution, which may be brute force.
-pub(crate) fn roomy(mut limits: Limits) -> Limits {
+/// The limits for a generator or a model solution, which may be a brute force.
+pub(crate) fn generous_limits(mut limits: Limits) -> Limits {
     limits.time = limits.time.max(Duration::from_secs(60));
     limits.memory_mb = limits.memory_mb.max(4096);
     limits.output_mb = limits.output_mb.max(256);
@@ -19,7 +19,7 @@ pub(crate) fn roomy(mut limits: Limits) -> Limits {
 }
 
 impl Problem {
-    /// What `model` answers to a case. A failure is an error, and so is an answer that the checker rejects.
+    /// The answer of `model` to a case. A failure is an error, and so is an answer that the checker rejects.
     pub fn model_answer(&self, case: &Case, model: &Program, limits: Limits) -> Result<Vec<u8>> {
         let case = Case {
             answer: None,
@@ -32,15 +32,15 @@ impl Problem {
         } else {
             &self.checker
         };
-        let mut test = PreparedCase::new(checker, &case)?;
+        let mut prepared = PreparedCase::new(checker, &case)?;
         let model = model.clone().args(&case.arguments);
         let (run, unwritten) =
-            Run::with_retry(|| self.files(&case).run(&model, test.input(), limits))?;
+            Run::with_retry(|| self.files(&case).run(&model, prepared.input(), limits))?;
         if let (None, Some(why)) = (run.failure(), unwritten) {
             bail!(why);
         }
-        test.answer.clone_from(&run.stdout);
-        let result = test.check_run(&run, &model)?;
+        prepared.answer.clone_from(&run.stdout);
+        let result = prepared.check_run(&run, &model)?;
         ensure!(result.is_valid(), "{} {}", result.verdict, result.message);
         Ok(run.stdout)
     }

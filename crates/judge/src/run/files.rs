@@ -1,15 +1,15 @@
 //! Solutions that read and write named files, or that find more files in their working folder.
 //!
-//! Each run gets a folder of its own, so that cases cannot meet and nothing of the user's is
+//! Each run gets a folder of its own, so that cases cannot interfere and nothing of the user's is
 //! overwritten. It has a link to all that the real working folder holds, so `./a.out` still works.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use anyhow::{Context, Result, ensure};
+use judge_runner::{Input, Limits, Program, Run};
 use walkdir::WalkDir;
 
-use crate::process::{self, Input, Limits, Program, Run};
 use crate::saved;
 
 #[derive(Clone, Copy)]
@@ -21,8 +21,8 @@ pub(super) struct Files<'a> {
 }
 
 impl Files<'_> {
-    /// Runs `solution` once, with its output file as the run's `stdout`. With the run comes a
-    /// complaint, if that file was not written.
+    /// Runs `solution` once, with its output file as the run's `stdout`. The second value is an
+    /// error message, if that file was not written.
     pub fn run(
         self,
         solution: &Program,
@@ -67,19 +67,19 @@ impl Files<'_> {
         if (self.input, self.output, self.others) == (None, None, None) {
             return work(solution, Path::new(""));
         }
-        let scratch = process::scratch_folder()?;
+        let scratch = judge_runner::scratch_folder()?;
         let real = solution
             .folder()
             .map_or_else(env::current_dir, fs::canonicalize)?;
         let steps_up = solution.to_string().matches("..").count();
         let levels: Vec<_> = real.ancestors().take(steps_up + 1).collect();
         let top = levels[levels.len() - 1];
-        let twin = |level: &Path| {
+        let mirror = |level: &Path| {
             scratch
                 .path()
                 .join(level.strip_prefix(top).unwrap_or(level))
         };
-        let folder = twin(&real);
+        let folder = mirror(&real);
         fs::create_dir_all(&folder)?;
         if let Some(others) = self.others {
             copy_into(&folder, others)
@@ -92,7 +92,7 @@ impl Files<'_> {
             .map(|it| folder.join(it))
             .collect();
         for level in levels {
-            link_all(level, &twin(level), &own)?;
+            link_all(level, &mirror(level), &own)?;
         }
         work(&solution.clone().in_folder(&folder), &folder)
     }
@@ -116,16 +116,15 @@ fn copy_into(folder: &Path, others: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Links to all that is in `real`, but for names that `twin` has already or keeps for its `own` files.
-fn link_all(real: &Path, twin: &Path, own: &[PathBuf]) -> io::Result<()> {
+/// Links to all that is in `real`, except for names that `mirror` has already or keeps for its `own` files.
+fn link_all(real: &Path, mirror: &Path, own: &[PathBuf]) -> io::Result<()> {
     for entry in fs::read_dir(real).into_iter().flatten().flatten() {
-        let link = twin.join(entry.file_name());
+        let link = mirror.join(entry.file_name());
         // Some file systems ignore case, and the solution would write through the link.
         let is_own = own
             .iter()
             .any(|it| it.as_os_str().eq_ignore_ascii_case(&link));
         if !is_own && !link.exists() {
-            #[cfg(unix)]
             std::os::unix::fs::symlink(entry.path(), link)?;
         }
     }

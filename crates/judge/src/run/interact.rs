@@ -1,59 +1,57 @@
-//! Interactive problems: a solution in dialogue with an interactor, and which of them is at fault.
+//! Runs a solution with an interactor, and decides which of the two is at fault.
 
 use anyhow::{Result, anyhow};
+use judge_runner::{Interaction, Limits, Program, Run};
 
 use super::files::Files;
 use crate::check::{CheckResult, PreparedCase};
 use crate::problem::{Convention, External};
-use crate::process::{self, Interaction, Limits, Program, Run};
 
 const DEADLOCK: &str = "deadlock: both sides wait; does the solution flush its output?";
 
 /// The solution's run, whose `stdout` is the transcript, and the result.
 pub(super) fn interact(
     interactor: &External,
-    test: &PreparedCase,
+    prepared: &PreparedCase,
     (solution, files): (&Program, Files),
     limits: Limits,
 ) -> Result<(Run, CheckResult)> {
     let (run, result) = Run::with_retry(|| {
-        let scratch = process::scratch_folder()?;
-        let partner = test.interactor_command(interactor, scratch.path())?;
-        let opinion = |run: &Run| {
+        let scratch = judge_runner::scratch_folder()?;
+        let command = prepared.interactor_command(interactor, scratch.path())?;
+        let interpret = |run: &Run| {
             let result = interactor.result(run, scratch.path(), b"");
             result.map_err(|why| {
                 anyhow!(format!("{why:#}").replacen("the checker", "the interactor", 1))
             })
         };
-        let goes_on = |run: &Run| opinion(run).is_ok_and(|it| !is_rejection(&it));
-        let dialogue = files.with_folder(solution, |solution, _| {
-            Ok(solution.talk_to(limits, (&partner, interactor.limits), goes_on)?)
+        let accepts = |run: &Run| interpret(run).is_ok_and(|result| result.is_valid());
+        let interaction = files.with_folder(solution, |solution, _| {
+            Ok(solution.talk_to(limits, (&command, interactor.limits), accepts)?)
         })?;
-        let result = blame(&dialogue, opinion(&dialogue.interactor)).and_then(|result| {
-            match interactor.convention {
-                // What a testlib interactor has written to its output file is for the checker.
-                Convention::Testlib if result.is_accepted() && test.has_checker() => {
-                    test.check_output(&External::output_in(scratch.path())?, Some(solution))
-                }
-                _ => Ok(result),
+        let result = first_failure(&interaction, interpret(&interaction.interactor));
+        let result = result.and_then(|result| match interactor.convention {
+            // What a testlib interactor has written to its output file is for the checker.
+            Convention::Testlib if result.is_accepted() && prepared.has_checker() => {
+                prepared.check_output(&External::output_in(scratch.path())?, Some(solution))
             }
+            _ => Ok(result),
         });
-        anyhow::Ok((dialogue.run, result))
+        anyhow::Ok((interaction.run, result))
     })?;
     Ok((run, result?))
 }
 
-fn is_rejection(result: &CheckResult) -> bool {
-    !result.is_valid()
-}
-
-/// The first fault counts, since the other side's may be a mere reaction to it.
-fn blame(dialogue: &Interaction, opinion: Result<CheckResult>) -> Result<CheckResult> {
-    let objects = opinion.as_ref().map_or(true, is_rejection);
-    match dialogue.run.failure() {
-        _ if objects && dialogue.interactor_ended_independently => opinion,
-        Some((verdict, _)) if dialogue.is_deadlock => Ok(CheckResult::new(verdict, DEADLOCK)),
+/// The first failure counts, since the other side's may be only a reaction to it.
+fn first_failure(
+    interaction: &Interaction,
+    of_interactor: Result<CheckResult>,
+) -> Result<CheckResult> {
+    let is_rejected = !of_interactor.as_ref().is_ok_and(CheckResult::is_valid);
+    match interaction.run.failure() {
+        _ if is_rejected && interaction.interactor_ended_independently => of_interactor,
+        Some((verdict, _)) if interaction.is_deadlock => Ok(CheckResult::new(verdict, DEADLOCK)),
         Some((verdict, why)) => Ok(CheckResult::new(verdict, why)),
-        None => opinion,
+        None => of_interactor,
     }
 }

@@ -7,14 +7,16 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
+use judge_rules::Puzzle;
+use judge_runner::Program;
 
-use super::workspace::{self, Workspace, cargo_in, output_of, solver_names};
+use crate::parallel;
 use crate::problem::Problem;
-use crate::process::Program;
-use crate::{Puzzle, parallel};
+use crate::source::cargo::{self, Workspace, cargo_in, output_of, solver_names};
+use crate::warning::warn;
 
 /// Where the user wants the solutions taken from.
-pub(crate) struct Choice {
+pub(crate) struct SolutionOptions {
     pub cmd: Option<String>,
     pub source: Option<PathBuf>,
     pub bundle: bool,
@@ -22,7 +24,7 @@ pub(crate) struct Choice {
     pub checkout: Option<PathBuf>,
 }
 
-impl Choice {
+impl SolutionOptions {
     /// The solution for each problem.
     pub fn find(&self, problems: &[Problem]) -> Result<Vec<Program>> {
         let is_alone = problems.len() == 1;
@@ -35,25 +37,23 @@ impl Choice {
             return Ok(vec![problems[0].build_solution(path)?]);
         }
         if self.cmd.is_some() && !problems[0].builder.supplied.is_empty() {
-            crate::warning::warn(
-                "the files that this problem adds to a solution are added only with --source",
-            );
+            warn("the files that this problem adds to a solution are added only with --source");
         }
         let given = |problem: &Problem| match &self.cmd {
             Some(line) => Some(Program::shell(line)),
             // Among several problems, one with a command of its own has no bundle to judge.
             None => (problem.command.clone()).filter(|_| !(self.bundle && is_alone)),
         };
-        let open = problems.iter().filter(|it| given(it).is_none());
-        let open: Vec<_> = open.map(|it| &it.name[..]).collect();
-        let mut ours = self.ours(&open)?.into_iter().map(Program::new);
-        let solutions = (problems.iter()).filter_map(|it| given(it).or_else(|| ours.next()));
+        let unsolved = problems.iter().filter(|it| given(it).is_none());
+        let unsolved: Vec<_> = unsolved.map(|it| &it.name[..]).collect();
+        let mut solvers = self.solvers(&unsolved)?.into_iter().map(Program::new);
+        let solutions = (problems.iter()).filter_map(|it| given(it).or_else(|| solvers.next()));
         let found = |solution: Program| Ok(solution.require_found().map(|()| solution)?);
         solutions.map(found).collect()
     }
 
     /// Our solver for each of the problems.
-    fn ours(&self, problems: &[&str]) -> Result<Vec<PathBuf>> {
+    fn solvers(&self, problems: &[&str]) -> Result<Vec<PathBuf>> {
         let missing = |name: &str| {
             format!(
                 "no solution for {name}: give --cmd COMMAND or --source FILE, or a command in problem.toml"
@@ -68,7 +68,7 @@ impl Choice {
                 let workspace = Workspace::read(cargo_in(checkout))?;
                 let solver = |name: &&str| workspace.solver(name).with_context(|| missing(name));
                 let solvers: Vec<_> = problems.iter().map(solver).try_collect()?;
-                workspace::build(cargo_in(checkout), workspace::JUDGED, &solvers)
+                cargo::build(cargo_in(checkout), cargo::JUDGED, &solvers)
             }
             None if self.bundle => bail!("--bundle needs the source: use scripts/judge.sh"),
             None => (problems.iter())

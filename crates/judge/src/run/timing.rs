@@ -1,22 +1,22 @@
-//! Works out a time limit that a problem leaves to the speed of its own solutions on this machine.
+//! Derives a time limit from the speed of a problem's own solutions on this machine.
 
 use std::time::Duration;
 
 use anyhow::Result;
 use itertools::Itertools;
+use judge_rules::Verdict;
+use judge_runner::Program;
 
-use super::CaseReport;
+use super::case_report::CaseReport;
+use crate::parallel;
 use crate::problem::{Case, Problem, Solution, Timing};
-use crate::process::Program;
 use crate::source::{Role, cache};
 use crate::warning::warn;
-use crate::{Verdict, parallel};
 
-/// What a solution is allowed while it is timed.
-const ROOM: Duration = Duration::from_secs(60);
+const TIME_WHILE_MEASURING: Duration = Duration::from_secs(60);
 
 /// One of a problem's own solutions, and how it did on the cases that it was timed on.
-pub(super) struct Entrant {
+pub(super) struct BuiltSolution {
     pub program: Result<Program>,
     pub reports: Vec<CaseReport>,
 }
@@ -31,8 +31,8 @@ impl Solution {
     }
 }
 
-/// Sets the time limit if it is yet to be worked out. The measurement is kept for later runs.
-pub(crate) fn settle(problem: &mut Problem) -> Result<()> {
+/// Sets the time limit if it has to be derived. The measurement is cached for later runs.
+pub(crate) fn derive_time_limit(problem: &mut Problem) -> Result<()> {
     let Some(timing) = problem.timing else {
         return Ok(());
     };
@@ -51,25 +51,25 @@ pub(crate) fn settle(problem: &mut Problem) -> Result<()> {
                     "the package states no time limit, so its solutions are timed, once; --time-limit spares this",
                 );
             }
-            let entrants = enter(problem, parallel::processors(), Solution::is_timed)?;
-            slowest(&entrants).and_then(|seconds| entry.write("slowest", &seconds.to_string()));
+            let all_built = build_and_time(problem, parallel::processors(), Solution::is_timed)?;
+            slowest(&all_built).and_then(|seconds| entry.write("slowest", &seconds.to_string()));
         }
     }
     Ok(())
 }
 
-/// Builds each solution that `is_wanted`, and on the way settles the time limit if it is yet to be.
-pub(super) fn enter(
+/// Builds each solution that `is_wanted`, and sets the time limit if it has to be derived.
+pub(super) fn build_and_time(
     problem: &mut Problem,
     jobs: usize,
     is_wanted: fn(&Solution) -> bool,
-) -> Result<Vec<Option<Entrant>>> {
+) -> Result<Vec<Option<BuiltSolution>>> {
     let timing = problem.timing;
     let usual = problem.limits.time;
     if timing.is_some() {
-        problem.limits.time = ROOM;
+        problem.limits.time = TIME_WHILE_MEASURING;
     }
-    let enter = |solution: &Solution| {
+    let build_and_time = |solution: &Solution| {
         let (source, memory_mb) = (solution.source(), problem.limits.memory_mb);
         let program = problem.builder.build(&source, Role::OwnSolution, memory_mb);
         let cases = problem.own_cases();
@@ -81,21 +81,21 @@ pub(super) fn enter(
         let reports = reports
             .take_while_inclusive(|it| it.verdict != Verdict::TimeLimit)
             .collect();
-        Entrant { program, reports }
+        BuiltSolution { program, reports }
     };
-    let entrants = parallel::each_on(jobs, &problem.solutions, |it| {
-        Ok(is_wanted(it).then(|| enter(it)))
+    let all_built = parallel::each_on(jobs, &problem.solutions, |it| {
+        Ok(is_wanted(it).then(|| build_and_time(it)))
     })?;
     problem.limits.time = usual;
     if let Some(timing) = timing {
-        set_limit(problem, timing, slowest(&entrants));
+        set_limit(problem, timing, slowest(&all_built));
     }
-    Ok(entrants)
+    Ok(all_built)
 }
 
 /// In seconds.
-fn slowest(entrants: &[Option<Entrant>]) -> Option<f64> {
-    let reports = entrants.iter().flatten().flat_map(|it| &it.reports);
+fn slowest(all_built: &[Option<BuiltSolution>]) -> Option<f64> {
+    let reports = all_built.iter().flatten().flat_map(|it| &it.reports);
     let ended =
         reports.filter(|it| !matches!(it.verdict, Verdict::TimeLimit | Verdict::JudgeError));
     ended.map(|report| report.cpu_ms / 1e3).reduce(f64::max)

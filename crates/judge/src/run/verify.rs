@@ -1,19 +1,21 @@
-//! Runs a problem's own solutions, and holds each to what it is filed under.
+//! Runs a problem's own solutions, and compares their results with the expected ones.
 
 use std::io::{self, Write};
 
 use anyhow::{Result, ensure};
 use itertools::Itertools;
+use judge_rules::Verdict;
+use judge_rules::text::one_line;
 
-use super::CaseReport;
-use super::timing::{self, Entrant};
+use super::case_report::{CaseReport, rounded};
+use super::points::Points;
+use super::timing::{self, BuiltSolution};
+use crate::parallel;
 use crate::problem::{Case, Expectation, POINTS_TOLERANCE, Problem, Solution};
-use crate::report::{Points, one_line, rounded};
 use crate::source::Unavailable;
-use crate::{Verdict, parallel};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Finding {
+enum Status {
     Agrees,
     Differs,
     Skipped,
@@ -26,10 +28,10 @@ pub(crate) fn verify(problem: &mut Problem, jobs: usize) -> Result<bool> {
         !problem.solutions.is_empty(),
         "{name} has no solutions of its own to verify"
     );
-    let is_worked_out = problem.timing.is_some();
-    let entrants = timing::enter(problem, jobs, |solution| !solution.expect.is_empty())?;
+    let is_derived = problem.timing.is_some();
+    let all_built = timing::build_and_time(problem, jobs, |solution| !solution.expect.is_empty())?;
     let (seconds, memory_mb) = (problem.limits.time.as_secs_f64(), problem.limits.memory_mb);
-    let how = if is_worked_out {
+    let how = if is_derived {
         " by its solutions' times"
     } else {
         ""
@@ -46,28 +48,28 @@ pub(crate) fn verify(problem: &mut Problem, jobs: usize) -> Result<bool> {
         .map(|name| name.chars().count())
         .max()
         .unwrap_or(0);
-    let (all, mut findings) = (
-        problem.solutions.iter().zip(entrants).collect_vec(),
+    let (all, mut statuses) = (
+        problem.solutions.iter().zip(all_built).collect_vec(),
         Vec::new(),
     );
-    let examine = |(solution, entrant): &(&Solution, Option<Entrant>)| {
-        examine(problem, solution, entrant.as_ref())
+    let examine = |(solution, built): &(&Solution, Option<BuiltSolution>)| {
+        examine(problem, solution, built.as_ref())
     };
-    parallel::in_order(&all, jobs, examine, |(finding, how)| {
-        let word = ["ok", "DIFFERS", "skipped"][finding as usize];
+    parallel::in_order(&all, jobs, examine, |(status, how)| {
+        let word = ["ok", "DIFFERS", "skipped"][status as usize];
         let how = how.lines().map(one_line).join("\n    ");
         writeln!(
             io::stdout(),
             "  {:width$}  {word:7}  {how}",
-            names[findings.len()]
+            names[statuses.len()]
         )?;
-        findings.push(finding);
+        statuses.push(status);
         Ok(true)
     })?;
 
-    let count = |finding| findings.iter().filter(|it| **it == finding).count();
-    let (agree, skipped) = (count(Finding::Agrees), count(Finding::Skipped));
-    let run = findings.len() - skipped;
+    let count = |status| statuses.iter().filter(|it| **it == status).count();
+    let (agree, skipped) = (count(Status::Agrees), count(Status::Skipped));
+    let run = statuses.len() - skipped;
     ensure!(run > 0, "none of the solutions of {name} can be run here");
     let rest = if skipped > 0 {
         format!(", {skipped} skipped")
@@ -78,33 +80,38 @@ pub(crate) fn verify(problem: &mut Problem, jobs: usize) -> Result<bool> {
     Ok(agree == run)
 }
 
-fn examine(problem: &Problem, solution: &Solution, entrant: Option<&Entrant>) -> (Finding, String) {
-    let Some(Entrant {
+fn examine(
+    problem: &Problem,
+    solution: &Solution,
+    built: Option<&BuiltSolution>,
+) -> (Status, String) {
+    let Some(BuiltSolution {
         program,
         reports: timed,
-    }) = entrant
+    }) = built
     else {
         return (
-            Finding::Skipped,
+            Status::Skipped,
             "it is filed under no verdict that can be checked".into(),
         );
     };
     let program = match program {
         Ok(program) => program,
         Err(error) => {
-            let finding = if error.is::<Unavailable>() {
-                Finding::Skipped
+            let status = if error.is::<Unavailable>() {
+                Status::Skipped
             } else {
-                Finding::Differs
+                Status::Differs
             };
-            return (finding, error.root_cause().to_string());
+            return (status, error.root_cause().to_string());
         }
     };
-    let is_idle = |rule: &&Expectation| !problem.cases.iter().any(|case| rule.is_about(case));
-    if let Some(rule) = solution.expect.iter().find(is_idle) {
+    let matches_no_case =
+        |rule: &&Expectation| !problem.cases.iter().any(|case| rule.is_about(case));
+    if let Some(rule) = solution.expect.iter().find(matches_no_case) {
         let patterns = rule.cases.join(" or ");
         let why = format!("it is filed under a verdict on {patterns}, and there is no such case");
-        return (Finding::Differs, why);
+        return (Status::Differs, why);
     }
     let mut reports = Vec::new();
     for case in &problem.cases {
@@ -121,11 +128,11 @@ fn examine(problem: &Problem, solution: &Solution, entrant: Option<&Entrant>) ->
                 list(&rule.permitted)
             };
             let line = format!("{happened}, expected {permitted}: {message}");
-            return (Finding::Differs, line.trim_end_matches([':', ' ']).into());
+            return (Status::Differs, line.trim_end_matches([':', ' ']).into());
         }
         reports.push(report);
-        let is_settled = |rule: &Expectation| rule.is_settled(&problem.cases, &reports);
-        if solution.expect.iter().all(is_settled) {
+        let is_decided = |rule: &Expectation| rule.is_decided(&problem.cases, &reports);
+        if solution.expect.iter().all(is_decided) {
             break;
         }
     }
@@ -133,8 +140,8 @@ fn examine(problem: &Problem, solution: &Solution, entrant: Option<&Entrant>) ->
     let unmet = |rule: &Expectation| rule.unmet(&problem.cases, &reports, points.as_ref());
     let summary = summary(&reports, points.as_ref());
     match solution.expect.iter().find_map(unmet) {
-        Some(wanted) => (Finding::Differs, format!("{summary}; expected {wanted}")),
-        None => (Finding::Agrees, summary),
+        Some(wanted) => (Status::Differs, format!("{summary}; expected {wanted}")),
+        None => (Status::Agrees, summary),
     }
 }
 
@@ -153,7 +160,7 @@ impl Expectation {
     }
 
     /// Whether it holds, and the cases that are left could not change that.
-    fn is_settled(&self, cases: &[Case], reports: &[CaseReport]) -> bool {
+    fn is_decided(&self, cases: &[Case], reports: &[CaseReport]) -> bool {
         let permits_all = Self::FAILURES.iter().all(|verdict| self.permits(*verdict));
         let may_stop =
             self.points.is_none() && !self.partial && (self.stop_when_met || permits_all);
@@ -194,10 +201,10 @@ impl Expectation {
             }
         };
         let totals = totals.filter(|total| is_own(&total.name)).collect_vec();
-        if let Some([least, most]) = self.points {
-            let range = least - POINTS_TOLERANCE..=most + POINTS_TOLERANCE;
+        if let Some([min, max]) = self.points {
+            let range = min - POINTS_TOLERANCE..=max + POINTS_TOLERANCE;
             if totals.is_empty() || totals.iter().any(|it| !range.contains(&it.earned.points)) {
-                let range = [least, most].map(rounded).into_iter().dedup().join(" to ");
+                let range = [min, max].map(rounded).into_iter().dedup().join(" to ");
                 return Some(
                     format!("{range} points {}", self.cases.join(", "))
                         .trim_end()
@@ -222,7 +229,7 @@ fn summary(reports: &[CaseReport], points: Option<&Points>) -> String {
     let slowest = reports.iter().map(|it| it.cpu_ms).fold(0.0, f64::max);
     let parts = [
         verdicts.or(Some("AC".into())),
-        points.and_then(Points::whole),
+        points.and_then(Points::total_text),
         Some(format!("at most {slowest:.0} ms")),
     ];
     parts.into_iter().flatten().join("; ")

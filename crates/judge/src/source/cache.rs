@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::Result;
 use itertools::Itertools;
 
-use super::{lasting_folder, user_folder};
+use super::folders::{persistent_temp_dir, user_folder};
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
@@ -75,7 +75,7 @@ impl Entry {
             return Ok(kept);
         }
         self.forget_old();
-        let (start, folder) = (SystemTime::now(), lasting_folder()?);
+        let (start, folder) = (SystemTime::now(), persistent_temp_dir()?);
         let Some(inputs) = make(&folder)? else {
             return Ok(folder);
         };

@@ -6,11 +6,12 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
+use judge_runner::{Input, Limits, Program, Run};
 
 use super::cache::{self, Entry};
-use super::language::{Language, fill};
-use super::{Source, Unavailable, java};
-use crate::process::{self, Input, Limits, Program, Run};
+use super::files::Source;
+use super::java;
+use super::language::{Language, Unavailable, fill};
 
 const LIMITS: Limits = Limits::new(Duration::from_secs(300), 8192);
 /// The first errors are the ones that count.
@@ -158,7 +159,7 @@ impl Unit<'_> {
 }
 
 /// Builds a copy of a folder that has its own `build` script, `run` script, or both.
-pub(super) fn by_scripts(folder: &Path) -> Result<Program> {
+pub(super) fn with_scripts(folder: &Path) -> Result<Program> {
     compile(
         "chmod -R u+x . && if [ -e build ]; then ./build; fi",
         folder,
@@ -170,7 +171,7 @@ pub(super) fn by_scripts(folder: &Path) -> Result<Program> {
 
 /// Runs a build command, and returns what it printed.
 fn compile(line: &str, folder: &Path) -> Result<String> {
-    let scratch = process::scratch_folder()?;
+    let scratch = judge_runner::scratch_folder()?;
     let log = scratch.path().join("log");
     let program = Program::shell(&format!("exec 2>{}; {line}", quote(&log))).in_folder(folder);
     let run = program.run(Input::Bytes(b""), LIMITS)?;

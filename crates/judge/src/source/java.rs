@@ -1,4 +1,4 @@
-//! Java's two demands: a file is named after its public class, and a run names the main class.
+//! Java's two requirements: a file is named after its public class, and a run names the main class.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
-use super::files_of;
+use super::files::files_of;
 
 /// The name that `file` must have, if it has another: judges take `Main` from a file of any name.
 pub(super) fn proper_name(file: &Path) -> Option<PathBuf> {

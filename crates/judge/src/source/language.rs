@@ -1,19 +1,31 @@
-//! The commands that build and run each language: ours, changed by the user's and the problem's.
+//! The commands that build and run each language: the built-in ones, with the user's and the problem's changes.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, fmt, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
+use judge_rules::text;
 use serde::Deserialize;
 
-use super::{Unavailable, user_folder};
-use crate::text;
+use super::folders::user_folder;
 
 pub(crate) type Languages = BTreeMap<String, Language>;
 
-/// An entry of `languages.toml`. Any key may be left to the entry that it changes.
+/// The error for a source that this machine lacks the tools to build.
+#[derive(Debug)]
+pub(crate) struct Unavailable(pub String);
+
+impl fmt::Display for Unavailable {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Unavailable {}
+
+/// An entry of `languages.toml`. A missing key keeps its value from the entry that this one overrides.
 #[derive(Clone, Default, Hash, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Language {

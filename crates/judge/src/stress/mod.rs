@@ -1,6 +1,6 @@
-//! Hunts for a case that a solution fails, and shrinks it where the rules are built in.
+//! Searches for a generated case that a solution fails, and shrinks it if the puzzle is built in.
 
-mod maker;
+mod generator;
 
 use std::collections::HashSet;
 use std::fs;
@@ -12,14 +12,16 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use itertools::Itertools;
+use judge_rules::{Puzzle, Verdict, text};
+use judge_runner::Program;
 
-use self::maker::puzzle_of;
+use self::generator::puzzle_of;
 use crate::problem::{Case, Checker, Problem};
-use crate::process::{self, Program};
 use crate::run::{CaseReport, answers};
-use crate::{Puzzle, Verdict, saved, text};
+use crate::saved;
+use crate::warning::warn;
 
-pub(crate) use maker::Maker;
+pub(crate) use generator::CaseGenerator;
 
 const DEFAULT_CASES: usize = 1000;
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -28,7 +30,7 @@ const SHRINKING_TIME: Duration = Duration::from_secs(60);
 const PRINTED_BYTES: usize = 2000;
 
 /// A solution, set up to be judged on one generated case after another.
-pub(crate) struct Hunt {
+pub(crate) struct StressTest {
     pub problem: Problem,
     pub solution: Program,
     /// Gives the answers.
@@ -46,44 +48,44 @@ pub(crate) struct Failure {
     report: CaseReport,
 }
 
-impl Hunt {
+impl StressTest {
     /// Shows and returns the first failure.
-    pub fn run(&self, makers: &[Maker]) -> Result<Option<Failure>> {
+    pub fn run(&self, generators: &[CaseGenerator]) -> Result<Option<Failure>> {
         self.require_fitting_reference()?;
         let progress = ProgressBar::new_spinner()
             .with_style(ProgressStyle::with_template("{spinner} {elapsed} {msg}")?)
             .with_finish(ProgressFinish::AndClear);
-        let say = |line: &str| progress.suspend(|| writeln!(io::stdout(), "{line}"));
+        let print = |line: &str| progress.suspend(|| writeln!(io::stdout(), "{line}"));
         let (mut tried, mut different, hasher) = (0, HashSet::new(), RandomState::new());
-        for (maker, seed) in self.schedule(makers) {
+        for (generator, seed) in self.schedule(generators) {
             tried += 1;
-            let case = format!("case {tried} ({})", maker.options(seed));
+            let case = format!("case {tried} ({})", generator.options(seed));
             progress.set_message(case.clone());
-            let input = maker.make(seed, answers::roomy(self.problem.limits))?;
+            let input = generator.make(seed, answers::generous_limits(self.problem.limits))?;
             different.insert(hasher.hash_one(&input));
             let Some(mut failure) = self.try_case(input).context(case.clone())? else {
                 continue;
             };
-            say(&format!("{case} fails: {}", failure.summary()))?;
-            if maker.may_have_no_answer() {
-                say("(a case of this kind may have no answer)")?;
+            print(&format!("{case} fails: {}", failure.summary()))?;
+            if generator.may_have_no_answer() {
+                print("(a case of this kind may have no answer)")?;
             }
             if let Some(puzzle) = puzzle_of(&self.problem) {
                 failure = self.shrink(puzzle, failure, &progress)?;
-                say(&format!("shrunk, it fails with: {}\n", failure.summary()))?;
+                print(&format!("shrunk, it fails with: {}\n", failure.summary()))?;
                 if failure.input.len() <= PRINTED_BYTES {
-                    say(&text::printable(&text::decode(&failure.input)))?;
+                    print(&text::printable(&text::decode(&failure.input)))?;
                 }
             } else {
-                say(&failure.report.explanation)?;
+                print(&failure.report.explanation)?;
             }
-            failure.name = maker.file_stem(&self.problem, seed);
+            failure.name = generator.file_stem(&self.problem, seed);
             return Ok(Some(failure));
         }
-        say(&format!("no failure in {}", text::count(tried, "case")))?;
+        print(&format!("no failure in {}", text::count(tried, "case")))?;
         if different.len() <= tried / 2 {
             let count = text::count(different.len(), "different case");
-            crate::warning::warn(format_args!(
+            warn(format_args!(
                 "that was only {count}: does the generator use its seed?"
             ));
         }
@@ -101,22 +103,26 @@ impl Hunt {
                 bail!("give --ref COMMAND, for answers to compare with")
             }
             (Checker::External(_), false, false) => {
-                crate::warning::warn("without --ref, the checker sees an empty answer")
+                warn("without --ref, the checker sees an empty answer")
             }
             _ => {}
         }
         Ok(())
     }
 
-    /// Each maker in turn with each seed in turn, until the cases or the time are used up.
-    fn schedule<'a>(&self, makers: &'a [Maker]) -> impl Iterator<Item = (&'a Maker, u64)> {
+    /// Each generator in turn with each seed in turn, until the cases or the time are used up.
+    fn schedule<'a>(
+        &self,
+        generators: &'a [CaseGenerator],
+    ) -> impl Iterator<Item = (&'a CaseGenerator, u64)> {
         let (cases, time) = match (self.cases, self.time) {
             (None, None) => (DEFAULT_CASES, DEFAULT_TIME),
             (cases, time) => (cases.unwrap_or(usize::MAX), time.unwrap_or(Duration::MAX)),
         };
         let start = Instant::now();
         let seeds = (0..).map(|round| self.first_seed.wrapping_add(round));
-        let rounds = seeds.flat_map(move |seed| makers.iter().map(move |maker| (maker, seed)));
+        let rounds =
+            seeds.flat_map(move |seed| generators.iter().map(move |generator| (generator, seed)));
         rounds
             .take(cases)
             .take_while(move |_| start.elapsed() < time)
@@ -141,10 +147,11 @@ impl Hunt {
 
     /// The reference's answer, and the solution's report. `JE` is an error.
     fn judge(&self, input: &[u8]) -> Result<(Option<Vec<u8>>, CaseReport)> {
-        let (problem, scratch) = (&self.problem, process::scratch_folder()?);
+        let (problem, scratch) = (&self.problem, judge_runner::scratch_folder()?);
         let mut case = Case::new("", scratch.path().join("case.in"), None);
         fs::write(&case.input, input)?;
-        let ask = |model| problem.model_answer(&case, model, answers::roomy(problem.limits));
+        let ask =
+            |model| problem.model_answer(&case, model, answers::generous_limits(problem.limits));
         let answer = self
             .reference
             .as_ref()

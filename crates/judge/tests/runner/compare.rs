@@ -18,7 +18,7 @@ pub fn figure<'a>(problem: &'a Value, metric: &str) -> &'a Value {
     figures.find(|figure| figure["metric"] == metric).unwrap()
 }
 
-fn race(base: &str, now: &str) -> (i32, Value) {
+fn compare_commands(base: &str, now: &str) -> (i32, Value) {
     let desk = Desk::with(&[("boards/1.in", BOARD), ("boards/2.in", BOARD)]);
     compare(
         &desk,
@@ -36,14 +36,14 @@ fn race(base: &str, now: &str) -> (i32, Value) {
 
 #[test]
 fn a_longer_answer_fails_and_a_shorter_one_passes() {
-    let (code, problem) = race("echo E", "echo EWE");
+    let (code, problem) = compare_commands("echo E", "echo EWE");
     let score = figure(&problem, "score");
     assert_eq!(
         (code, &score["base"], &score["now"]),
         (1, &2.into(), &6.into())
     );
     assert_eq!(
-        figure(&race("echo EWE", "echo E").1, "score")["status"],
+        figure(&compare_commands("echo EWE", "echo E").1, "score")["status"],
         "passed"
     );
 }
@@ -63,7 +63,7 @@ fn a_problem_with_named_files_is_refused() {
 
 #[test]
 fn more_memory_fails() {
-    let (code, problem) = race(
+    let (code, problem) = compare_commands(
         "echo E",
         "dd if=/dev/zero of=/dev/null bs=20480k count=1; echo E",
     );
@@ -75,7 +75,7 @@ fn more_memory_fails() {
 
 #[test]
 fn a_wrong_answer_now_fails_however_short_it_is() {
-    let (code, problem) = race("echo E", "echo");
+    let (code, problem) = compare_commands("echo E", "echo");
     assert_eq!(code, 1);
     assert!(
         problem["failures"][0]
@@ -89,7 +89,7 @@ fn a_wrong_answer_now_fails_however_short_it_is() {
 #[test]
 fn safety_clocks_are_switched_off() {
     let line = r#"test "$PUZZLE_NO_CLOCK" && echo E"#;
-    assert_eq!(race(line, line).1["cases"], 2);
+    assert_eq!(compare_commands(line, line).1["cases"], 2);
 }
 
 #[test]

@@ -2,7 +2,6 @@
 //!
 //! No test depends on how fast the machine is: a program that must pass gets a generous limit, and
 //! one that must fail would go on for minutes.
-#![cfg(any(target_os = "linux", target_os = "macos"))]
 
 mod checkers;
 mod checkout;

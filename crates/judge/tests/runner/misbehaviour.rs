@@ -16,22 +16,26 @@ use crate::{Desk, column};
 
 const GENEROUS: Limits = Limits::new(Duration::from_secs(30), 256);
 
-/// A command line for `culprit.rs` with these steps.
-fn culprit(steps: &str) -> String {
-    static CULPRIT: LazyLock<Program> = LazyLock::new(|| {
+/// A command line for `misbehave.rs` with these steps.
+fn misbehave(steps: &str) -> String {
+    static MISBEHAVE: LazyLock<Program> = LazyLock::new(|| {
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
         // Another test process may be running it, so it is replaced in one step.
-        let workshop = tempfile::tempdir_in(folder).unwrap();
-        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/runner/culprit.rs");
+        let build_folder = tempfile::tempdir_in(folder).unwrap();
+        let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/runner/misbehave.rs");
         let mut rustc = Command::new("rustc");
         rustc
             .args(["--edition=2024", source, "--out-dir"])
-            .arg(workshop.path());
+            .arg(build_folder.path());
         assert!(rustc.status().unwrap().success());
-        fs::rename(workshop.path().join("culprit"), folder.join("culprit")).unwrap();
-        Program::new(folder.join("culprit"))
+        fs::rename(
+            build_folder.path().join("misbehave"),
+            folder.join("misbehave"),
+        )
+        .unwrap();
+        Program::new(folder.join("misbehave"))
     });
-    format!("{} {steps}", *CULPRIT)
+    format!("{} {steps}", *MISBEHAVE)
 }
 
 impl Desk {
@@ -80,7 +84,7 @@ fn wait_until(condition: impl Fn() -> bool) {
 
 #[test]
 fn a_busy_loop_is_stopped_wherever_it_runs() {
-    let in_thread = culprit("burn-ms-in-thread 600000");
+    let in_thread = misbehave("burn-ms-in-thread 600000");
     for command in [
         "while :; do :; done",
         "(while :; do :; done) | cat",
@@ -95,16 +99,15 @@ fn a_busy_loop_is_stopped_wherever_it_runs() {
 fn children_that_nobody_waits_for_are_charged() {
     // None of them reaches the limit alone.
     for milliseconds in [40, 3] {
-        let brood = culprit(&format!("unwaited-children-ms {milliseconds}"));
-        let case = Desk::echo().try_command(&brood, "0.05", "TLE", "0.05 s of CPU time");
+        let children = misbehave(&format!("unwaited-children-ms {milliseconds}"));
+        let case = Desk::echo().try_command(&children, "0.05", "TLE", "0.05 s of CPU time");
         assert!(case["cpu_ms"].as_f64().unwrap() > 50.0);
     }
 }
 
 #[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "ends a thread as Linux does")]
 fn limits_hold_after_the_main_thread_has_ended() {
-    let orphaned = |steps| culprit(&format!("leave-the-rest-to another {steps}"));
+    let orphaned = |steps| misbehave(&format!("leave-the-rest-to another {steps}"));
     let half = orphaned("sleep-s 1 touch-mb 40 sleep-s 600");
     Desk::echo().try_command(&format!("{half} | {half}"), "30", "MLE", "");
     Desk::echo().try_command(&orphaned("burn-ms 600000"), "0.05", "TLE", "CPU time");
@@ -114,7 +117,6 @@ fn limits_hold_after_the_main_thread_has_ended() {
 fn the_judge_removes_only_what_it_made() {
     let desk = Desk::echo();
     let mut judge = desk.command(&["run", "echo", "--cmd", "cat"]);
-    judge.env("JUDGE_KEEPER_FOLDER", desk.path("echo"));
     let output = judge.env("TMPDIR", desk.path("echo")).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stdout).contains("1 of 1 accepted"));
     assert_eq!(desk.path("echo").read_dir().unwrap().count(), 2);
@@ -172,7 +174,7 @@ fn a_nap_is_not_cpu_time() {
 
 #[test]
 fn a_run_just_over_the_limit_is_repeated() {
-    let slow = culprit("burn-ms 305");
+    let slow = misbehave("burn-ms 305");
     let slow_once = format!("if [ -e warm ]; then cat; else : >warm; {slow}; fi");
     Desk::echo().try_command(&slow_once, "0.3", "AC", "run again");
     let desk = Desk::echo();
@@ -183,41 +185,40 @@ fn a_run_just_over_the_limit_is_repeated() {
 #[test]
 fn a_memory_hog_is_stopped_while_it_runs() {
     // Were it left to finish, it would be found asleep, and at ten times the limit.
-    let hog = culprit("touch-mb 100 sleep-s 20 touch-mb 540 sleep-s 600");
+    let hog = misbehave("touch-mb 100 sleep-s 20 touch-mb 540 sleep-s 600");
     let case = Desk::echo().try_command(&hog, "30", "MLE", "more than 64 MB");
     assert!((64 << 10..320 << 10).contains(&case["memory_kb"].as_u64().unwrap()));
 }
 
 #[test]
 fn children_share_one_memory_limit() {
-    let half = culprit("touch-mb 40 sleep-s 600");
+    let half = misbehave("touch-mb 40 sleep-s 600");
     Desk::echo().try_command(&format!("{half} | {half}"), "30", "MLE", "");
 }
 
 #[test]
 fn too_much_memory_outranks_a_crash() {
-    Desk::echo().try_command(&culprit("touch-mb 65 panic now"), "30", "MLE", "");
+    Desk::echo().try_command(&misbehave("touch-mb 65 panic now"), "30", "MLE", "");
 }
 
 #[test]
 fn asking_for_more_than_any_machine_has_is_not_a_mere_crash() {
-    let greedy = culprit("reserve-mb 1000000000000");
+    let greedy = misbehave("reserve-mb 1000000000000");
     Desk::echo().try_command(&greedy, "30", "MLE", "ran out of memory");
 }
 
 #[test]
 fn an_untouched_reservation_is_free() {
-    Desk::echo().try_command(&culprit("reserve-mb 1024"), "30", "AC", "");
+    Desk::echo().try_command(&misbehave("reserve-mb 1024"), "30", "AC", "");
 }
 
 #[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "promised on Linux only")]
 fn the_stack_may_fill_the_memory_limit() {
     let raise = Command::new("sh").args(["-c", "ulimit -Ss 65536"]).status();
     if !raise.unwrap().success() {
         return eprintln!("skipped: the hard limit on the stack is lower");
     }
-    Desk::echo().try_command(&culprit("recurse-mb 20"), "30", "AC", "");
+    Desk::echo().try_command(&misbehave("recurse-mb 20"), "30", "AC", "");
 }
 
 #[test]
@@ -256,7 +257,7 @@ fn a_flood_is_cut_off_at_the_limit_exactly() {
 }
 
 #[test]
-fn a_crash_shows_its_signal_and_last_words() {
+fn a_crash_shows_its_signal_and_the_end_of_standard_error() {
     let desk = Desk::echo();
     let chatty = "cat; yes debug | head -c 9000000 >&2; echo the end >&2; kill -SEGV $$";
     let case = desk.try_command(chatty, "30", "RE", "killed by SIGSEGV");
@@ -268,7 +269,7 @@ fn a_crash_shows_its_signal_and_last_words() {
     desk.try_command("sh -c 'kill -ABRT $$'; exit $?", "30", "RE", "SIGABRT");
     desk.try_command("exit 3", "30", "RE", "exit code 3");
     desk.try_command("kill -TERM 0", "30", "RE", "SIGTERM");
-    desk.try_command(&culprit("panic now"), "30", "RE", "no such step: panic");
+    desk.try_command(&misbehave("panic now"), "30", "RE", "no such step: panic");
 }
 
 #[test]
@@ -306,11 +307,10 @@ fn a_child_left_behind_is_killed_and_the_verdict_stands() {
     // The second case passes only if the first one's child is gone by then.
     desk.write("echo/2.in", "hello");
     desk.write("echo/2.ans", "hello");
-    let mut leavers = vec!["sleep 600 & echo $! >pid; cat".into()];
-    if cfg!(target_os = "linux") {
-        leavers.push(culprit("escape pid"));
-    }
-    for leaver in leavers {
+    for leaver in [
+        "sleep 600 & echo $! >pid; cat".into(),
+        misbehave("escape pid"),
+    ] {
         let command = format!("test -e pid && kill -0 $(cat pid) && exit 1; {leaver}");
         let cases = desk.run(&["echo", "--cmd", &command, "--time-limit=30"]);
         assert_eq!(column(&cases, "verdict"), ["AC", "AC"]);
@@ -339,12 +339,11 @@ fn one_cases_end_spares_another_cases_orphans() {
 }
 
 #[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "promised on Linux only")]
 fn nothing_outlives_the_judge() {
     for (name, number) in [("INT", 2), ("TERM", 15), ("KILL", 9)] {
         let desk = Desk::echo();
         fs::create_dir(desk.path("tmp")).unwrap();
-        let command = format!("echo $$ >shell; {}", culprit("escape pid sleep-s 600"));
+        let command = format!("echo $$ >shell; {}", misbehave("escape pid sleep-s 600"));
         let mut judge = desk.command(&["run", "echo", "--cmd", &command, "--time-limit=600"]);
         let mut judge = judge
             .env("TMPDIR", desk.path("tmp"))

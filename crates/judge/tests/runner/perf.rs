@@ -125,7 +125,7 @@ fn a_base_that_cannot_be_compared_is_refused() {
 }
 
 #[test]
-fn a_faulty_plan_is_refused() {
+fn a_faulty_config_is_refused() {
     let repository = Repository::new();
     let accept = |metric, reason| {
         format!(

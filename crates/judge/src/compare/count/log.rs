@@ -1,4 +1,4 @@
-//! Reads in Valgrind's log whether the counts add up to what the program did.
+//! Checks in Valgrind's log that the counts of all processes add up to the program's real work.
 //!
 //! A forked child starts with a copy of its parent's count, and `exec` throws the count away. So the
 //! sum is right only if every child calls `exec` at once, and no other `exec` is called. That is how
@@ -59,7 +59,7 @@ impl Log {
         self.processes.keys().copied()
     }
 
-    pub fn flaw(&self) -> Option<&'static str> {
+    pub fn inaccuracy(&self) -> Option<&'static str> {
         self.processes.values().find_map(|process| match process {
             Process { programs: 0, .. } => {
                 Some("it forks, and the child repeats its parent's count")
@@ -76,17 +76,20 @@ mod tests {
 
     const SLICE: &str = "--2--   SCHED[1]:  acquired lock (VG_(scheduler):timeslice)\n";
 
-    fn flaw(log: &str) -> &'static str {
-        Log::read(log.as_bytes()).unwrap().flaw().unwrap_or("none")
+    fn inaccuracy(log: &str) -> &'static str {
+        Log::read(log.as_bytes())
+            .unwrap()
+            .inaccuracy()
+            .unwrap_or("none")
     }
 
     #[test]
     fn only_an_exec_that_follows_a_fork_at_once_keeps_the_count() {
         let spawn = |slices| format!("==1== Command: a\n{}==2== Command: b", SLICE.repeat(slices));
-        assert_eq!(flaw(&spawn(1)), "none");
-        assert!(flaw(&spawn(2)).contains("exec"));
-        assert!(flaw("==1== Command: a\n==1== Command: a").contains("exec"));
-        assert!(flaw("==1== Command: a\n==2== I   refs: 9").contains("forks"));
+        assert_eq!(inaccuracy(&spawn(1)), "none");
+        assert!(inaccuracy(&spawn(2)).contains("exec"));
+        assert!(inaccuracy("==1== Command: a\n==1== Command: a").contains("exec"));
+        assert!(inaccuracy("==1== Command: a\n==2== I   refs: 9").contains("forks"));
     }
 
     #[test]
@@ -95,7 +98,7 @@ mod tests {
             let work = SLICE.repeat(slices);
             format!("==2== Command: /bin/sh -c a\n--b--\n{work}==2== Command: a")
         };
-        assert_eq!(flaw(&shell(1)), "none");
-        assert!(flaw(&shell(2)).contains("exec"));
+        assert_eq!(inaccuracy(&shell(1)), "none");
+        assert!(inaccuracy(&shell(2)).contains("exec"));
     }
 }

@@ -4,18 +4,19 @@ mod log;
 mod profile;
 
 use std::ffi::OsString;
-use std::io::{self, BufReader, PipeWriter};
+use std::io::{self, BufReader};
+use std::os::fd::AsRawFd;
 use std::process::Command;
 use std::{fs, thread};
 
 use anyhow::{Context, Result, bail, ensure};
+use judge_runner::{Input, Limits, Program, Run};
 
 use self::log::Log;
-use crate::process::{self, Input, Limits, Program, Run};
 
 pub(super) use profile::Profile;
 
-/// How much longer a program may take under Cachegrind, and the room that the tool needs.
+/// How much longer a program may take under Cachegrind, and the memory that the tool itself needs.
 const SLOWDOWN: u32 = 100;
 const OWN_MEMORY_MB: u64 = 1024;
 
@@ -30,7 +31,7 @@ const OPTIONS: [&str; 7] = [
     "--command-line-only=yes",
 ];
 
-/// What a program and all that it started did, or why the count would be wrong.
+/// The profile of a program and its descendants, or why the count would be wrong.
 pub(super) type Count = Result<Profile, &'static str>;
 
 pub(crate) fn require_valgrind() -> Result<()> {
@@ -44,12 +45,13 @@ pub(crate) fn require_valgrind() -> Result<()> {
 
 /// The count, and the run that gave it.
 pub(super) fn count(program: &Program, input: Input, mut limits: Limits) -> Result<(Count, Run)> {
-    let folder = process::scratch_folder()?;
+    let folder = judge_runner::scratch_folder()?;
     // Each `exec` opens the log again, and would empty a file.
     let (from_valgrind, to_judge) = io::pipe()?;
     let escaped = folder.path().to_string_lossy().replace('%', "%%");
     let mut options = OPTIONS.map(OsString::from).to_vec();
-    options.push(format!("--log-file={}", path_of(&to_judge)?).into());
+    let log_file = format!("/proc/{}/fd/{}", std::process::id(), to_judge.as_raw_fd());
+    options.push(format!("--log-file={log_file}").into());
     options.push(format!("--cachegrind-out-file={escaped}/%p").into());
     limits.time *= SLOWDOWN;
     limits.memory_mb += OWN_MEMORY_MB;
@@ -61,8 +63,8 @@ pub(super) fn count(program: &Program, input: Input, mut limits: Limits) -> Resu
     if let Some((verdict, why)) = run.failure() {
         bail!("{verdict} under Cachegrind: {why}");
     }
-    if let Some(flaw) = log.flaw() {
-        return Ok((Err(flaw), run));
+    if let Some(inaccuracy) = log.inaccuracy() {
+        return Ok((Err(inaccuracy), run));
     }
     let mut profile = Profile::default();
     for process in log.processes() {
@@ -74,14 +76,4 @@ pub(super) fn count(program: &Program, input: Input, mut limits: Limits) -> Resu
     }
     let counted = (profile.total() > 0).then_some(profile);
     Ok((Ok(counted.context("Cachegrind counted nothing")?), run))
-}
-
-fn path_of(_pipe: &PipeWriter) -> Result<String> {
-    cfg_select! {
-        target_os = "linux" => {
-            let descriptor = std::os::fd::AsRawFd::as_raw_fd(_pipe);
-            Ok(format!("/proc/{}/fd/{descriptor}", std::process::id()))
-        }
-        _ => bail!("instructions are counted only on Linux"),
-    }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use crate::compare::Pair;
+use crate::compare::measurement::Pair;
 
 /// What Cachegrind writes for a name that the executable does not hold.
 const UNKNOWN: &str = "???";
@@ -67,7 +67,7 @@ impl Profile {
     }
 }
 
-/// The two sides lie in different folders. Three parts of a path tell its crate, or its module.
+/// The two sides are built in different folders. The last three parts of a path identify the file.
 fn short_path(path: &str) -> String {
     path.split('/').tail(3).join("/")
 }

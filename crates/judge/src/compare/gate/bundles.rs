@@ -1,4 +1,4 @@
-//! The sizes of the minified bundles, remembered for as long as the working tree stays as it is.
+//! The sizes of the minified bundles, cached until the working tree changes.
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use judge_runner::last_lines;
 
 use super::revision::working_files;
 use super::tree::Tree;
-use crate::process::{self, last_lines};
 
 pub(super) struct Bundles {
     /// The working tree's bundler serves both sides.
@@ -33,19 +33,19 @@ impl Bundles {
     }
 
     pub fn size(&self, tree: &Tree, problem: &str) -> Result<u64> {
-        let memo = self.sizes.join(format!("{}-{problem}", tree.name));
-        if let Ok(Ok(size)) = fs::read_to_string(&memo).map(|it| it.parse()) {
+        let cached = self.sizes.join(format!("{}-{problem}", tree.name));
+        if let Ok(Ok(size)) = fs::read_to_string(&cached).map(|it| it.parse()) {
             return Ok(size);
         }
         let size = self.measure(tree, problem)?;
         fs::create_dir_all(&self.sizes)?;
-        fs::write(memo, size.to_string())?;
+        fs::write(cached, size.to_string())?;
         Ok(size)
     }
 
-    /// Minified, because a readable bundle gives up comments as it grows.
+    /// The bundle is minified, because a readable one drops its comments as it nears the size limit.
     fn measure(&self, tree: &Tree, problem: &str) -> Result<u64> {
-        let folder = process::scratch_folder()?;
+        let folder = judge_runner::scratch_folder()?;
         let mut script = Command::new(&self.script);
         script.args([problem, "--minify", "--edition=2021", "--limit=1000000000"]);
         script
@@ -53,8 +53,8 @@ impl Bundles {
             .arg(tree.root.join("Cargo.toml"));
         script.arg("--out").arg(folder.path());
         let output = script.output().context("cannot run scripts/bundle.sh")?;
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.success(), "{}", last_lines(&complaint));
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "{}", last_lines(&stderr));
         Ok(folder
             .path()
             .join(format!("{problem}.rs"))

@@ -1,7 +1,7 @@
 //! The performance gate: the working tree's solvers against those of a git revision.
 
 mod bundles;
-mod plan;
+mod config;
 mod revision;
 mod tree;
 mod workload;
@@ -11,18 +11,21 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use itertools::izip;
+use judge_rules::text::one_line;
+use judge_runner::Program;
 
 use self::bundles::Bundles;
-use self::plan::Plan;
+use self::config::Config;
 use self::revision::Revision;
 use self::tree::{Binary, Compiler, Tree};
-use super::{Comparison, Figure, Metric, Pair, Race, Report};
+use crate::compare::benchmark::Benchmark;
+use crate::compare::comparison::Comparison;
+use crate::compare::measurement::{Measurement, Metric, Pair};
+use crate::compare::report::Report;
 use crate::parallel;
 use crate::problem::{Loader, Problem};
-use crate::process::{self, Program};
-use crate::report::one_line;
 
-pub(crate) use plan::FILE;
+pub(crate) use config::FILE;
 
 const SIDES: Pair<&str> = ["the base", "the working tree"];
 
@@ -31,32 +34,32 @@ pub(crate) fn run(
     checkout: &Path,
     base: Option<String>,
     wanted: &[PathBuf],
-    race: &Race,
+    benchmark: &Benchmark,
 ) -> Result<Report> {
-    let plan = Plan::load(checkout)?;
-    let name = base.as_ref().or(plan.base.as_ref());
+    let config = Config::load(checkout)?;
+    let name = base.as_ref().or(config.base.as_ref());
     let name = name.with_context(|| format!("name a BASE, or record one in {FILE}"))?;
     let revision = Revision::find(checkout, name)?;
 
-    let scratch = process::scratch_folder()?;
+    let scratch = judge_runner::scratch_folder()?;
     let compiler = Compiler::of(checkout)?;
     let exported = revision.export(&scratch.path().join("source"))?;
     let trees = [
         Tree::new(&exported, &revision.commit, &compiler)?,
         Tree::new(checkout, "now", &compiler)?,
     ];
-    let problems = problems(wanted, &plan, &trees[1])?;
+    let problems = problems(wanted, &config, &trees[1])?;
     let cache = trees[1].workspace.target_directory.join("perf");
 
     writeln!(io::stderr(), "Building both sides")?;
     let [old, new] = parallel::both(|side| {
         // Names of one length, since even a program's path changes its count a little.
-        let products = scratch.path().join(["old", "new"][side]);
-        (trees[side].build(&problems, &cache, &products)).context(SIDES[side])
+        let copies = scratch.path().join(["old", "new"][side]);
+        (trees[side].build(&problems, &cache, &copies)).context(SIDES[side])
     })?;
     let gate = Gate {
-        race,
-        plan: &plan,
+        benchmark,
+        config: &config,
         trees: &trees,
         bundles: Bundles::new(checkout, &compiler.version, &cache)?,
     };
@@ -65,23 +68,23 @@ pub(crate) fn run(
         writeln!(io::stderr(), "Comparing {}", one_line(&problem.name))?;
         match old {
             Some(old) => comparisons.extend(gate.compare(problem, &[old, new])?),
-            None => comparisons.push(gate.welcome(problem, &new)?),
+            None => comparisons.push(gate.check_new_solver(problem, &new)?),
         }
     }
-    for trade_off in plan.trade_offs_since(&exported) {
+    for trade_off in config.trade_offs_since(&exported) {
         (comparisons.iter_mut())
             .filter(|comparison| comparison.problem == trade_off.problem)
-            .flat_map(|comparison| &mut comparison.figures)
-            .for_each(|figure| figure.accept(trade_off));
+            .flat_map(|comparison| &mut comparison.measurements)
+            .for_each(|measurement| measurement.accept(trade_off));
     }
     let now = format!("the working tree; both built by {}", compiler.version);
     Ok(Report::new([revision.title, now], comparisons))
 }
 
 /// The problems that the working tree solves, each with its fixed cases.
-fn problems(wanted: &[PathBuf], plan: &Plan, now: &Tree) -> Result<Vec<Problem>> {
+fn problems(wanted: &[PathBuf], config: &Config, now: &Tree) -> Result<Vec<Problem>> {
     let mut problems = Loader::new(Some(&now.root)).problems(None, None)?;
-    plan.pick_cases(&mut problems)?;
+    config.pick_cases(&mut problems)?;
     for wanted in wanted {
         ensure!(
             problems.iter().any(|it| *wanted == it.name),
@@ -109,8 +112,8 @@ fn problems(wanted: &[PathBuf], plan: &Plan, now: &Tree) -> Result<Vec<Problem>>
 }
 
 struct Gate<'a> {
-    race: &'a Race,
-    plan: &'a Plan,
+    benchmark: &'a Benchmark,
+    config: &'a Config,
     trees: &'a Pair<Tree<'a>>,
     bundles: Bundles,
 }
@@ -120,11 +123,11 @@ impl Gate<'_> {
     fn compare(&self, problem: &Problem, [old, new]: &Pair<Binary>) -> Result<Vec<Comparison>> {
         let is_unchanged = old.stripped == new.stripped;
         let solvers = [if is_unchanged { new } else { old }, new].map(|it| Program::new(&it.path));
-        let mut on_cases = self.race.run(problem, solvers.clone())?;
+        let mut on_cases = self.benchmark.run(problem, solvers.clone())?;
         let sizes = [old, new].map(|it| it.stripped.len() as u64);
         on_cases
-            .figures
-            .push(Figure::new(Metric::BinaryBytes, sizes));
+            .measurements
+            .push(Measurement::new(Metric::BinaryBytes, sizes));
 
         let bundle = |side: usize| {
             let size = self.bundles.size(&self.trees[side], &problem.name);
@@ -132,27 +135,29 @@ impl Gate<'_> {
         };
         match parallel::both(bundle) {
             Ok(sizes) => on_cases
-                .figures
-                .push(Figure::new(Metric::BundleBytes, sizes)),
+                .measurements
+                .push(Measurement::new(Metric::BundleBytes, sizes)),
             Err(error) => on_cases.notes.push(format!("{error:#}")),
         }
-        let workloads = (self.plan.workloads.iter()).filter(|it| it.problem == problem.name);
-        let on_workloads =
-            workloads.map(|it| it.compare(self.race, &solvers).with_context(|| it.name()));
+        let workloads = (self.config.workloads.iter()).filter(|it| it.problem == problem.name);
+        let on_workloads = workloads.map(|it| {
+            it.compare(self.benchmark, &solvers)
+                .with_context(|| it.name())
+        });
         [Ok(on_cases)].into_iter().chain(on_workloads).collect()
     }
 
-    /// A solver that the base lacks has only to be right.
-    fn welcome(&self, problem: &Problem, binary: &Binary) -> Result<Comparison> {
-        let check = Race {
+    /// A solver that the base lacks only has to give correct answers.
+    fn check_new_solver(&self, problem: &Problem, binary: &Binary) -> Result<Comparison> {
+        let check = Benchmark {
             rounds: 1,
             counts_instructions: false,
-            ..*self.race
+            ..*self.benchmark
         };
         let solver = Program::new(&binary.path);
         Ok(Comparison {
             new: true,
-            figures: Vec::new(),
+            measurements: Vec::new(),
             ..check.run(problem, [solver.clone(), solver])?
         })
     }

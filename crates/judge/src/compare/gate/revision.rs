@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, bail};
 
-use crate::run::workspace::output_of;
+use crate::source::cargo::output_of;
 
 pub(super) struct Revision {
     checkout: PathBuf,
@@ -64,7 +64,7 @@ impl Revision {
     }
 }
 
-/// The checkout's files, committed or not, but for the cases and what git ignores.
+/// The checkout's files, committed or not, except for the cases and what git ignores.
 pub(super) fn working_files(checkout: &Path) -> Result<Vec<String>> {
     let list = [
         "ls-files",

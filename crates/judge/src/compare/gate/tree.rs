@@ -8,7 +8,7 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 
 use crate::problem::Problem;
-use crate::run::workspace::{self, Workspace, output_of};
+use crate::source::cargo::{self, Workspace, output_of};
 
 /// The working tree's toolchain by its real paths, so that the base cannot ask rustup for another.
 pub(super) struct Compiler {
@@ -77,12 +77,12 @@ impl<'a> Tree<'a> {
         })
     }
 
-    /// Each problem's solver, if this side has one, built in `cache` and copied to `products`.
+    /// Each problem's solver, if this side has one, built in `cache` and copied to `copies`.
     pub fn build(
         &self,
         problems: &[Problem],
         cache: &Path,
-        products: &Path,
+        copies: &Path,
     ) -> Result<Vec<Option<Binary>>> {
         let mut cargo = self.compiler.cargo_in(&self.root);
         // A folder for each side: Cargo goes by dates, and would take another revision's build for its own.
@@ -92,11 +92,11 @@ impl<'a> Tree<'a> {
         cargo.env("CARGO_PROFILE_RELEASE_DEBUG", "line-tables-only");
         let solver = |problem: &Problem| self.workspace.solver(&problem.name);
         let solvers: Vec<_> = problems.iter().filter_map(solver).collect();
-        let mut built = workspace::build(cargo, workspace::RELEASE, &solvers)?.into_iter();
-        fs::create_dir_all(products)?;
+        let mut built = cargo::build(cargo, cargo::RELEASE, &solvers)?.into_iter();
+        fs::create_dir_all(copies)?;
         let copy = |problem: &Problem| {
             let built = solver(problem).and_then(|_| built.next());
-            let copy = built.map(|it| Binary::copy(&it, products.join(&problem.name)));
+            let copy = built.map(|it| Binary::copy(&it, copies.join(&problem.name)));
             copy.transpose()
         };
         problems.iter().map(copy).collect()
@@ -104,7 +104,7 @@ impl<'a> Tree<'a> {
 }
 
 impl Binary {
-    /// Both sides run from fresh copies, since how a file lies in the page cache shows in its memory.
+    /// Both sides run from fresh copies, since a file's layout in the page cache affects the measured memory.
     fn copy(built: &Path, path: PathBuf) -> Result<Self> {
         let mut strip = Command::new("strip");
         strip.args(["--remove-section=.note.gnu.build-id", "-o"]);

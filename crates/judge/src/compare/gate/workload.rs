@@ -3,11 +3,13 @@
 use std::fs;
 
 use anyhow::{Context, Result};
+use judge_runner::{Limits, Program};
 use serde::Deserialize;
 
-use crate::compare::{Comparison, Pair, Race};
+use crate::compare::benchmark::Benchmark;
+use crate::compare::comparison::Comparison;
+use crate::compare::measurement::Pair;
 use crate::problem::Loader;
-use crate::process::{self, Limits, Program};
 use crate::run::output_of;
 
 const MEMORY_MB: u64 = 1024;
@@ -28,17 +30,17 @@ impl Workload {
     }
 
     /// There is no checker, so the base's output is the expected one.
-    pub fn compare(&self, race: &Race, solvers: &Pair<Program>) -> Result<Comparison> {
-        let limits = Limits::new(race.time_limit, MEMORY_MB);
+    pub fn compare(&self, benchmark: &Benchmark, solvers: &Pair<Program>) -> Result<Comparison> {
+        let limits = Limits::new(benchmark.time_limit, MEMORY_MB);
         let programs = solvers.clone().map(|solver| solver.args(&self.arguments));
         let input = output_of(&Program::shell(&self.input), b"", limits)?;
         let answer = output_of(&programs[0], &input, limits).context("the base")?;
 
-        let folder = process::scratch_folder()?;
+        let folder = judge_runner::scratch_folder()?;
         fs::write(folder.path().join("workload.in"), &input)?;
         fs::write(folder.path().join("workload.ans"), answer)?;
         let mut problem = Loader::new(None).problem(folder.path(), None)?;
         problem.name = self.name();
-        race.run(&problem, programs)
+        benchmark.run(&problem, programs)
     }
 }

@@ -9,7 +9,7 @@ use flate2::read::DeflateDecoder;
 use itertools::Itertools;
 use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
 
-use crate::source::lasting_folder;
+use crate::source::persistent_temp_dir;
 
 const MAX_GB: u64 = 2;
 const MAX_FILES: usize = 100_000;
@@ -36,7 +36,7 @@ pub(crate) fn open(path: &Path) -> Result<PathBuf> {
     let name = path
         .file_stem()
         .filter(|name| !name.as_encoded_bytes().starts_with(b"."));
-    let root = lasting_folder()?.join(name.unwrap_or("zip".as_ref()));
+    let root = persistent_temp_dir()?.join(name.unwrap_or("zip".as_ref()));
     unpack(path, &root).with_context(|| format!("cannot unpack {}", path.display()))?;
     let inside = root.read_dir()?.flatten().map(|entry| entry.path());
     let only = inside.exactly_one().ok().filter(|only| only.is_dir());

@@ -1,14 +1,13 @@
-//! Where the cases of a hunt come from.
+//! The sources of generated cases.
 
 use anyhow::{Context, Error, Result, ensure};
-use judge_rules::{Difficulty, Generator};
+use judge_rules::{Difficulty, Generator, Puzzle};
+use judge_runner::{Limits, Program};
 
-use crate::Puzzle;
 use crate::problem::{Checker, Problem};
-use crate::process::{Limits, Program};
 use crate::run::output_of;
 
-pub(crate) enum Maker {
+pub(crate) enum CaseGenerator {
     Kind(Generator),
     /// A command line, in which `{seed}` stands for the seed.
     Line(String),
@@ -23,7 +22,7 @@ pub(super) fn puzzle_of(problem: &Problem) -> Option<Puzzle> {
     }
 }
 
-impl Maker {
+impl CaseGenerator {
     /// The kinds that were asked for, or else the routine ones.
     pub fn built_in(problem: &Problem, kinds: &[String]) -> Result<Vec<Self>> {
         let advice = "give --gen 'COMMAND {seed}' to make the cases, or name a built-in problem";

@@ -1,17 +1,18 @@
-//! One line of the comparison, and the gate that it has to pass.
+//! One metric of a comparison, and the threshold that it has to stay within.
 
 use std::cmp::Reverse;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::Pair;
+/// The base's value, then the new program's.
+pub(crate) type Pair<T> = [T; 2];
 
 /// Where the kernel maps a program decides how many of its pages count as resident. That moves a
-/// median by up to this much, which for a tiny process is more than the gate's share.
+/// median by up to this much, which for a tiny process is more than the allowed percentage.
 const MEMORY_NOISE_KB: u64 = 256;
-/// How many cases or functions a figure names.
-const NAMED: usize = 5;
+/// How many cases or functions a measurement lists.
+const MAX_LISTED: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -25,7 +26,7 @@ pub(crate) enum Metric {
 }
 
 impl Metric {
-    /// The growth allowed, in percent. The other metrics only inform.
+    /// The growth allowed, in percent. The other metrics never fail a comparison.
     pub fn allowance(self) -> Option<f64> {
         match self {
             Self::Instructions => Some(3.0),
@@ -36,7 +37,7 @@ impl Metric {
     }
 }
 
-/// Growth that somebody has decided to put up with.
+/// A regression that has been accepted deliberately.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct TradeOff {
@@ -49,14 +50,15 @@ pub(crate) struct TradeOff {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Status {
-    Informs,
+    #[serde(rename = "informs")]
+    Informational,
     Passed,
     Accepted,
     Failed,
 }
 
 #[derive(Serialize)]
-pub(crate) struct Figure {
+pub(crate) struct Measurement {
     pub(super) metric: Metric,
     pub(super) base: u64,
     pub(super) now: u64,
@@ -71,7 +73,7 @@ pub(crate) struct Figure {
     pub(super) functions: Vec<Growth>,
 }
 
-/// A case's or a function's part in a figure.
+/// A case's or a function's part in a measurement.
 #[derive(Serialize)]
 pub(super) struct Growth {
     pub name: String,
@@ -80,12 +82,12 @@ pub(super) struct Growth {
     pub change_percent: f64,
 }
 
-/// The parts that add most, without those that add less than a hundredth of what the first does.
+/// The parts that grew most. One that grew by less than a hundredth of the largest growth is left out.
 pub(super) fn largest_growths(parts: impl IntoIterator<Item = (String, Pair<u64>)>) -> Vec<Growth> {
     let growth = |[base, now]: Pair<u64>| now.saturating_sub(base);
     let parts = (parts.into_iter()).sorted_by_key(|(_, values)| Reverse(growth(*values)));
-    let least = (parts.as_slice().first()).map_or(0, |(_, values)| growth(*values) / 100);
-    let large = parts.take(NAMED).filter(|(_, it)| growth(*it) > least);
+    let min = (parts.as_slice().first()).map_or(0, |(_, values)| growth(*values) / 100);
+    let large = parts.take(MAX_LISTED).filter(|(_, it)| growth(*it) > min);
     let describe = |(name, [base, now]): (String, Pair<u64>)| Growth {
         name,
         base,
@@ -95,12 +97,12 @@ pub(super) fn largest_growths(parts: impl IntoIterator<Item = (String, Pair<u64>
     large.map(describe).collect()
 }
 
-impl Figure {
+impl Measurement {
     pub fn new(metric: Metric, [base, now]: Pair<u64>) -> Self {
         let change_percent = change([base, now]);
         let is_noise = metric == Metric::MemoryKb && now <= base + MEMORY_NOISE_KB;
         let status = match metric.allowance() {
-            None => Status::Informs,
+            None => Status::Informational,
             Some(allowed) if change_percent <= allowed || is_noise => Status::Passed,
             Some(_) => Status::Failed,
         };
@@ -137,8 +139,8 @@ impl Figure {
         }
     }
 
-    pub(super) fn has_grown_in_every_round(&self) -> bool {
-        self.spread_percent.is_some_and(|[least, _]| least > 0.0)
+    pub(super) fn grew_in_every_round(&self) -> bool {
+        self.spread_percent.is_some_and(|[min, _]| min > 0.0)
     }
 
     pub(super) fn has_failed(&self) -> bool {
@@ -166,32 +168,38 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_gate_closes_just_past_its_allowance() {
-        for (metric, base, most) in [
+    fn each_metric_fails_just_past_its_allowance() {
+        for (metric, base, max) in [
             (Metric::Instructions, 1_000_000, 1_030_000),
             (Metric::MemoryKb, 50_000, 55_000),
             (Metric::MemoryKb, 2_000, 2_000 + MEMORY_NOISE_KB),
             (Metric::Score, 5_305, 5_305),
             (Metric::Score, 0, 0),
         ] {
-            assert_eq!(Figure::new(metric, [base, most]).status, Status::Passed);
-            assert_eq!(Figure::new(metric, [base, most + 1]).status, Status::Failed);
+            assert_eq!(Measurement::new(metric, [base, max]).status, Status::Passed);
+            assert_eq!(
+                Measurement::new(metric, [base, max + 1]).status,
+                Status::Failed
+            );
         }
-        assert_eq!(Figure::new(Metric::CpuUs, [1, 100]).status, Status::Informs);
+        assert_eq!(
+            Measurement::new(Metric::CpuUs, [1, 100]).status,
+            Status::Informational
+        );
     }
 
     #[test]
     fn a_trade_off_covers_only_its_metric_and_its_size() {
         let status = |metric, percent| {
             let (problem, reason) = (String::new(), String::new());
-            let mut figure = Figure::new(Metric::Instructions, [100, 108]);
-            figure.accept(&TradeOff {
+            let mut measurement = Measurement::new(Metric::Instructions, [100, 108]);
+            measurement.accept(&TradeOff {
                 problem,
                 metric,
                 percent,
                 reason,
             });
-            figure.status
+            measurement.status
         };
         assert_eq!(status(Metric::Instructions, 8.0), Status::Accepted);
         assert_eq!(status(Metric::Instructions, 7.9), Status::Failed);
@@ -200,10 +208,10 @@ mod tests {
 
     #[test]
     fn timings_are_compared_round_by_round() {
-        let figure = Figure::paired(Metric::CpuUs, &[[100, 110], [400, 440], [200, 100]]);
-        assert_eq!((figure.base, figure.now), (200, 110));
+        let measurement = Measurement::paired(Metric::CpuUs, &[[100, 110], [400, 440], [200, 100]]);
+        assert_eq!((measurement.base, measurement.now), (200, 110));
         assert_eq!(
-            (figure.change_percent, figure.spread_percent),
+            (measurement.change_percent, measurement.spread_percent),
             (10.0, Some([-50.0, 10.0]))
         );
     }

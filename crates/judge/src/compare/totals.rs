@@ -1,11 +1,12 @@
-//! Adds the cases' measurements up to a problem's figures.
+//! Adds up the cases' measurements for one problem.
 
 use std::collections::BTreeMap;
 
+use judge_rules::text;
+
+use super::comparison::Comparison;
 use super::count::{Count, Profile};
-use super::figure::{largest_growths, medians};
-use super::{Comparison, Figure, Metric, Pair};
-use crate::text;
+use super::measurement::{Measurement, Metric, Pair, largest_growths, medians};
 
 /// What both sides did on a case that both answered.
 pub(super) struct Sample {
@@ -17,7 +18,7 @@ pub(super) struct Sample {
 }
 
 #[derive(Default)]
-pub(super) struct Tally {
+pub(super) struct Totals {
     samples: Vec<Sample>,
     /// The instructions of each case that was counted on both sides, and all their profiles in one.
     counted: Vec<(String, Pair<u64>)>,
@@ -26,7 +27,7 @@ pub(super) struct Tally {
     withheld: BTreeMap<(&'static str, &'static str), Vec<String>>,
 }
 
-impl Tally {
+impl Totals {
     pub fn add(&mut self, sample: Sample, counts: Option<Pair<Count>>) {
         let name = sample.name.clone();
         match counts {
@@ -46,7 +47,7 @@ impl Tally {
         self.withheld.entry((side, cause)).or_default().push(case);
     }
 
-    pub fn sum_up(&self, comparison: &mut Comparison, is_one_program: bool) {
+    pub fn write_into(&self, comparison: &mut Comparison, is_one_program: bool) {
         if self.samples.is_empty() {
             return;
         }
@@ -58,44 +59,46 @@ impl Tally {
             ));
         }
         let (instructions, cpu) = (self.instructions(), self.cpu());
-        // A count is blind to cache misses and mispredicted branches.
-        let is_explained = instructions.as_ref().is_some_and(Figure::has_failed);
-        if cpu.has_grown_in_every_round() && !is_explained && !is_one_program {
+        // An instruction count does not show cache misses and mispredicted branches.
+        let is_explained = instructions.as_ref().is_some_and(Measurement::has_failed);
+        if cpu.grew_in_every_round() && !is_explained && !is_one_program {
             comparison.warnings.push(format!(
                 "slower in every round, by {:.1}% in the median, and no count shows it",
                 cpu.change_percent
             ));
         }
-        let figures = [instructions, Some(cpu), Some(self.memory()), self.score()];
-        comparison.figures.extend(figures.into_iter().flatten());
+        let measurements = [instructions, Some(cpu), Some(self.memory()), self.score()];
+        comparison
+            .measurements
+            .extend(measurements.into_iter().flatten());
         comparison.cases = self.samples.len();
     }
 
-    fn instructions(&self) -> Option<Figure> {
-        (!self.counted.is_empty()).then(|| Figure {
+    fn instructions(&self) -> Option<Measurement> {
+        (!self.counted.is_empty()).then(|| Measurement {
             functions: largest_growths(Profile::by_function(&self.profiles)),
             ..sum(Metric::Instructions, self.counted.clone())
         })
     }
 
-    fn cpu(&self) -> Figure {
+    fn cpu(&self) -> Measurement {
         let round = |round| total(&self.by_case(|it| it.cpu_us[round]));
         let rounds: Vec<_> = (0..self.samples[0].cpu_us.len()).map(round).collect();
-        Figure {
+        Measurement {
             cases: largest_growths(self.by_case(|it| medians(&it.cpu_us))),
-            ..Figure::paired(Metric::CpuUs, &rounds)
+            ..Measurement::paired(Metric::CpuUs, &rounds)
         }
     }
 
-    fn memory(&self) -> Figure {
+    fn memory(&self) -> Measurement {
         let peak = |side: usize| self.samples.iter().map(|it| it.memory_kb[side]).max();
-        Figure {
+        Measurement {
             cases: largest_growths(self.by_case(|it| it.memory_kb)),
-            ..Figure::new(Metric::MemoryKb, [0, 1].map(|side| peak(side).unwrap_or(0)))
+            ..Measurement::new(Metric::MemoryKb, [0, 1].map(|side| peak(side).unwrap_or(0)))
         }
     }
 
-    fn score(&self) -> Option<Figure> {
+    fn score(&self) -> Option<Measurement> {
         let has_scores = self.samples.iter().any(|it| it.scores[0].is_some());
         let scores = self.by_case(|it| it.scores.map(Option::unwrap_or_default));
         has_scores.then(|| sum(Metric::Score, scores))
@@ -107,11 +110,11 @@ impl Tally {
     }
 }
 
-fn sum(metric: Metric, cases: Vec<(String, Pair<u64>)>) -> Figure {
-    let figure = Figure::new(metric, total(&cases));
-    Figure {
+fn sum(metric: Metric, cases: Vec<(String, Pair<u64>)>) -> Measurement {
+    let measurement = Measurement::new(metric, total(&cases));
+    Measurement {
         cases: largest_growths(cases),
-        ..figure
+        ..measurement
     }
 }
 
@@ -124,23 +127,23 @@ mod tests {
     use super::*;
 
     fn warnings(cpu_us: &[Pair<u64>], instructions: Pair<u64>) -> Vec<String> {
-        let mut tally = Tally::default();
+        let mut totals = Totals::default();
         let sample = Sample {
             name: "one".into(),
             scores: [None, None],
             cpu_us: cpu_us.to_vec(),
             memory_kb: [1, 1],
         };
-        tally.add(sample, None);
-        tally.counted.push(("one".into(), instructions));
+        totals.add(sample, None);
+        totals.counted.push(("one".into(), instructions));
         let mut comparison = Comparison::new("problem");
-        tally.sum_up(&mut comparison, false);
+        totals.write_into(&mut comparison, false);
         assert_eq!(comparison.has_passed(), instructions[1] <= instructions[0]);
         comparison.warnings
     }
 
     #[test]
-    fn a_loss_in_every_round_that_the_count_misses_is_a_warning() {
+    fn a_slowdown_in_every_round_that_the_count_misses_is_a_warning() {
         let slower = [[100, 101], [100, 120], [300, 330]];
         assert!(warnings(&slower, [100, 98])[0].starts_with("slower in every round, by 10.0%"));
         assert!(warnings(&slower, [100, 110]).is_empty());

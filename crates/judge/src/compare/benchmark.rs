@@ -6,66 +6,67 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressBar;
 use itertools::iproduct;
+use judge_rules::Verdict;
+use judge_runner::{Limits, Program, Run};
 
+use super::comparison::Comparison;
 use super::count::{self, Count};
-use super::figure::medians;
-use super::tally::{Sample, Tally};
-use super::{Comparison, Pair};
+use super::measurement::{Pair, medians};
+use super::totals::{Sample, Totals};
 use crate::check::{CheckResult, PreparedCase};
+use crate::parallel;
 use crate::problem::{Case, Problem};
-use crate::process::{Limits, Program, Run};
-use crate::{Verdict, parallel};
 
 /// Makes our solvers stop on counted work alone.
 const NO_CLOCK: &str = "PUZZLE_NO_CLOCK";
-/// A race is about how slow a program is, so this stands in for a problem's smaller memory limit.
+/// A benchmark measures a program and does not judge its limits, so it gets at least this much memory.
 const MEMORY_MB: u64 = 4096;
-/// So many cases are timed before they are counted together. Their profiles are held meanwhile.
+/// Cases are timed and then counted in batches of this size, which bounds the profiles in memory.
 const BATCH: usize = 32;
 
-pub(crate) struct Race {
+pub(crate) struct Benchmark {
     pub rounds: usize,
     pub time_limit: Duration,
     pub counts_instructions: bool,
 }
 
-impl Race {
+impl Benchmark {
     pub fn run(&self, problem: &Problem, programs: Pair<Program>) -> Result<Comparison> {
         require_plain_streams(problem)?;
         let mut limits = problem.limits;
         limits.time = self.time_limit;
         limits.memory_mb = limits.memory_mb.max(MEMORY_MB);
-        let track = Track {
+        let session = Session {
             problem,
             is_one_program: programs[0] == programs[1],
             programs: programs.map(|program| program.env(NO_CLOCK, "1")),
             limits,
         };
         let mut comparison = Comparison::new(&problem.name);
-        let mut tally = Tally::default();
+        let mut totals = Totals::default();
         let bar = ProgressBar::new(problem.cases.len() as u64);
         for batch in problem.cases.chunks(BATCH) {
-            let mut heats = Vec::new();
+            let mut cases = Vec::new();
             for case in batch {
-                let heat = track.time(case, self.rounds, &mut comparison);
-                heats.extend(heat.with_context(|| track.place(case))?);
+                let measured = session.time(case, self.rounds, &mut comparison);
+                cases.extend(measured.with_context(|| session.place(case))?);
                 bar.inc(1);
             }
             if self.counts_instructions {
-                track.count(&mut heats)?;
+                session.count(&mut cases)?;
             }
-            for heat in heats {
-                if heat.varies {
+            for measured in cases {
+                if measured.varies {
                     comparison.notes.push(format!(
-                        "{}: the output changes from run to run, so the figures may too",
-                        heat.case.name
+                        "{}: the output changes from run to run, so the measurements may too",
+                        measured.case.name
                     ));
                 }
-                tally.add(heat.sample, heat.counts);
+                totals.add(measured.sample, measured.counts);
             }
         }
         bar.finish_and_clear();
-        tally.sum_up(&mut comparison, track.is_one_program);
+        totals.write_into(&mut comparison, session.is_one_program);
         if let (0, [], [note, ..]) = (
             comparison.cases,
             &comparison.failures[..],
@@ -83,7 +84,7 @@ impl Race {
 /// Counts and outputs are compared for programs that only read one stream and write another.
 fn require_plain_streams(problem: &Problem) -> Result<()> {
     let any_case = |has: fn(&Case) -> bool| problem.cases.iter().any(has);
-    let obstacle = if problem.interactor.is_some() {
+    let unsupported = if problem.interactor.is_some() {
         "is interactive"
     } else if problem.input_file.is_some()
         || problem.output_file.is_some()
@@ -96,22 +97,22 @@ fn require_plain_streams(problem: &Problem) -> Result<()> {
         return Ok(());
     };
     bail!(
-        "{} {obstacle}, which a comparison does not support",
+        "{} {unsupported}, which a comparison does not support",
         problem.name
     )
 }
 
-/// Both programs, and what they run on.
-struct Track<'a> {
+/// The two programs, with the problem and the limits that they run under.
+struct Session<'a> {
     problem: &'a Problem,
     programs: Pair<Program>,
-    /// Then one count serves both sides.
+    /// Whether both sides are the same program, so that one count serves both.
     is_one_program: bool,
     limits: Limits,
 }
 
 /// A case that both sides answered.
-struct Heat<'a> {
+struct MeasuredCase<'a> {
     case: &'a Case,
     sample: Sample,
     counts: Option<Pair<Count>>,
@@ -119,7 +120,7 @@ struct Heat<'a> {
     varies: bool,
 }
 
-impl Track<'_> {
+impl Session<'_> {
     fn place(&self, case: &Case) -> String {
         format!("{}, case {}", self.problem.name, case.name)
     }
@@ -130,17 +131,17 @@ impl Track<'_> {
         case: &'a Case,
         rounds: usize,
         comparison: &mut Comparison,
-    ) -> Result<Option<Heat<'a>>> {
+    ) -> Result<Option<MeasuredCase<'a>>> {
         let (name, test) = (&case.name, self.problem.prepare(case)?);
         // This first pair also warms the caches, so it is not timed.
         let first = self.run_pair(&test, 0)?;
-        let [base, now] = self.grade(&test, &first)?;
-        if !is_right(&now) {
+        let [base, now] = self.check(&test, &first)?;
+        if !is_valid(&now) {
             let failure = format!("{name} is {} now: {}", now.verdict, now.message);
             comparison.failures.push(failure);
             return Ok(None);
         }
-        if !is_right(&base) {
+        if !is_valid(&base) {
             comparison.notes.push(format!(
                 "{name} is left out: the base is {}: {}",
                 base.verdict, base.message
@@ -167,7 +168,7 @@ impl Track<'_> {
             cpu_us,
             memory_kb: medians(&memory_kb),
         };
-        Ok(Some(Heat {
+        Ok(Some(MeasuredCase {
             case,
             sample,
             counts: None,
@@ -184,37 +185,38 @@ impl Track<'_> {
         Ok(runs)
     }
 
-    fn grade(&self, test: &PreparedCase, runs: &Pair<Run>) -> Result<Pair<CheckResult>> {
-        let grade = |side: usize| {
-            let mut grade = test.check_run(&runs[side], &self.programs[side])?;
-            grade.scale_points(test.case.max_points)?;
-            ensure!(grade.verdict != Verdict::JudgeError, "{}", grade.message);
-            Ok(grade)
+    fn check(&self, test: &PreparedCase, runs: &Pair<Run>) -> Result<Pair<CheckResult>> {
+        let check = |side: usize| {
+            let mut check = test.check_run(&runs[side], &self.programs[side])?;
+            check.scale_points(test.case.max_points)?;
+            ensure!(check.verdict != Verdict::JudgeError, "{}", check.message);
+            Ok(check)
         };
-        Ok([grade(0)?, grade(1)?])
+        Ok([check(0)?, check(1)?])
     }
 
     /// Counts do not depend on what else runs, so they take every processor.
-    fn count(&self, heats: &mut [Heat]) -> Result<()> {
+    fn count(&self, cases: &mut [MeasuredCase]) -> Result<()> {
         let programs = &self.programs[usize::from(self.is_one_program)..];
-        let jobs: Vec<_> = iproduct!(heats.iter().map(|heat| heat.case), programs).collect();
+        let jobs: Vec<_> =
+            iproduct!(cases.iter().map(|measured| measured.case), programs).collect();
         let counts = parallel::each(&jobs, |&(case, program)| {
             let test = self.problem.prepare(case)?;
             let (count, run) = count::count(program, test.input(), self.limits)
                 .with_context(|| format!("{}: cannot count `{program}`", self.place(case)))?;
             Ok((count, output_digest(&run)))
         })?;
-        for (heat, counts) in heats.iter_mut().zip(counts.chunks(programs.len())) {
+        for (measured, counts) in cases.iter_mut().zip(counts.chunks(programs.len())) {
             let sides = [&counts[0], &counts[counts.len() - 1]];
-            heat.varies |= sides.map(|(_, output)| *output) != heat.first_outputs;
-            heat.counts = Some(sides.map(|(count, _)| count.clone()));
+            measured.varies |= sides.map(|(_, output)| *output) != measured.first_outputs;
+            measured.counts = Some(sides.map(|(count, _)| count.clone()));
         }
         Ok(())
     }
 }
 
-fn is_right(grade: &CheckResult) -> bool {
-    matches!(grade.verdict, Verdict::Accepted | Verdict::Partial)
+fn is_valid(check: &CheckResult) -> bool {
+    matches!(check.verdict, Verdict::Accepted | Verdict::Partial)
 }
 
 fn output_digest(run: &Run) -> u64 {

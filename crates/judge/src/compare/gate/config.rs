@@ -4,19 +4,20 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use judge_rules::text;
 use serde::Deserialize;
 
 use super::workload::Workload;
-use crate::compare::TradeOff;
+use crate::compare::measurement::TradeOff;
 use crate::problem::Problem;
-use crate::{saved, text};
+use crate::saved;
 
 pub(crate) const FILE: &str = ".ci/perf.toml";
 const VERSION: u32 = 1;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Plan {
+pub(super) struct Config {
     version: u32,
     pub base: Option<String>,
     /// For a problem, the names or globs of its cases. One that is not here runs all of them.
@@ -28,16 +29,16 @@ pub(super) struct Plan {
     trade_offs: Vec<TradeOff>,
 }
 
-impl Plan {
+impl Config {
     pub fn load(root: &Path) -> Result<Self> {
         let text = text::decode(&saved::read(&root.join(FILE))?);
         Self::parse(&text).context(FILE)
     }
 
     fn parse(text: &str) -> Result<Self> {
-        let plan: Self = toml::from_str(text)?;
+        let config: Self = toml::from_str(text)?;
         ensure!(
-            plan.version == VERSION,
+            config.version == VERSION,
             "this judge reads only `version = {VERSION}`"
         );
         for TradeOff {
@@ -45,7 +46,7 @@ impl Plan {
             metric,
             percent,
             reason,
-        } in &plan.trade_offs
+        } in &config.trade_offs
         {
             let is_gated = metric.allowance().is_some();
             ensure!(
@@ -61,28 +62,29 @@ impl Plan {
                 "a trade-off for {problem} needs a reason"
             );
         }
-        Ok(plan)
+        Ok(config)
     }
 
-    /// One that the base has too is already in the base's figures, and must not excuse more growth.
+    /// The trade-offs that the base lacks. An older one is already part of the base's measurements,
+    /// and must not allow more growth.
     pub fn trade_offs_since(&self, base: &Path) -> Vec<&TradeOff> {
-        let spent = Self::load(base).map_or(Vec::new(), |plan| plan.trade_offs);
+        let old = Self::load(base).map_or(Vec::new(), |config| config.trade_offs);
         self.trade_offs
             .iter()
-            .filter(|it| !spent.contains(it))
+            .filter(|it| !old.contains(it))
             .collect()
     }
 
     /// A name that matches nothing is an error, so that a renamed case cannot weaken the gate unseen.
     pub fn pick_cases(&self, problems: &mut [Problem]) -> Result<()> {
         let is_workload = |name: &String| self.workloads.iter().any(|it| it.name() == *name);
-        let traded = self
+        let in_trade_offs = self
             .trade_offs
             .iter()
             .map(|it| &it.problem)
             .filter(|it| !is_workload(it));
-        let loaded = self.workloads.iter().map(|it| &it.problem);
-        for problem in self.cases.keys().chain(traded).chain(loaded) {
+        let in_workloads = self.workloads.iter().map(|it| &it.problem);
+        for problem in self.cases.keys().chain(in_trade_offs).chain(in_workloads) {
             let is_known = problems.iter().any(|it| it.name == *problem);
             ensure!(is_known, "{FILE}: judge-tests has no problem `{problem}`");
         }

@@ -1,14 +1,13 @@
-//! What there is to see of a failed case: its input, where the output goes wrong, and standard error.
+//! Explains a failed case: its input, the first difference in the output, and standard error.
 
 use std::fs::File;
 use std::io::Read;
 
 use itertools::Itertools;
+use judge_rules::text::{self, one_line};
+use judge_runner::{Input, Run};
 
-use super::one_line;
 use crate::check::{PreparedCase, as_compared};
-use crate::process::{Input, Run};
-use crate::text;
 
 /// Lines shown from the start of an input or the end of standard error.
 const LINES: usize = 20;
@@ -18,22 +17,22 @@ const CONTEXT: usize = 3;
 const WIDTH: usize = 100;
 const INPUT_BYTES: u64 = 1 << 20;
 
-pub(crate) fn explain(test: &PreparedCase, run: &Run, is_interactive: bool) -> String {
+pub(super) fn explain(prepared: &PreparedCase, run: &Run, is_interactive: bool) -> String {
     let mut input = Vec::new();
-    match test.input() {
+    match prepared.input() {
         Input::File(file) => {
             drop(File::open(file).and_then(|it| it.take(INPUT_BYTES).read_to_end(&mut input)))
         }
         Input::Bytes(bytes) | Input::Typed(bytes) => input.extend(bytes),
     }
     // A generated case has no name, and its file will not last.
-    let title = match test.case.name.is_empty() {
+    let title = match prepared.case.name.is_empty() {
         true => "input".into(),
-        false => format!("input ({})", test.case.input.display()),
+        false => format!("input ({})", prepared.case.input.display()),
     };
     let mut parts = vec![section(&title, start(&input))];
 
-    let (tokens, answer) = (test.tokens(), &test.answer[..]);
+    let (tokens, answer) = (prepared.tokens(), &prepared.answer[..]);
     let output = as_compared(tokens, &run.stdout);
     let difference = tokens
         .difference(&output, answer)
@@ -82,7 +81,7 @@ fn end(text: &[u8]) -> Vec<String> {
     lines.map(|line| format!("       {}", clip(line))).collect()
 }
 
-/// The lines round the place `at`, with a mark under it.
+/// The lines around the byte `at`, with a caret under it.
 fn around(text: &[u8], at: usize) -> Vec<String> {
     let breaks = text[..at].iter().positions(|&byte| byte == b'\n');
     let (own, line_start) = breaks.fold((1, 0), |(number, _), end| (number + 1, end + 1));

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use serde::Deserialize;
 
-/// What `cargo metadata` says.
+/// The output of `cargo metadata`.
 #[derive(Default, Deserialize)]
 pub(crate) struct Workspace {
     pub target_directory: PathBuf,
@@ -26,7 +26,7 @@ struct Target {
     kind: Vec<String>,
 }
 
-/// What `cargo build` says of each executable.
+/// The message of `cargo build` about one executable.
 #[derive(Deserialize)]
 struct Artifact {
     target: Target,
@@ -63,7 +63,7 @@ impl Workspace {
 }
 
 /// What a problem's solver may be called.
-pub(super) fn solver_names(problem: &str) -> [String; 2] {
+pub(crate) fn solver_names(problem: &str) -> [String; 2] {
     [format!("solver-{problem}"), problem.into()]
 }
 
@@ -78,7 +78,7 @@ pub(crate) const RELEASE: &[&str] = &["--release"];
 
 /// The same without link-time optimisation, as an online judge compiles. That only shrinks the
 /// standard library's part of a solver, and takes four fifths of the build.
-pub(super) const JUDGED: &[&str] = &[
+pub(crate) const JUDGED: &[&str] = &[
     "--profile=judged",
     "--config=profile.judged.inherits='release'",
     "--config=profile.judged.lto='off'",
@@ -109,7 +109,7 @@ pub(crate) fn build(
     solvers.iter().map(path).collect()
 }
 
-/// Runs a build tool, whose complaints go straight to the user.
+/// Runs a build tool, whose diagnostics go straight to the user.
 pub(crate) fn output_of(command: &mut Command) -> Result<String> {
     let name = command.get_program().display().to_string();
     let output = command

@@ -1,26 +1,27 @@
-//! A check result in the words of a testlib checker, for the runners that call `judge check` as one.
+//! A check result as a testlib checker reports it, for other judges that call `judge check`.
 
 use std::fmt;
 use std::io::{self, Write};
 
 use itertools::Itertools;
+use judge_rules::Verdict;
+use judge_rules::text::one_line;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::{one_line, rounded};
-use crate::Verdict;
 use crate::check::CheckResult;
+use crate::run::rounded;
 
-/// What a partly right answer earns of 1, where its checker gives no number.
+/// The points, out of 1, for a partly correct answer whose checker gives no number.
 const PARTIAL_SHARE: f64 = 0.5;
 
-pub(crate) struct Outcome {
+pub(crate) struct TestlibResult {
     verdict: Verdict,
     points: Option<f64>,
     message: String,
 }
 
-impl Outcome {
+impl TestlibResult {
     pub fn new(result: &CheckResult, reference: Option<u64>) -> Self {
         let parts = [
             Some(one_line(&result.message)).filter(|message| !message.is_empty()),
@@ -59,7 +60,7 @@ impl Outcome {
 }
 
 /// The line for standard error. A checker that exits with 7 must start it with its points.
-impl fmt::Display for Outcome {
+impl fmt::Display for TestlibResult {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if let Some(points) = self.points {
             write!(f, "points {points} ")?;
