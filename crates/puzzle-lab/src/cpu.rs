@@ -1,4 +1,4 @@
-//! Processor features that speed up the searches, with portable fallbacks: `pext`, prefetch, huge pages.
+//! Processor features with portable fallbacks: `pext`, prefetching and huge pages.
 
 /// A way to pick nibbles out of a word.
 pub trait Gather: Copy {

@@ -11,10 +11,10 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use seals::{Bounds, Map, Outcome, Resources};
 
-use super::{catch_interrupts, note, parse_seconds};
+use super::options::{catch_interrupts, parse_seconds};
+use super::progress::{self, Bars, note};
 
 /// The part of `--memory` that is set aside for the map and the program.
 const OVERHEAD_MB: usize = 48;
@@ -53,10 +53,22 @@ pub fn run(args: Args) -> Result<ExitCode> {
     };
     let interrupted = catch_interrupts()?;
 
-    let display = Display::new()?;
+    let (bars, started) = (Bars::new(1), Instant::now());
+    let display = Mutex::new((bars.status(), None));
     let outcome = seals::search(&map, resources, |bounds| {
-        display.show(bounds);
-        let elapsed = display.started.elapsed();
+        let elapsed = started.elapsed();
+        // A terminal shows one line that changes. A log gets a line for each change.
+        if let Ok((status, shown)) = display.try_lock().as_deref_mut() {
+            if !bars.is_hidden() {
+                status.show(|| describe(bounds));
+            } else if shown.replace(bounds) != Some(bounds) {
+                note(format!(
+                    "{:.2} s: {}",
+                    elapsed.as_secs_f64(),
+                    describe(bounds)
+                ));
+            }
+        }
         interrupted.load(Relaxed) || args.seconds.is_some_and(|limit| elapsed >= limit)
     });
     drop(display);
@@ -99,41 +111,5 @@ fn report(outcome: Outcome) -> Result<ExitCode> {
 }
 
 fn describe(Bounds { lower, upper }: Bounds) -> String {
-    match upper {
-        Some(upper) => format!("lower bound {lower}, upper bound {upper}"),
-        None => format!("lower bound {lower}, no answer yet"),
-    }
-}
-
-/// Shows the bounds: on one line that changes on a terminal, and otherwise a line for each change.
-struct Display {
-    started: Instant,
-    spinner: ProgressBar,
-    shown: Mutex<Option<Bounds>>,
-}
-
-impl Display {
-    fn new() -> Result<Display> {
-        let style = ProgressStyle::with_template("{spinner} {elapsed} {msg}")?;
-        let spinner = ProgressBar::new_spinner().with_style(style);
-        Ok(Display {
-            started: Instant::now(),
-            spinner: spinner.with_finish(ProgressFinish::AndClear),
-            shown: Mutex::default(),
-        })
-    }
-
-    fn show(&self, bounds: Bounds) {
-        let Ok(mut shown) = self.shown.try_lock() else {
-            return;
-        };
-        let changed = shown.replace(bounds) != Some(bounds);
-        if !self.spinner.is_hidden() {
-            self.spinner.set_message(describe(bounds));
-            self.spinner.tick();
-        } else if changed {
-            let seconds = self.started.elapsed().as_secs_f64();
-            note(format!("{seconds:.2} s: {}", describe(bounds)));
-        }
-    }
+    progress::bounds(lower, upper)
 }

@@ -9,7 +9,7 @@ use clap::builder::PossibleValuesParser;
 use itertools::Itertools;
 use seals::training::profiles;
 
-use super::note;
+use super::progress::note;
 use super::seals::read;
 use puzzle_lab::train::seals as fit;
 

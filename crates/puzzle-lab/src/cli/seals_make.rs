@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use seals::training::Rng;
 
-use super::{note, parse_seconds};
+use super::options::parse_seconds;
+use super::progress::note;
 use puzzle_lab::seals::make::Order;
 
 /// Make a seals map whose shortest answer has a given length

@@ -1,4 +1,4 @@
-//! The options that choose the 15-puzzle's tables, and what is said while they are made.
+//! The options that choose the 15-puzzle's tables, and the messages while they are built.
 
 use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use puzzle_lab::fifteen::{Prover, TableEvent, TableSet};
 
-use super::note;
+use super::progress::note;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Size {

@@ -6,8 +6,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use puzzle_lab::train::{fifteen, slide};
 
+use super::options::Jobs;
+use super::progress::note;
 use super::tables::TableArgs;
-use super::{Jobs, note};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Network {

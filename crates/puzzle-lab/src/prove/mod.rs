@@ -4,6 +4,8 @@
 //! two look-ups, for the board and for its reflection in the main diagonal. Building and searching
 //! run on the current [`rayon`] pool, and their results do not depend on the number of threads.
 //!
+//! The module `tables` builds and stores the databases, and `search` is the batched, parallel IDA*.
+//!
 //! ```
 //! use puzzle_core::board::Board;
 //! use puzzle_lab::fifteen::{Prover, TableSet};

@@ -1,4 +1,4 @@
-//! The trained numbers, and their text: a first line that names the format, then a row a line.
+//! The trained numbers, and their text: a first line that names the format, then 64 weights a line.
 
 use std::fmt;
 

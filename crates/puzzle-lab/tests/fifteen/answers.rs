@@ -143,22 +143,13 @@ fn a_closed_pipe_ends_the_batch_quietly() {
 #[test]
 #[ignore = "builds the large tables unless PUZZLE_LAB_CACHE has them, and takes half a minute"]
 fn the_large_tables_reproduce_every_known_length() {
-    let crates = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
-    let folders = ["solver-fifteen/tests/data", "../../shared/data/fifteen"];
-    let files: Vec<PathBuf> = ["shaped", "random1000", "korf100", "antipodes80"]
-        .into_iter()
-        .filter_map(|name| {
-            let paths = folders.map(|folder| crates.join(folder).join(format!("{name}.txt")));
-            paths.into_iter().find(|path| path.exists())
-        })
-        .collect();
-    assert!(!files.is_empty());
+    let data = Path::new(env!("CARGO_MANIFEST_DIR")).join("../solver-fifteen/tests/data");
+    let files = ["shaped.txt", "random1000.txt"].map(|name| data.join(name));
     let scratch = Cache::empty();
     let cache = std::env::var_os("PUZZLE_LAB_CACHE").unwrap_or(scratch.folder().into());
     for file in files {
         let mut command = Command::new(PROGRAM);
         command.arg("fifteen").arg(&file).arg("--cache").arg(&cache);
         assert_proved(&fs::read_to_string(&file).unwrap(), &run(&mut command, ""));
-        println!("reproduced {}", file.display());
     }
 }

@@ -113,7 +113,7 @@ fn what_is_no_regular_file_is_refused_and_left_alone() {
 
 #[cfg(unix)]
 #[test]
-fn a_write_that_runs_out_of_room_leaves_nothing_behind() {
+fn a_write_that_runs_out_of_space_leaves_nothing_behind() {
     let cache = Cache::empty();
     // The limit counts blocks of 512 or 1,024 bytes.
     let script = r#"ulimit -f 1000 && exec "$0" fifteen --tables small --cache "$1""#;

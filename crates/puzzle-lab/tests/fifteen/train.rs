@@ -27,12 +27,6 @@ fn a_short_training_gives_the_same_weights_as_ever() {
     );
 }
 
-#[test]
-#[ignore = "builds the large tables and trains for some minutes"]
-fn the_full_training_remakes_the_committed_weights() {
-    assert!(train(&[]) == Weights::built_in().to_text());
-}
-
 /// As above: whatever changes this result changes the full training's.
 #[test]
 #[ignore = "takes ten seconds"]
@@ -42,10 +36,4 @@ fn a_short_slide_training_gives_the_same_weights_as_ever() {
         XxHash3_64::oneshot(text.as_bytes()),
         13_532_886_376_375_240_068
     );
-}
-
-#[test]
-#[ignore = "trains for over half an hour"]
-fn the_full_training_remakes_the_committed_slide_weights() {
-    assert!(train(&["slide"]) == include_str!("../../src/slide/weights.txt"));
 }

@@ -10,10 +10,9 @@ use crate::cpu::{Gather, Portable};
 const ONES: u64 = 0x1111_1111_1111_1111;
 const LOW_BITS: u64 = 7 * ONES;
 
-/// A pattern's table holds a line for each permutation of its tiles, with a bit for each placement: bit 1
-/// of the number of moves that those tiles need.
-///
-/// A pattern finds its tiles on a *coded* board, where they are numbered consecutively.
+/// A pattern's table holds a line for each permutation of its tiles, with a bit for each placement:
+/// bit 1 of the number of moves that those tiles need. A pattern finds its tiles on a *coded*
+/// board, where they are numbered consecutively.
 #[derive(Clone)]
 pub struct Pattern {
     size: usize,

@@ -26,15 +26,15 @@ pub fn map_in_order<T: Sync, R: Send, E: Send>(
         deliver,
         outcome: Ok(()),
     });
-    const SOUND: &str = "no thread has panicked";
+    const UNPOISONED: &str = "no thread has panicked";
     rayon::broadcast(|_| {
-        let mut held = queue.lock().expect(SOUND);
+        let mut held = queue.lock().expect(UNPOISONED);
         while held.taken < items.len() && held.outcome.is_ok() {
             let index = held.taken;
             held.taken += 1;
             drop(held);
             let result = work(&items[index]);
-            held = queue.lock().expect(SOUND);
+            held = queue.lock().expect(UNPOISONED);
             let queue = &mut *held;
             queue.early.insert(index, result);
             while queue.outcome.is_ok()
@@ -45,5 +45,5 @@ pub fn map_in_order<T: Sync, R: Send, E: Send>(
             }
         }
     });
-    queue.into_inner().expect(SOUND).outcome
+    queue.into_inner().expect(UNPOISONED).outcome
 }

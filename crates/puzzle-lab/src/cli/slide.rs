@@ -1,0 +1,147 @@
+//! `puzzle-lab slide`: answers sliding puzzles of any size.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use puzzle_lab::slide::{Answer, Progress, Puzzle, Size, Solver};
+
+use super::answers::{Printer, spell_moves, spell_tiles};
+use super::boards::{self, Entry};
+use super::goal::Goal;
+use super::options::{Jobs, catch_interrupts, parse_seconds};
+use super::progress::{Bars, bounds};
+use super::tables::TableArgs;
+
+/// The work that `--effort 1` allows for a board.
+const WORK_PER_EFFORT: f64 = 30e6;
+
+/// Solve sliding puzzles of any size from 2x2 to 100x100
+///
+/// Prints `LENGTH MOVES` for each board, in order; a move is where the blank goes: N, S, W or E.
+/// An unsolvable board gets the line `unsolvable`. Up to 4x4 the answers are proven shortest. For
+/// one that is not, standard error gives a lower bound. Ctrl-C prints the best answers so far.
+///
+/// Exits 0 if every answer is proven shortest, 3 if one is not, 1 if a board is unsolvable, and 2
+/// for bad input.
+#[derive(clap::Args)]
+#[command(mut_arg("tables", |tables| tables.default_value("small")))]
+pub struct Args {
+    /// Boards in rows, or one a line, perhaps between an index and the expected length
+    /// [default: standard input]
+    file: Option<PathBuf>,
+
+    /// The columns and rows of boards that do not show them
+    #[arg(long, value_name = "WxH", value_parser = boards::parse_size)]
+    size: Option<Size>,
+
+    /// Search each board for this long
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    seconds: Option<Duration>,
+
+    /// Without --seconds: the counted work for each board beyond 4x4; 1 takes a core about a second
+    #[arg(long, value_name = "N", default_value_t = 1.0, conflicts_with = "seconds", value_parser = parse_effort)]
+    effort: f64,
+
+    /// blank-last, blank-first, spiral (clockwise, with the blank inside), or a file with a board
+    #[arg(long, default_value = "blank-last")]
+    goal: PathBuf,
+
+    /// Print the tiles to push instead of the blank's moves
+    #[arg(long)]
+    tiles: bool,
+
+    #[command(flatten)]
+    jobs: Jobs,
+
+    #[command(flatten)]
+    tables: TableArgs,
+}
+
+impl Args {
+    /// Whether the search of one board has used up its time or its work.
+    fn is_spent(&self, started: Instant, progress: Progress) -> bool {
+        match self.seconds {
+            Some(limit) => started.elapsed() >= limit,
+            None => progress.work as f64 > self.effort * WORK_PER_EFFORT,
+        }
+    }
+}
+
+fn parse_effort(text: &str) -> Result<f64> {
+    let effort = text.parse().ok().filter(|&effort| effort >= 0.0);
+    effort.context("an effort is a number from 0 up")
+}
+
+pub fn run(args: Args) -> Result<ExitCode> {
+    args.jobs.start()?;
+    let entries = boards::read(args.file.as_deref(), args.size)?;
+    let goal = Goal::find(&args.goal, entries[0].size)?;
+    let puzzles: Vec<Puzzle> = entries
+        .iter()
+        .map(|entry| goal.puzzle(entry))
+        .try_collect()?;
+    let needs_tables =
+        |(entry, puzzle): (&Entry, &Puzzle)| Solver::proves(entry.size) && puzzle.is_solvable();
+    let needs_tables = entries.iter().zip(&puzzles).any(needs_tables);
+    let prover = needs_tables.then(|| args.tables.open()).transpose()?;
+
+    let (mut solver, interrupted) = (Solver::new(prover.as_ref()), catch_interrupts()?);
+    let (mut any_unsolvable, mut any_unproven) = (false, false);
+    let bars = Bars::new(entries.len());
+    let mut printer = Printer::new(&bars);
+    for (entry, puzzle) in entries.iter().zip(&puzzles) {
+        let (started, mut status) = (Instant::now(), bars.status());
+        let (args, interrupted) = (&args, &interrupted);
+        let stop = move |progress: Progress| {
+            let bounds = || bounds(progress.lower_bound, Some(progress.length));
+            status.show(|| format!("line {}: {}", entry.line, bounds()));
+            interrupted.load(Relaxed) || args.is_spent(started, progress)
+        };
+        // Started from a thread of the pool, a beam's many short jobs need no wake-up.
+        let Some(answer) = rayon::scope(|_| solver.solve(puzzle, stop)) else {
+            any_unsolvable = true;
+            printer.unsolvable(entry)?;
+            continue;
+        };
+        let line = match args.tiles {
+            true => spell_tiles(entry, puzzle.pushed_cells(&answer.moves)),
+            false => spell_moves(answer.moves.iter().copied()),
+        };
+        printer.answer(entry, &line, remark(&answer, entry))?;
+        any_unproven |= answer.moves.len() > answer.lower_bound;
+    }
+    Ok(ExitCode::from(match (any_unsolvable, any_unproven) {
+        (true, _) => 1,
+        (false, true) => 3,
+        (false, false) => 0,
+    }))
+}
+
+/// The remark for standard error, unless the answer is proven and has the expected length.
+fn remark(answer: &Answer, entry: &Entry) -> Option<String> {
+    let length = answer.moves.len();
+    let is_proven = length == answer.lower_bound;
+    let verdict = match is_proven {
+        true => format!("proven shortest, of length {length}"),
+        false => format!(
+            "stopped before a proof: {}",
+            bounds(answer.lower_bound, Some(length))
+        ),
+    };
+    let against = match entry.expected {
+        Some(expected) if expected < length => {
+            format!("{} more than the expected {expected}", length - expected)
+        }
+        Some(expected) if expected > length => {
+            format!("{} fewer than the expected {expected}", expected - length)
+        }
+        _ if is_proven => return None,
+        Some(_) => return Some(format!("{verdict}; as expected")),
+        None => return Some(verdict),
+    };
+    Some(format!("{verdict}; {against}{}", entry.other_reading()))
+}
