@@ -109,7 +109,7 @@ fn run(arguments: &str) -> Command {
 }
 
 #[test]
-fn a_made_map_has_the_size_the_seals_and_the_length_ordered() {
+fn a_made_map_has_the_size_the_seals_and_the_length_requested() {
     let folder = tempfile::tempdir().unwrap();
     let answer = folder.path().join("map.ans");
     for (width, height, seals, moves) in [(7, 7, 5, 9), (3, 12, 4, 3), (40, 30, 4, 6), (5, 3, 2, 1)]
@@ -129,7 +129,7 @@ fn a_made_map_has_the_size_the_seals_and_the_length_ordered() {
 }
 
 #[test]
-fn an_order_that_cannot_be_met_gets_no_map() {
+fn a_request_that_cannot_be_met_gets_no_map() {
     for (options, code, cause) in [
         (
             "--size 7,7 --seals 3 --moves 9 --seconds 0",

@@ -11,7 +11,7 @@ use seals::training::Rng;
 
 use super::options::parse_seconds;
 use super::progress::note;
-use puzzle_lab::seals::make::Order;
+use puzzle_lab::seals::make::Request;
 
 /// Make a seals map whose shortest answer has a given length
 ///
@@ -58,28 +58,28 @@ fn parse_size(text: &str) -> Result<(usize, usize)> {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let order = Order {
+    let request = Request {
         width: args.size.0,
         height: args.size.1,
         seals: args.seals.into(),
         moves: args.moves.into(),
     };
-    if let Some(flaw) = order.flaw() {
-        bail!(flaw);
+    if let Some(impossibility) = request.impossibility() {
+        bail!(impossibility);
     }
     let started = Instant::now();
-    let made = order.make(&mut Rng::new(args.seed), || {
+    let generated = request.make(&mut Rng::new(args.seed), || {
         started.elapsed() >= args.seconds
     });
-    if made.answer.moves() != order.moves {
-        let closest = made.answer.moves();
+    if generated.answer.moves() != request.moves {
+        let closest = generated.answer.moves();
         note(format!("gave up: the closest length found is {closest}"));
         return Ok(ExitCode::from(3));
     }
     if let Some(path) = args.answer {
-        fs::write(&path, made.answer.to_string())
+        fs::write(&path, generated.answer.to_string())
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
-    io::stdout().write_all(made.map.as_bytes())?;
+    io::stdout().write_all(generated.map.as_bytes())?;
     Ok(ExitCode::SUCCESS)
 }

@@ -1,7 +1,8 @@
-//! Makes maps whose shortest answer has a given length.
+//! Makes maps whose shortest answer has a given length, by Metropolis local search.
 //!
-//! It starts from a map of one move, and shifts a seal or the transmitter at a time. A shift is kept
-//! if the solver proves a length no further from the wanted one, and now and then if it is further.
+//! It starts from a map of one move, and shifts one seal or the transmitter at a time. A shift is
+//! accepted if the solver proves a length that is no further from the wanted one, and with a small
+//! probability if it is further.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -15,19 +16,19 @@ const RESOURCES: Resources = Resources {
 };
 
 /// A map is dropped if its proof takes more of the solver's reports, which come by counted work.
-const MOST_REPORTS: usize = 300;
-/// A shift that leads `n` moves further off is kept once in this to the power of `n`.
-const ODDS_OF_A_SETBACK: usize = 6;
+const MAX_REPORTS: usize = 300;
+/// A shift that adds `n` moves of error is accepted once in this number to the power of `n`.
+const UPHILL_ODDS: usize = 6;
 
 /// The transmitter, Daddy, and the small seals.
-const MARKS: &[u8] = b"*Dabcdefghijklmnopqrstuvwxyz";
+const SYMBOLS: &[u8] = b"*Dabcdefghijklmnopqrstuvwxyz";
 
 /// A column and a row. The sea border is at 0.
-type Place = (usize, usize);
+type Cell = (usize, usize);
 
 /// What to make. The sides count the sea border.
 #[derive(Clone, Copy)]
-pub struct Order {
+pub struct Request {
     pub width: usize,
     pub height: usize,
     pub seals: usize,
@@ -35,14 +36,14 @@ pub struct Order {
 }
 
 /// A map, as text, with a proven shortest answer.
-pub struct Made {
+pub struct Generated {
     pub map: String,
     pub answer: Answer,
 }
 
-impl Order {
+impl Request {
     /// Why no map at all has this size and these seals, if so.
-    pub fn flaw(self) -> Option<&'static str> {
+    pub fn impossibility(self) -> Option<&'static str> {
         if self.width.max(self.height) < 5 {
             Some("a side must be 5 or more: the border, a run-up, the transmitter and a blocker")
         } else if (self.width - 2) * (self.height - 2) <= self.seals {
@@ -54,28 +55,28 @@ impl Order {
         }
     }
 
-    /// The map that came closest before `gives_up` said so. The order must have no flaw.
-    pub fn make(self, rng: &mut Rng, gives_up: impl Fn() -> bool) -> Made {
-        let miss = |made: &Made| made.answer.moves().abs_diff(self.moves);
-        let mut places = self.one_move(rng);
-        let mut closest = self.prove(&places).expect("one move is soon proven");
-        let mut present_miss = miss(&closest);
-        while miss(&closest) > 0 && !gives_up() {
-            let shifted = self.shift(&places, rng);
-            let Some(made) = self.prove(&shifted) else {
+    /// The closest map found before `stop` was true. The request must not be impossible.
+    pub fn make(self, rng: &mut Rng, stop: impl Fn() -> bool) -> Generated {
+        let error = |generated: &Generated| generated.answer.moves().abs_diff(self.moves);
+        let mut cells = self.one_move(rng);
+        let mut closest = self.prove(&cells).expect("one move is soon proven");
+        let mut current_error = error(&closest);
+        while error(&closest) > 0 && !stop() {
+            let shifted = self.shift(&cells, rng);
+            let Some(generated) = self.prove(&shifted) else {
                 continue;
             };
-            if (present_miss..miss(&made)).all(|_| rng.below(ODDS_OF_A_SETBACK) == 0) {
-                (places, present_miss) = (shifted, miss(&made));
-                if present_miss < miss(&closest) {
-                    closest = made;
+            if (current_error..error(&generated)).all(|_| rng.below(UPHILL_ODDS) == 0) {
+                (cells, current_error) = (shifted, error(&generated));
+                if current_error < error(&closest) {
+                    closest = generated;
                 }
             }
         }
         closest
     }
 
-    fn anywhere(self, rng: &mut Rng) -> Place {
+    fn random_cell(self, rng: &mut Rng) -> Cell {
         (
             1 + rng.below(self.width - 2),
             1 + rng.below(self.height - 2),
@@ -83,57 +84,57 @@ impl Order {
     }
 
     /// Daddy and a blocker on either side of the transmitter, and the others anywhere.
-    fn one_move(self, rng: &mut Rng) -> Vec<Place> {
+    fn one_move(self, rng: &mut Rng) -> Vec<Cell> {
         let (x, y) = (self.width / 2, self.height / 2);
-        let mut places = match self.width >= self.height {
+        let mut cells = match self.width >= self.height {
             true => vec![(x, y), (x - 1, y), (x + 1, y)],
             false => vec![(x, y), (x, y - 1), (x, y + 1)],
         };
-        while places.len() <= self.seals {
-            let place = self.anywhere(rng);
-            places.extend((!places.contains(&place)).then_some(place));
+        while cells.len() <= self.seals {
+            let cell = self.random_cell(rng);
+            cells.extend((!cells.contains(&cell)).then_some(cell));
         }
-        places
+        cells
     }
 
-    /// On a large map, a mark matters only in or beside the line of another.
-    fn shift(self, places: &[Place], rng: &mut Rng) -> Vec<Place> {
-        let mut to = self.anywhere(rng);
-        let mut near = |at: fn(Place) -> usize, side: usize, own: usize| match rng.below(3) {
+    /// On a large map, a seal matters only in or beside the line of another.
+    fn shift(self, cells: &[Cell], rng: &mut Rng) -> Vec<Cell> {
+        let mut to = self.random_cell(rng);
+        let mut near = |at: fn(Cell) -> usize, side: usize, own: usize| match rng.below(3) {
             0 => own,
-            _ => (at(places[rng.below(places.len())]) + rng.below(3) - 1).clamp(1, side - 2),
+            _ => (at(cells[rng.below(cells.len())]) + rng.below(3) - 1).clamp(1, side - 2),
         };
         to = (
             near(|p| p.0, self.width, to.0),
             near(|p| p.1, self.height, to.1),
         );
-        let (mut shifted, mark) = (places.to_vec(), rng.below(places.len()));
-        match places.iter().position(|&place| place == to) {
-            Some(other) => shifted.swap(mark, other),
-            None => shifted[mark] = to,
+        let (mut shifted, symbol) = (cells.to_vec(), rng.below(cells.len()));
+        match cells.iter().position(|&cell| cell == to) {
+            Some(other) => shifted.swap(symbol, other),
+            None => shifted[symbol] = to,
         }
         shifted
     }
 
-    fn prove(self, places: &[Place]) -> Option<Made> {
-        let (text, reports) = (self.draw(places), AtomicUsize::new(0));
+    fn prove(self, cells: &[Cell]) -> Option<Generated> {
+        let (text, reports) = (self.draw(cells), AtomicUsize::new(0));
         let map = Map::read(text.as_bytes()).expect("a drawn map is well formed");
         let halt = |bounds: seals::Bounds| {
-            bounds.lower > 2 * self.moves || reports.fetch_add(1, Relaxed) >= MOST_REPORTS
+            bounds.lower > 2 * self.moves || reports.fetch_add(1, Relaxed) >= MAX_REPORTS
         };
         match seals::search(&map, RESOURCES, halt) {
-            Outcome::Shortest(answer) => Some(Made { map: text, answer }),
+            Outcome::Shortest(answer) => Some(Generated { map: text, answer }),
             _ => None,
         }
     }
 
-    fn draw(self, places: &[Place]) -> String {
+    fn draw(self, cells: &[Cell]) -> String {
         let mut rows = vec![vec![b'.'; self.width]; self.height];
         for row in &mut rows[1..self.height - 1] {
             row[1..self.width - 1].fill(b'#');
         }
-        for (&(x, y), &mark) in places.iter().zip(MARKS) {
-            rows[y][x] = mark;
+        for (&(x, y), &symbol) in cells.iter().zip(SYMBOLS) {
+            rows[y][x] = symbol;
         }
         let rows = rows
             .iter()

@@ -1,3 +1,3 @@
-//! Tools round the seals solver.
+//! Tools built on the seals solver.
 
 pub mod make;
