@@ -1,4 +1,4 @@
-//! Outside checkers, and `judge check` as one.
+//! External checkers, and `judge check` as one.
 
 use crate::{BOARD, Desk, assert_has, stderr};
 
@@ -114,7 +114,7 @@ fn judge_check_gives_testlibs_exit_codes() {
 }
 
 #[test]
-fn judge_check_owes_a_points_line_and_writes_testlibs_reports() {
+fn judge_check_prints_a_points_line_and_writes_testlibs_reports() {
     let long = "WE".repeat(2500) + "E";
     let desk = Desk::with(&[("in", BOARD), ("long", &long), ("right", "E")]);
     let check = ["check", "fifteen", "in", "long", "right", "report"];

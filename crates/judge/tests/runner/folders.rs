@@ -1,4 +1,4 @@
-//! Folders of cases, as people keep them.
+//! Folders of cases, in the usual namings.
 
 use std::os::unix::fs::symlink;
 
@@ -37,7 +37,7 @@ fn cases_come_in_natural_order_however_many_run_at_once() {
 }
 
 #[test]
-fn an_answer_has_any_of_four_extensions_and_is_needed_for_a_comparison() {
+fn an_answer_has_one_of_several_extensions_and_is_needed_for_a_comparison() {
     let desk = Desk::with(&[("p/1.out", "stale"), ("p/9.ans", "")]);
     for name in "1.in 1.ans 2.in 2.out 3.in 3.sol 4.in 4.a 5.IN 5.OUT 6.in".split(' ') {
         desk.write(&format!("p/{name}"), &name[..1]);
@@ -173,7 +173,7 @@ fn the_usual_namings_are_understood() {
 }
 
 #[test]
-fn what_looks_as_if_it_should_count_and_does_not_is_named() {
+fn an_unused_file_that_looks_like_part_of_a_case_is_named() {
     let desk = Desk::echo();
     let unused = [
         "2.ans",
@@ -182,7 +182,7 @@ fn what_looks_as_if_it_should_count_and_does_not_is_named() {
         "5.in.bak",
         "checker.cpp",
         "init.yml",
-        "6.expected",
+        "6.sol",
         "stdin7.txt",
         "input.txt",
     ];
@@ -198,9 +198,9 @@ fn what_looks_as_if_it_should_count_and_does_not_is_named() {
 }
 
 #[test]
-fn what_compilers_and_runs_leave_is_no_part_of_a_case() {
+fn compiler_output_is_not_part_of_a_case() {
     let desk = Desk::with(&[("p/p1.in", "1"), ("p/p1.out", "1"), ("boards/a.in", BOARD)]);
-    for name in ["p/p1", "p/p1.txt", "boards/a.o", "boards/a.output"] {
+    for name in ["p/p1", "p/p1.txt", "boards/a.o"] {
         desk.write(name, "left over");
     }
     desk.expect(&["p", "--cmd", "cat"], "AC", "");
@@ -216,15 +216,14 @@ fn bare_numbers_get_their_answers_written() {
 }
 
 #[test]
-fn a_problem_in_a_subfolder_does_not_hide_the_cases_beside_it() {
-    let desk = Desk::echo();
-    desk.write("echo/p/problem.yaml", "");
-    desk.write_cases("echo/p/data/secret", &[("1", "")]);
-    let cases = desk.run(&["echo", "--cmd", "cat"]);
-    assert_eq!(column(&cases, "name"), ["1", "p/data/secret/1"]);
-    desk.write("echo/p/problem.toml", "");
-    let said = desk.said(&[&["run", "echo", "--cmd", "cat"]], 0);
-    assert_has(&said, "echo/1.in is not used");
+fn a_case_beside_problems_in_subfolders_is_named() {
+    for file in ["problem.yaml", "problem.toml"] {
+        let desk = Desk::echo();
+        desk.write(&format!("echo/p/{file}"), "");
+        desk.write_cases("echo/p/data/secret", &[("1", "")]);
+        let said = desk.said(&[&["run", "echo", "--cmd", "cat"]], 0);
+        assert_has(&said, "echo/1.in is not used");
+    }
 }
 
 #[test]

@@ -68,7 +68,7 @@ fn settings_that_could_not_be_followed_are_refused() {
 }
 
 #[test]
-fn an_expectation_that_is_about_nothing_is_named() {
+fn an_expectation_that_matches_nothing_is_named() {
     let rules = "accepted/a.sh: {secret/g3: {permitted: [AC]}}\nacepted: {score: 1}";
     let files = [
         ("submissions/accepted/a.sh", "cat"),
@@ -259,7 +259,7 @@ fn a_problem_toml_beside_a_package_wins() {
 }
 
 #[test]
-fn verify_holds_each_solution_to_its_folder() {
+fn verify_compares_each_solution_with_its_folders_verdict() {
     let desk = package(
         FINAL,
         &[

@@ -1,4 +1,4 @@
-//! Polygon's and Library Checker's packages, and a `problem.toml` that says as much.
+//! Polygon's and Library Checker's packages, and a `problem.toml` that expresses the same.
 
 use crate::{Desk, assert_has, column};
 
@@ -48,7 +48,7 @@ fn polygon(from: &str, to: &str) -> Desk {
     desk
 }
 
-fn expect_points_and_solutions_of_polygons(desk: &Desk) {
+fn expect_points_and_solutions(desk: &Desk) {
     for (wrong_on, points) in [(1, 15.0), (3, 25.0), (9, 100.0)] {
         let earned = desk.points("p", &format!("tr {wrong_on} _"));
         assert_eq!(earned, [Some(points), Some(100.0)], "{wrong_on}");
@@ -62,7 +62,7 @@ fn expect_points_and_solutions_of_polygons(desk: &Desk) {
 
 #[test]
 fn a_polygon_package_has_limits_groups_and_solutions() {
-    expect_points_and_solutions_of_polygons(&polygon("", ""));
+    expect_points_and_solutions(&polygon("", ""));
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn problem_toml_can_say_the_same() {
             { name = '04', input = 'tests/04', answer = 'tests/04.a', group = '2' },
         ]",
     );
-    expect_points_and_solutions_of_polygons(&desk);
+    expect_points_and_solutions(&desk);
 }
 
 #[test]
@@ -130,7 +130,7 @@ fn polygons_sources_are_built_as_their_types_say() {
 }
 
 #[test]
-fn what_polygon_has_and_we_have_not_is_refused() {
+fn unsupported_polygon_features_are_refused() {
     let grader = r#"<files><resources><file path="g.cpp"><assets><asset name="solution"/></assets>
         </file></resources></files></problem>"#;
     for (from, to, words) in [

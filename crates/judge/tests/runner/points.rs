@@ -3,7 +3,7 @@
 use crate::{Desk, assert_has};
 
 /// A checker that runs the solution's output, so that the solution chooses how it ends.
-fn obedient(convention: &str, settings: &str) -> Desk {
+fn scripted(convention: &str, settings: &str) -> Desk {
     let command = if convention == "kattis" {
         "sh -s"
     } else {
@@ -25,7 +25,7 @@ fn expect(desk: &Desk, ending: &str, verdict: &str, points: Option<f64>) {
 #[test]
 fn a_checkers_points_are_read_in_each_dialect() {
     let [alone, in_group] =
-        ["", "[[group]]\npoints = 10"].map(|groups| obedient("testlib", groups));
+        ["", "[[group]]\npoints = 10"].map(|groups| scripted("testlib", groups));
     for (ending, verdict, own, of_ten) in [
         ("echo ok >&2", "AC", None, 10.0),
         ("echo 'partially correct (0) no' >&2", "PC", Some(0.0), 0.0),
@@ -57,7 +57,7 @@ fn a_checkers_points_are_read_in_each_dialect() {
     expect(&in_group, "echo points 11 >&2; exit 7", "JE", Some(0.0));
     expect(&in_group, "exit 7", "JE", Some(0.0));
 
-    let kattis = obedient("kattis", "[[group]]\npoints = 10");
+    let kattis = scripted("kattis", "[[group]]\npoints = 10");
     for (ending, verdict, points) in [
         ("exit 42", "AC", 10.0),
         (r#"echo 7 >"$3score.txt"; exit 42"#, "PC", 7.0),
@@ -71,15 +71,15 @@ fn a_checkers_points_are_read_in_each_dialect() {
 
 #[test]
 fn out_of_sets_the_checkers_scale() {
-    let desk = obedient("testlib", "out_of = 1\n[[group]]\npoints = 10");
+    let desk = scripted("testlib", "out_of = 1\n[[group]]\npoints = 10");
     expect(&desk, "echo points 0.3 >&2; exit 7", "PC", Some(3.0));
     expect(&desk, "echo points 1 >&2; exit 7", "AC", Some(10.0));
 }
 
 #[test]
-fn no_points_are_not_full_marks_where_a_case_has_no_scale() {
-    for worth in ["0", "inf"] {
-        let desk = obedient("testlib", &format!("[[group]]\ncase_points = {worth}"));
+fn zero_points_are_not_accepted_where_a_case_has_no_scale() {
+    for max in ["0", "inf"] {
+        let desk = scripted("testlib", &format!("[[group]]\ncase_points = {max}"));
         expect(&desk, "echo points 0 >&2; exit 7", "PC", Some(0.0));
     }
 }
@@ -136,7 +136,7 @@ fn groups_that_make_no_sense_are_refused() {
 
 #[test]
 fn a_run_that_stops_early_has_no_total() {
-    let desk = obedient("testlib", "");
+    let desk = scripted("testlib", "");
     desk.write_cases("p", &[("2", "")]);
     let run = [
         "run",
@@ -153,8 +153,8 @@ fn a_run_that_stops_early_has_no_total() {
 }
 
 #[test]
-fn more_points_than_there_are_is_pointed_out() {
-    let desk = obedient("testlib", "[[group]]\npoints = 10\ncase_points = inf");
+fn points_above_the_maximum_get_a_warning() {
+    let desk = scripted("testlib", "[[group]]\npoints = 10\ncase_points = inf");
     let run = ["run", "p", "--cmd", "echo 'echo points 50 >&2; exit 7'"];
     assert_has(&desk.said(&[&run], 1), "too much: 50 of 10 points for p");
 }

@@ -88,7 +88,7 @@ fn a_folder_of_problems_is_judged_whole() {
 }
 
 #[test]
-fn a_slip_in_problem_toml_is_named() {
+fn a_mistake_in_problem_toml_is_named() {
     let desk = Desk::echo();
     for (text, words) in [
         ("\ntimelimit = 1", "line 2"),
@@ -113,7 +113,7 @@ fn a_slip_in_problem_toml_is_named() {
 }
 
 #[test]
-fn a_slip_on_the_command_line_is_named() {
+fn a_mistake_on_the_command_line_is_named() {
     let desk = Desk::echo();
     desk.write("solution", "");
     desk.expect_refusal(&["fiften", "echo", "--cmd", "cat"], "one of fifteen, ");
@@ -130,7 +130,7 @@ fn a_slip_on_the_command_line_is_named() {
 }
 
 #[test]
-fn a_time_limit_is_worked_out_on_the_whole_problem_and_nothing_else() {
+fn a_time_limit_is_derived_from_the_whole_problem_and_nothing_else() {
     let settings = "timing = { factor = 1, step = 30 }\n\
         [[solution]]\nsource = 'model.sh'\nverdict = 'AC'";
     for part in [&["p/small"][..], &["p/small/1.in"]] {
