@@ -27,6 +27,6 @@ pub use grade::Grade;
 pub use judge_runner::Verdict;
 pub use options::{CheckOptions, Setting};
 pub use puzzle::Puzzle;
+pub use puzzle_core::text::InputError;
 pub use rng::Rng;
 pub use rules::{Difficulty, Generator};
-pub use text::InputError;

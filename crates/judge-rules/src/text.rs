@@ -1,33 +1,7 @@
-//! Text as people save it: with a BOM, in UTF-16, with any line ending, indented.
+//! Decodes saved text, and makes a user's text safe to print.
 
-use std::fmt;
-
-/// Why an input breaks its problem's statement.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct InputError {
-    line: Option<usize>,
-    cause: String,
-}
-
-impl InputError {
-    pub(crate) fn new(cause: impl ToString) -> Self {
-        Self {
-            line: None,
-            cause: cause.to_string(),
-        }
-    }
-}
-
-impl fmt::Display for InputError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.line {
-            Some(line) => write!(f, "line {line}: {}", self.cause),
-            None => f.write_str(&self.cause),
-        }
-    }
-}
-
-impl std::error::Error for InputError {}
+use encoding_rs::UTF_8;
+use puzzle_core::text::InputError;
 
 /// A line that is not blank, without the blanks around it.
 #[derive(Clone, Copy)]
@@ -37,46 +11,26 @@ pub(crate) struct Line<'a> {
 }
 
 impl Line<'_> {
-    pub(crate) fn error(self, cause: impl ToString) -> InputError {
-        InputError {
-            line: Some(self.number),
-            cause: cause.to_string(),
-        }
+    pub(crate) fn error(self, cause: impl std::fmt::Display) -> InputError {
+        InputError::new(self.number, cause)
     }
 }
 
-/// The text of a file, with `\n` for every line ending. What is not text becomes U+FFFD, which
-/// no format allows, so each reader reports it in its place.
+/// The text of a file, with `\n` for every line ending. It is UTF-8 unless a byte-order mark says
+/// otherwise, and invalid bytes become U+FFFD.
 pub fn decode(bytes: &[u8]) -> String {
-    let text = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, 1..=0x7f, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, 0, 1..=0x7f, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => utf8(bytes),
-    };
-    let text = text.trim_start_matches('\u{feff}');
+    let (text, _, _) = UTF_8.decode(bytes);
     text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
-fn utf8(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        match chunk.invalid() {
-            [] => {}
-            // The no-break space of Latin-1 and of the Windows code pages.
-            [0xa0] => text.push('\u{a0}'),
-            _ => text.push(char::REPLACEMENT_CHARACTER),
-        }
+/// The text of a test case, in which invalid bytes are an error.
+pub(crate) fn decode_input(bytes: &[u8]) -> Result<String, InputError> {
+    let text = decode(bytes);
+    let is_invalid = |line: &Line| line.text.contains([char::REPLACEMENT_CHARACTER, '\0']);
+    if let Some(line) = lines(&text).find(is_invalid) {
+        return Err(line.error("the text is not UTF-8, nor UTF-16 with a byte-order mark"));
     }
-    text
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    char::decode_utf16(pairs.iter().copied().map(unit))
-        .map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
-        .chain(odd_byte.iter().map(|_| char::REPLACEMENT_CHARACTER))
-        .collect()
+    Ok(text)
 }
 
 /// The lines of decoded text that are not blank.

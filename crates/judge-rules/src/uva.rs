@@ -34,12 +34,12 @@ impl Rules for Uva10181 {
     )];
 
     fn read(input: &[u8]) -> Result<Boards, InputError> {
-        let input = text::decode(input);
+        let input = text::decode_input(input)?;
         let words = text::lines(&input)
             .flat_map(|line| line.text.split_whitespace().map(move |word| (line, word)))
             .collect_vec();
         let [(line, count), tiles @ ..] = &words[..] else {
-            return Err(InputError::new("there is no count of boards"));
+            return Err(InputError::without_line("there is no count of boards"));
         };
         if count.parse() != Ok(tiles.len().div_ceil(16)) || !tiles.len().is_multiple_of(16) {
             let (count, found) = (text::quote(count), text::count(tiles.len(), "number"));

@@ -10,5 +10,6 @@ pub mod command;
 pub mod direction;
 pub mod hash;
 pub mod moves;
+pub mod size;
 pub mod text;
 pub mod tiles;

@@ -1,12 +1,11 @@
-//! The board, its reader and its one move.
+//! The board and its one move.
 
 use std::fmt;
 
 use itertools::Itertools;
+use puzzle_core::size::Size;
 
-use crate::slide::Tray;
-use crate::text::InputError;
-use crate::{Direction, Rng};
+use crate::{Direction, InputError, Rng, slide, text};
 
 pub(super) const SIDE: usize = 4;
 const CELLS: usize = SIDE * SIDE;
@@ -26,11 +25,12 @@ impl Board {
             .then_some(Self(tiles))
     }
 
-    /// Reads sixteen numbers, as people save them: with any separators, titles, comments and a
-    /// size line. The blank is `0`, `16`, `x` or `_`.
+    /// Reads a board that is saved in any way that `solver-fifteen` accepts, or in UTF-16.
     pub fn parse(input: impl AsRef<[u8]>) -> Result<Self, InputError> {
-        let Tray { tiles, .. } = Tray::parse(input.as_ref(), Some((SIDE, SIDE)))?;
-        Ok(Self(std::array::from_fn(|cell| tiles[cell] as u8)))
+        let text = text::decode_input(input.as_ref())?;
+        Ok(Self(
+            puzzle_core::board::Board::read(text.as_bytes())?.tiles(),
+        ))
     }
 
     /// A solvable board, each as likely as any other.
@@ -73,12 +73,12 @@ impl Board {
 
     /// Whether any moves solve the board.
     pub fn is_solvable(&self) -> bool {
-        self.tray().parity() == Self::GOAL.tray().parity()
+        self.as_slide().parity() == Self::GOAL.as_slide().parity()
     }
 
-    pub(super) fn tray(&self) -> Tray {
-        Tray {
-            size: (SIDE, SIDE),
+    pub(super) fn as_slide(&self) -> slide::Board {
+        slide::Board {
+            size: Size::FIFTEEN,
             tiles: self.0.map(u16::from).into(),
         }
     }
@@ -105,6 +105,6 @@ impl Board {
 /// The statement's format.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.tray().fmt(f)
+        self.as_slide().fmt(f)
     }
 }

@@ -11,7 +11,10 @@ impl Board {
     /// Replays an answer. The message begins with the statement's mark: `P`, `S` or `-`.
     pub fn check(&self, answer: impl AsRef<[u8]>) -> Grade {
         let moves = letters(answer.as_ref());
-        match self.tray().replay(&moves, &Self::GOAL.tray(), |_, _, _| {}) {
+        match self
+            .as_slide()
+            .replay(&moves, &Self::GOAL.as_slide(), |_, _, _| {})
+        {
             Err(cause) => Grade::new(Verdict::WrongAnswer, format!("-: {cause}")),
             Ok(()) if moves.len() < PARTIAL_FROM => {
                 Grade::scored(Verdict::Accepted, moves.len(), "P")

@@ -35,7 +35,7 @@ impl Rules for Fifteen {
     fn read(input: &[u8]) -> Result<Board, InputError> {
         let board = Board::parse(input)?;
         if !board.is_solvable() {
-            return Err(InputError::new(
+            return Err(InputError::without_line(
                 "the board is unsolvable, by parity: it can reach only the goal with the blank first",
             ));
         }
@@ -51,10 +51,12 @@ impl Rules for Fifteen {
     }
 
     fn film(board: &Board, answer: Option<&[u8]>, _: &CheckOptions) -> Result<Film, String> {
-        let (tray, goal) = (board.tray(), Board::GOAL.tray());
+        let (start, goal) = (board.as_slide(), Board::GOAL.as_slide());
         Ok(match answer {
-            Some(answer) => slide::film(&tray, &check::letters(answer), &goal, board.check(answer)),
-            None => slide::still(&tray),
+            Some(answer) => {
+                slide::film(&start, &check::letters(answer), &goal, board.check(answer))
+            }
+            None => slide::still(&start),
         })
     }
 }

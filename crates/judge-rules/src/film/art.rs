@@ -11,7 +11,7 @@ pub(super) const RED: &str = "#ff5468";
 /// The shapes that pieces and scenery refer to.
 pub(super) fn definitions(film: &Film) -> &'static str {
     match film.scenery {
-        Scenery::Tray => include_str!("tray.svg"),
+        Scenery::Frame => include_str!("frame.svg"),
         Scenery::Iceberg { .. } => include_str!("iceberg.svg"),
     }
 }

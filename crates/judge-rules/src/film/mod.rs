@@ -35,7 +35,7 @@ pub struct Film {
 }
 
 pub(crate) enum Scenery {
-    Tray,
+    Frame,
     Iceberg { ice: Vec<bool>, transmitter: Place },
 }
 

@@ -150,7 +150,7 @@ fn draw(film: &Film, pieces: &[Piece], marks: &[Place]) -> String {
 
 fn ground(film: &Film, place: Place) -> (String, Style) {
     let (symbol, style) = match &film.scenery {
-        Scenery::Tray => (".", paint(241, 236)),
+        Scenery::Frame => (".", paint(241, 236)),
         Scenery::Iceberg { transmitter, .. } if place == *transmitter => {
             ("*", paint(160, 224).bold())
         }

@@ -53,7 +53,7 @@ impl Rules for Seals {
                 "with its missing sea border, a side passes {}",
                 read::MAX_SIDE
             );
-            return Err(InputError::new(cause));
+            return Err(InputError::without_line(cause));
         }
         Ok(map)
     }
@@ -64,7 +64,9 @@ impl Rules for Seals {
 
     fn refute(map: &Map) -> Option<InputError> {
         let proof = map.refutation()?;
-        Some(InputError::new(format!("the map has no answer: {proof}")))
+        Some(InputError::without_line(format!(
+            "the map has no answer: {proof}"
+        )))
     }
 
     fn smaller(map: Map) -> impl Iterator<Item = Map> {

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use itertools::{Itertools, iproduct};
 
 use super::map::{DADDY, Map};
-use crate::text::{self, InputError, Line};
+use crate::InputError;
+use crate::text::{self, Line};
 
 pub(super) const MAX_SIDE: usize = 1000;
 
@@ -13,7 +14,7 @@ impl Map {
     /// Reads `W,H` and the rows, perhaps under a title. A missing sea border is added, which shifts
     /// the cells by one.
     pub fn parse(input: impl AsRef<[u8]>) -> Result<Self, InputError> {
-        let input = text::decode(input.as_ref());
+        let input = text::decode_input(input.as_ref())?;
         let mut lines = text::lines(&input);
         let (header, width, height) = read_header(&mut lines)?;
         let mut rows = Vec::new();
@@ -56,9 +57,9 @@ impl Map {
         }
         let transmitter = seals
             .remove(&'*')
-            .ok_or_else(|| InputError::new("the map has no transmitter (*)"))?;
+            .ok_or_else(|| InputError::without_line("the map has no transmitter (*)"))?;
         if !seals.contains_key(&DADDY) {
-            return Err(InputError::new("the map has no Daddy (D)"));
+            return Err(InputError::without_line("the map has no Daddy (D)"));
         }
         Ok(Self {
             width,
@@ -92,7 +93,7 @@ fn read_header<'a>(
     }
     Err(match title {
         Some(line) => line.error(format!("{} is not the size, W,H", text::quote(line.text))),
-        None => InputError::new("the map is empty"),
+        None => InputError::without_line("the map is empty"),
     })
 }
 

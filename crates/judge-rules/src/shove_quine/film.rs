@@ -63,7 +63,7 @@ fn shoved(start: &Grid, shoves: &[Direction]) -> Film {
     let size = (start.width(), start.height());
     let mut film = Film::new(
         size,
-        Scenery::Tray,
+        Scenery::Frame,
         tiles.clone().map(|place| (Look::Block, place)),
     );
     let mut piece_at: HashMap<_, _> = tiles.zip(0..).collect();

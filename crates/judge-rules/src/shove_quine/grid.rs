@@ -4,8 +4,8 @@ use std::fmt;
 
 use itertools::{Itertools, iproduct};
 
-use crate::text::{self, InputError};
 use crate::{Direction, Rng};
+use crate::{InputError, text};
 
 const MAX_SIDE: usize = 1 << 16;
 
@@ -36,7 +36,7 @@ impl Grid {
 
     /// Reads rows of `T` and `E`, in either case, with or without blanks between the cells.
     pub fn parse(input: impl AsRef<[u8]>) -> Result<Self, InputError> {
-        let input = text::decode(input.as_ref());
+        let input = text::decode_input(input.as_ref())?;
         let (mut width, mut cells) = (0, Vec::new());
         for (row, line) in text::lines(&input).enumerate() {
             for symbol in line.text.chars().filter(|symbol| !symbol.is_whitespace()) {
@@ -58,7 +58,7 @@ impl Grid {
             }
         }
         if cells.is_empty() {
-            return Err(InputError::new("the grid is empty"));
+            return Err(InputError::without_line("the grid is empty"));
         }
         Ok(Self { width, cells })
     }

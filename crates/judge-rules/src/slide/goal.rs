@@ -3,16 +3,17 @@
 use std::fs::File;
 use std::io::Read;
 
-use super::read::Size;
-use super::tray::Tray;
+use puzzle_core::size::Size;
+
+use super::board::Board;
 use crate::Direction;
 
 /// Far more than the largest board takes.
 const MOST_BYTES: u64 = 1 << 22;
 
 /// The goal of this name, which `board` must be able to reach.
-pub(super) fn for_board(board: &Tray, name: Option<&str>) -> Result<Tray, String> {
-    let mut goal = Tray::in_order(board.size);
+pub(super) fn for_board(board: &Board, name: Option<&str>) -> Result<Board, String> {
+    let mut goal = Board::in_order(board.size);
     match name {
         None | Some("blank-last") => {}
         Some("blank-first") => goal.tiles.sort(),
@@ -29,17 +30,17 @@ pub(super) fn for_board(board: &Tray, name: Option<&str>) -> Result<Tray, String
 }
 
 /// Clockwise from the top left corner, with the blank at the inner end.
-fn spiral(size: Size) -> Tray {
+fn spiral(size: Size) -> Board {
     use Direction::{Down, Left, Right, Up};
-    let mut goal = Tray {
+    let mut goal = Board {
         size,
-        tiles: vec![0; size.0 * size.1],
+        tiles: vec![0; size.cells()],
     };
     let (mut place, mut ways) = ((0, 0), [Right, Down, Left, Up]);
     for tile in 1..goal.tiles.len() as u16 {
         *goal.at(place) = tile;
         place = loop {
-            match ways[0].step(place, size) {
+            match ways[0].step(place, (size.width, size.height)) {
                 Some(next) if *goal.at(next) == 0 => break next,
                 _ => ways.rotate_left(1),
             }
@@ -48,22 +49,14 @@ fn spiral(size: Size) -> Tray {
     goal
 }
 
-fn from_file(path: &str, size: Size) -> Result<Tray, String> {
+fn from_file(path: &str, size: Size) -> Result<Board, String> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes));
     read.map_err(|cause| {
         format!("it is not blank-last, blank-first or spiral, and as a file: {cause}")
     })?;
-    // Without a size of its own, it has the board's.
-    let goal = Tray::parse(&bytes, None).or_else(|_| Tray::parse(&bytes, Some(size)));
-    match goal.map_err(|error| error.to_string())? {
+    match Board::parse(&bytes, Some(size)).map_err(|error| error.to_string())? {
         goal if goal.size == size => Ok(goal),
-        Tray {
-            size: (width, height),
-            ..
-        } => Err(format!(
-            "it is {width}x{height}, but the board is {}x{}",
-            size.0, size.1
-        )),
+        goal => Err(format!("it is {}, but the board is {size}", goal.size)),
     }
 }

@@ -12,14 +12,13 @@
 //! ```
 
 mod answer;
+mod board;
 mod film;
 mod goal;
-mod read;
-mod tray;
 
 pub(crate) use answer::Move;
+pub(crate) use board::Board;
 pub(crate) use film::{film, still};
-pub(crate) use tray::Tray;
 
 use std::time::Duration;
 
@@ -39,43 +38,43 @@ const GOAL: Setting = Setting {
 pub(crate) struct Slide;
 
 impl Rules for Slide {
-    type Case = Tray;
+    type Case = Board;
 
     const NAME: &'static str = "slide";
     const LIMITS: Limits = Limits::new(Duration::from_secs(60), 2048);
     const SETTINGS: &'static [Setting] = &[GOAL];
     const PACE: Duration = Duration::from_millis(350);
-    const KINDS: &'static [Kind<Tray>] = &[
+    const KINDS: &'static [Kind<Board>] = &[
         Kind::new("random", "any solvable board with sides of 2 to 7", |rng| {
-            Tray::random(2..=7, rng)
+            Board::random(2..=7, rng)
         }),
         Kind::new(
             "large",
             "any solvable board with sides of 8 to 100",
-            |rng| Tray::random(8..=100, rng),
+            |rng| Board::random(8..=100, rng),
         ),
     ];
 
     /// Whether it is solvable depends on the goal, so that is left to the checker.
-    fn read(input: &[u8]) -> Result<Tray, InputError> {
-        Tray::parse(input, None)
+    fn read(input: &[u8]) -> Result<Board, InputError> {
+        Board::parse(input, None)
     }
 
-    fn check(tray: &Tray, output: &[u8], options: &CheckOptions) -> Grade {
-        match goal::for_board(tray, options.get(GOAL)) {
-            Ok(goal) => grade(output, |moves| tray.replay(moves, &goal, |_, _, _| {})),
+    fn check(board: &Board, output: &[u8], options: &CheckOptions) -> Grade {
+        match goal::for_board(board, options.get(GOAL)) {
+            Ok(goal) => grade(output, |moves| board.replay(moves, &goal, |_, _, _| {})),
             Err(cause) => Grade::new(Verdict::JudgeError, format!("bad input: {cause}")),
         }
     }
 
-    fn film(tray: &Tray, output: Option<&[u8]>, options: &CheckOptions) -> Result<Film, String> {
+    fn film(board: &Board, output: Option<&[u8]>, options: &CheckOptions) -> Result<Film, String> {
         let Some(output) = output else {
-            return Ok(still(tray));
+            return Ok(still(board));
         };
-        let goal = goal::for_board(tray, options.get(GOAL))?;
+        let goal = goal::for_board(board, options.get(GOAL))?;
         let moves = answer::read(&text::decode(output)).map(|answer| answer.moves);
-        let verdict = Slide::check(tray, output, options);
-        Ok(film(tray, &moves.unwrap_or_default(), &goal, verdict))
+        let verdict = Slide::check(board, output, options);
+        Ok(film(board, &moves.unwrap_or_default(), &goal, verdict))
     }
 }
 

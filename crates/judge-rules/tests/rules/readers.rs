@@ -17,22 +17,24 @@ fn clean(problem: &str, input: impl AsRef<[u8]>) -> Result<String, String> {
 fn encodings_and_blanks_change_nothing() {
     for (problem, text) in [("fifteen", BOARD), ("seals", MAP), ("shove-quine", GRID)] {
         let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
-        let saved: [Vec<u8>; 9] = [
+        let saved: [Vec<u8>; 7] = [
             windows.clone().into(),
             windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             text.replace('\n', "\r").into(),
             text.trim_end().into(),
             format!("\n  {}", text.replace('\n', " \t\n\n  ")).into(),
             text.replace(' ', "\u{a0}").replace('\n', "\u{a0}\n").into(),
-            text.bytes()
-                .map(|byte| if byte == b' ' { 0xa0 } else { byte })
-                .collect(),
         ];
         for bytes in saved {
             assert_eq!(clean(problem, &bytes).as_deref(), Ok(text), "{bytes:?}");
         }
+        let latin_1 = [b"\n\xa0", text.as_bytes()].concat();
+        let error = clean(problem, latin_1).unwrap_err();
+        assert!(
+            error.starts_with("line 2: the text is not UTF-8"),
+            "{error}"
+        );
     }
 }
 
@@ -71,29 +73,18 @@ fn each_problems_other_spellings_change_nothing() {
 #[test]
 fn broken_boards_are_refused() {
     for (from, to, cause) in [
-        ("10", "7", "line 2: tile 7 appears twice"),
-        ("10", "16", "line 3: a second blank"),
-        ("10", "17", r#"line 2: "17" is not a number from 0 to 15"#),
-        (" 10", "", "line 2: 3 numbers, but a row has 4"),
-        ("13 14 15 12\n", "", "12 numbers, but a board has 16"),
-        ("12\n", "12\n1", "line 5: more than 16 numbers"),
-        (
-            "1 2 8",
-            "l 2 8",
-            r#"line 1: "l" is not a number from 0 to 15"#,
-        ),
-        (
-            "1 2 8",
-            "3\n1 2 8",
-            r#"line 1: "3" is not the size of a 4x4 board"#,
-        ),
-        (
-            "1 2 8",
-            "2 1 8",
-            "the board is unsolvable, by parity: it can reach only the goal with the blank first",
-        ),
+        ("10", "7", "line 2: tile 7 is repeated"),
+        ("10", "16", "line 3: the blank is repeated"),
+        ("10", "17", r#"line 2: "17" is not a tile"#),
+        (" 10", "", "line 2: 3 numbers, but a 4x4 board is"),
+        ("13 14 15 12\n", "", "line 3: the board ends after 12"),
+        ("12\n", "12\n1", r#"line 5: "1" follows a whole board"#),
+        ("1 2 8", "l 2 8", r#"line 1: "l" is not a tile"#),
+        ("1 2 8", "3\n1 2 8", "line 1: 3 is neither"),
+        ("1 2 8", "2 1 8", "the board is unsolvable, by parity"),
     ] {
-        assert_eq!(clean("fifteen", BOARD.replace(from, to)), Err(cause.into()));
+        let error = clean("fifteen", BOARD.replace(from, to)).unwrap_err();
+        assert!(error.starts_with(cause), "{error}");
     }
 }
 
@@ -131,7 +122,7 @@ fn broken_grids_are_refused() {
     for (grid, cause) in [
         ("TT\nT", "line 2: 1 cell, but the first row has 2"),
         ("TT\n\nT0", "line 3: '0' is neither T nor E"),
-        ("\0\u{1}", r"line 1: '\0' is neither T nor E"),
+        ("\u{1}", r"line 1: '\u{1}' is neither T nor E"),
         ("", "the grid is empty"),
         (&long, "line 1: a side is longer than 65536 cells"),
     ] {

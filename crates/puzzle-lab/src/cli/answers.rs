@@ -4,8 +4,8 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Context, Result};
 use puzzle_core::direction::{Direction, Spelling};
+use puzzle_core::tiles::SavedBoard;
 
-use super::boards::Entry;
 use super::goal::NamedGoal;
 use super::progress::{Bars, note};
 
@@ -17,7 +17,7 @@ pub fn spell_moves(moves: impl IntoIterator<Item = Direction>) -> String {
 }
 
 /// `LENGTH TILES`, with the tile that each move pushes.
-pub fn spell_tiles(entry: &Entry, pushed_cells: impl Iterator<Item = usize>) -> String {
+pub fn spell_tiles(entry: &SavedBoard, pushed_cells: impl Iterator<Item = usize>) -> String {
     let mut tiles = entry.tiles.clone();
     let mut blank = tiles.iter().take_while(|&&tile| tile != 0).count();
     let pushed = pushed_cells.map(|cell| {
@@ -52,7 +52,12 @@ impl Printer<'_> {
     }
 
     /// Prints the answer to `entry`, and any remark about it on standard error.
-    pub fn answer(&mut self, entry: &Entry, answer: &str, remark: Option<String>) -> Result<()> {
+    pub fn answer(
+        &mut self,
+        entry: &SavedBoard,
+        answer: &str,
+        remark: Option<String>,
+    ) -> Result<()> {
         let print = || writeln!(io::stdout(), "{answer}");
         let printed = match self.is_terminal {
             true => self.bars.suspend(print),
@@ -67,7 +72,7 @@ impl Printer<'_> {
         Ok(())
     }
 
-    pub fn unsolvable(&mut self, entry: &Entry) -> Result<()> {
+    pub fn unsolvable(&mut self, entry: &SavedBoard) -> Result<()> {
         let hint = NamedGoal::reachable_from(entry).map_or_else(String::new, |goal| {
             format!(", but it is solvable with --goal {goal}")
         });

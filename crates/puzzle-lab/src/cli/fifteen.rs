@@ -9,12 +9,14 @@ use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use indicatif::HumanCount;
 use puzzle_core::board::Board;
+use puzzle_core::size::Size;
+use puzzle_core::tiles::{SavedBoard, read_list};
 use puzzle_lab::fifteen::{Proof, Prover};
 
 use super::answers::{Printer, spell_moves};
 use super::batch;
-use super::boards::{self, Entry, Size};
 use super::goal::NamedGoal;
+use super::input;
 use super::options::Jobs;
 use super::progress::{Bars, note};
 use super::tables::TableArgs;
@@ -59,17 +61,14 @@ fn corner_goal() -> impl TypedValueParser<Value = NamedGoal> {
     names.try_map(|name| NamedGoal::from_str(&name, false))
 }
 
-const SIZE: Size = Size {
-    width: 4,
-    height: 4,
-};
-
 pub fn run(args: Args) -> Result<ExitCode> {
     args.jobs.start()?;
     if args.verify {
         return args.tables.verify();
     }
-    let tasks = boards::read(args.file.as_deref(), Some(SIZE))?;
+    let tasks = input::read(args.file.as_deref(), |text| {
+        read_list(text, Some(Size::FIFTEEN))
+    })?;
     let started = Instant::now();
     let needs_tables = tasks
         .iter()
@@ -97,10 +96,10 @@ struct Tally {
 }
 
 /// There is no prover if no board is solvable.
-fn prove_all(prover: Option<&Prover>, tasks: &[Entry], goal: NamedGoal) -> Result<Tally> {
+fn prove_all(prover: Option<&Prover>, tasks: &[SavedBoard], goal: NamedGoal) -> Result<Tally> {
     let bars = Bars::new(tasks.len());
     let (mut printer, mut tally) = (Printer::new(&bars), Tally::default());
-    let prove = |task: &Entry| prove(prover?, task, goal, &bars);
+    let prove = |task: &SavedBoard| prove(prover?, task, goal, &bars);
     batch::map_in_order(tasks, prove, |task, proof| {
         let Some(Proof { moves, nodes, .. }) = proof else {
             tally.failures += 1;
@@ -114,7 +113,7 @@ fn prove_all(prover: Option<&Prover>, tasks: &[Entry], goal: NamedGoal) -> Resul
     Ok(tally)
 }
 
-fn prove(prover: &Prover, task: &Entry, goal: NamedGoal, bars: &Bars) -> Option<Proof> {
+fn prove(prover: &Prover, task: &SavedBoard, goal: NamedGoal, bars: &Bars) -> Option<Proof> {
     let mut status = bars.status();
     let mut proof = prover.prove_watched(standard_board(task, goal), |progress| {
         if progress.nodes >= LONG_ITERATION {
@@ -133,7 +132,7 @@ fn prove(prover: &Prover, task: &Entry, goal: NamedGoal, bars: &Bars) -> Option<
 
 /// The equivalent board for the prover's goal. Half a turn, with each tile `t` renamed `16 - t`,
 /// makes the blank-first goal into the blank-last one.
-fn standard_board(entry: &Entry, goal: NamedGoal) -> Board {
+fn standard_board(entry: &SavedBoard, goal: NamedGoal) -> Board {
     let tiles = std::array::from_fn(|cell| match goal {
         NamedGoal::BlankFirst => (16 - entry.tiles[15 - cell] as u8) % 16,
         _ => entry.tiles[cell] as u8,
@@ -141,7 +140,7 @@ fn standard_board(entry: &Entry, goal: NamedGoal) -> Board {
     Board::from_tiles(tiles).expect("an entry has every tile")
 }
 
-fn mismatch(task: &Entry, length: usize) -> Option<String> {
+fn mismatch(task: &SavedBoard, length: usize) -> Option<String> {
     let expected = task.expected.filter(|&expected| expected != length)?;
     let other_reading = task.other_reading();
     Some(format!(

@@ -6,9 +6,11 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 use itertools::Itertools;
+use puzzle_core::size::Size;
+use puzzle_core::tiles::{SavedBoard, read_one};
 use puzzle_lab::slide::Puzzle;
 
-use super::boards::{self, Entry, Size};
+use super::input;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum NamedGoal {
@@ -19,7 +21,7 @@ pub enum NamedGoal {
 
 impl NamedGoal {
     /// The first named goal for which `entry` is solvable.
-    pub fn reachable_from(entry: &Entry) -> Option<NamedGoal> {
+    pub fn reachable_from(entry: &SavedBoard) -> Option<NamedGoal> {
         let mut goals = NamedGoal::value_variants().iter().copied();
         goals.find(|goal| puzzle(entry, &goal.tiles(entry.size)).is_solvable())
     }
@@ -44,7 +46,7 @@ impl fmt::Display for NamedGoal {
 
 pub enum Goal {
     Named(NamedGoal),
-    Board(Entry),
+    Board(SavedBoard),
 }
 
 impl Goal {
@@ -58,15 +60,12 @@ impl Goal {
             name.exists(),
             "the goal {shown} is not blank-last, blank-first, spiral or a file"
         );
-        let entries = boards::read_likely(name, default).context("cannot read the goal")?;
-        match entries.into_iter().exactly_one() {
-            Ok(entry) => Ok(Goal::Board(entry)),
-            Err(entries) => bail!("the goal {shown} has {} boards, not one", entries.count()),
-        }
+        let board = input::read(Some(name), |text| read_one(text, Some(default)));
+        board.map(Goal::Board).context("cannot read the goal")
     }
 
     /// The puzzle of getting from `entry` to this goal.
-    pub fn puzzle(&self, entry: &Entry) -> Result<Puzzle> {
+    pub fn puzzle(&self, entry: &SavedBoard) -> Result<Puzzle> {
         let (line, size) = (entry.line, entry.size);
         match self {
             Goal::Named(goal) => Ok(puzzle(entry, &goal.tiles(size))),
@@ -81,7 +80,7 @@ impl Goal {
     }
 }
 
-fn puzzle(entry: &Entry, goal: &[u16]) -> Puzzle {
+fn puzzle(entry: &SavedBoard, goal: &[u16]) -> Puzzle {
     Puzzle::new(entry.size, &entry.tiles, goal).expect("an entry has every tile")
 }
 

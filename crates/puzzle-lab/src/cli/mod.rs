@@ -2,9 +2,9 @@
 
 mod answers;
 mod batch;
-mod boards;
 mod fifteen;
 mod goal;
+mod input;
 mod options;
 mod progress;
 mod seals;

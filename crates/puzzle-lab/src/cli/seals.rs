@@ -1,6 +1,5 @@
 //! `puzzle-lab seals`: the submission's searches, for as long as asked and on every core.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -10,9 +9,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use seals::{Bounds, Map, Outcome, Resources};
 
+use super::input;
 use super::options::{catch_interrupts, parse_seconds};
 use super::progress::{self, Bars, note};
 
@@ -76,12 +76,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 pub(super) fn read(file: Option<&Path>) -> Result<Map> {
-    match file.filter(|&file| file != "-") {
-        None => Ok(Map::read(io::stdin())?),
-        Some(path) => (File::open(path).context("cannot open"))
-            .and_then(|file| Ok(Map::read(file)?))
-            .with_context(|| path.display().to_string()),
-    }
+    input::read(file, |text| Map::read(text))
 }
 
 fn report(outcome: Outcome) -> Result<ExitCode> {

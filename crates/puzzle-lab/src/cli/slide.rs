@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
+use puzzle_core::tiles::{SavedBoard, read_list};
 use puzzle_lab::slide::{Answer, Progress, Puzzle, Size, Solver};
 
 use super::answers::{Printer, spell_moves, spell_tiles};
-use super::boards::{self, Entry};
 use super::goal::Goal;
+use super::input;
 use super::options::{Jobs, catch_interrupts, parse_seconds};
 use super::progress::{Bars, bounds};
 use super::tables::TableArgs;
@@ -35,7 +36,7 @@ pub struct Args {
     file: Option<PathBuf>,
 
     /// The columns and rows of boards that do not show them
-    #[arg(long, value_name = "WxH", value_parser = boards::parse_size)]
+    #[arg(long, value_name = "WxH", value_parser = Size::parse)]
     size: Option<Size>,
 
     /// Search each board for this long
@@ -78,14 +79,15 @@ fn parse_effort(text: &str) -> Result<f64> {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     args.jobs.start()?;
-    let entries = boards::read(args.file.as_deref(), args.size)?;
+    let entries = input::read(args.file.as_deref(), |text| read_list(text, args.size))?;
     let goal = Goal::find(&args.goal, entries[0].size)?;
     let puzzles: Vec<Puzzle> = entries
         .iter()
         .map(|entry| goal.puzzle(entry))
         .try_collect()?;
-    let needs_tables =
-        |(entry, puzzle): (&Entry, &Puzzle)| Solver::proves(entry.size) && puzzle.is_solvable();
+    let needs_tables = |(entry, puzzle): (&SavedBoard, &Puzzle)| {
+        Solver::proves(entry.size) && puzzle.is_solvable()
+    };
     let needs_tables = entries.iter().zip(&puzzles).any(needs_tables);
     let prover = needs_tables.then(|| args.tables.open()).transpose()?;
 
@@ -122,7 +124,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 /// The remark for standard error, unless the answer is proven and has the expected length.
-fn remark(answer: &Answer, entry: &Entry) -> Option<String> {
+fn remark(answer: &Answer, entry: &SavedBoard) -> Option<String> {
     let length = answer.moves.len();
     let is_proven = length == answer.lower_bound;
     let verdict = match is_proven {

@@ -20,7 +20,7 @@ use itertools::{Itertools, iproduct};
 use puzzle_core::direction::Direction;
 
 use super::puzzle::Puzzle;
-use super::size::Size;
+use puzzle_core::size::Size;
 
 /// An answer to a solvable puzzle.
 pub fn solve(puzzle: &Puzzle) -> Vec<Direction> {

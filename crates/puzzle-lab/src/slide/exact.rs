@@ -8,8 +8,8 @@ use puzzle_core::board::Board;
 use puzzle_core::direction::Direction;
 
 use super::puzzle::{Puzzle, reversed};
-use super::size::Size;
 use crate::prove::{Prover, Subproblem};
+use puzzle_core::size::Size;
 
 const SIDE: usize = 4;
 

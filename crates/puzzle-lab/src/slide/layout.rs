@@ -16,8 +16,8 @@
 use itertools::{Itertools, iproduct};
 
 use super::puzzle::Puzzle;
-use super::size::Size;
 use super::symmetry::Orbit;
+use puzzle_core::size::Size;
 
 const ZONES: usize = 8;
 /// A vertex is the first or the second from one edge, or from the other, or between those.

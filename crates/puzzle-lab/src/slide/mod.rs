@@ -22,7 +22,6 @@ pub(crate) mod layout;
 pub(crate) mod network;
 pub(crate) mod puzzle;
 pub(crate) mod simd;
-pub(crate) mod size;
 mod solver;
 pub(crate) mod symmetry;
 #[cfg(test)]
@@ -32,5 +31,5 @@ pub(crate) mod tree;
 pub(crate) mod weights;
 
 pub use self::puzzle::Puzzle;
-pub use self::size::Size;
 pub use self::solver::{Answer, Progress, Solver};
+pub use puzzle_core::size::Size;

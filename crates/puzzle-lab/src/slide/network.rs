@@ -19,9 +19,9 @@ use puzzle_core::hash::hash;
 use super::layout::{COST_ROW, Layout, Term};
 use super::puzzle::Puzzle;
 use super::simd::{Block, Instructions, LANES, ROW, UNITS};
-use super::size::Size;
 use super::weights::Weights;
 use crate::cpu::prefer_huge_pages;
+use puzzle_core::size::Size;
 
 /// A gate or a value of 1. Their 16 bits must hold the sums of a large board whose tiles all cross it.
 pub const ONE: i32 = 1 << 9;

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 use puzzle_core::direction::Direction;
 
-use super::size::Size;
 use super::tree::Moves;
+use puzzle_core::size::Size;
 
 const ON_BOARD: &str = "the blank stays on the board";
 

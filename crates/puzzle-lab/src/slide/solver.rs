@@ -13,11 +13,11 @@ use super::layout::Layout;
 use super::network::Network;
 use super::puzzle::{Puzzle, reversed};
 use super::simd::{Instructions, with_fastest};
-use super::size::Size;
 use super::traversal::MAX_CELLS;
 use super::weights::Weights;
 use super::{construct, exact};
 use crate::prove::Prover;
+use puzzle_core::size::Size;
 
 /// On a board with a longer side, only the part that the construction leaves for last is searched.
 const MAX_SEARCHED_SIDE: usize = 12;

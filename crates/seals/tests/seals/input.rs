@@ -36,11 +36,6 @@ fn saved_forms_give_the_clean_map() {
     for form in forms {
         assert_eq!(read(&form), read(CLEAN), "{form:?}");
     }
-    let utf16 = format!("\u{FEFF}{CLEAN}")
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect_vec();
-    assert_eq!(Map::read(&utf16[..]).unwrap(), read(CLEAN));
 }
 
 #[test]

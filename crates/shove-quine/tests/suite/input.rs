@@ -11,8 +11,6 @@ const GRID_READERS: [&[&str]; 3] = [&[], &["shove", "up"], &["shove", "left"]];
 fn as_saved(text: &str) -> Vec<Vec<u8>> {
     let windows = format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
     vec![
-        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         windows.into(),
         text.replace('\n', "\r").into(),
         text.trim_end().into(),

@@ -98,12 +98,6 @@ fn boards_as_people_save_them_get_the_clean_answer() {
     for form in forms {
         assert_eq!(answer(form.as_bytes()), clean, "{form:?}");
     }
-    let powershell = format!("\u{FEFF}{}", SAMPLE.replace('\n', "\r\n"));
-    let utf16: Vec<u8> = powershell
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
-    assert_eq!(answer(&utf16), clean);
 }
 
 #[test]
@@ -118,12 +112,13 @@ fn bad_input_exits_2_with_the_cause_and_the_line() {
         ),
         (SAMPLE.replace(" 4\n", "\n4 "), "line 2: 3 numbers"),
         (SAMPLE.replace("13 14 15 12\n", ""), "tile 12 is missing"),
-        (format!("3x3\n{SAMPLE}"), "line 1: the size is \"3x3\", not"),
+        (format!("3x3\n{SAMPLE}"), "line 1: the size is 3x3, not"),
         (SAMPLE.repeat(2), "line 5: \"1\" follows a whole board"),
     ];
     for (input, reason) in cases {
         assert_refused(run(&[], input.as_bytes(), 1), 2, reason);
     }
+    assert_refused(run(&[], b"\xFF\xFE1\0", 1), 2, "not UTF-8");
     assert_refused(run(&["board.txt"], b"", 1), 2, "standard input");
 }
 

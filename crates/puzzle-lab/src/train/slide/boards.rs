@@ -5,8 +5,8 @@
 use puzzle_core::direction::Direction;
 
 use crate::slide::puzzle::Puzzle;
-use crate::slide::size::Size;
 use crate::train::rng::Rng;
+use puzzle_core::size::Size;
 
 /// A puzzle that takes more than one move.
 pub fn generate(size: Size, rng: &mut Rng) -> Puzzle {

@@ -19,9 +19,9 @@ use self::play::Example;
 use crate::slide::layout::Layout;
 use crate::slide::network::Network;
 use crate::slide::simd::{Instructions, with_fastest};
-use crate::slide::size::Size;
 use crate::slide::weights::Weights;
 use crate::train::{optimiser, rng::Rng};
+use puzzle_core::size::Size;
 
 /// The first learns the order within a layer, mostly on small boards, which are the cheapest.
 /// The last adds the largest boards, which cost the most.

@@ -1,6 +1,4 @@
-//! The packed types against plain ones, and the line reader on text as people save it.
-
-use std::io::{self, Read};
+//! The packed types against plain ones.
 
 use itertools::{iproduct, Itertools};
 use judge_rules::Rng;
@@ -9,7 +7,6 @@ use puzzle_core::board::Board;
 use puzzle_core::direction::{Direction, Spelling};
 use puzzle_core::hash::{hash, slot};
 use puzzle_core::moves::Moves;
-use puzzle_core::text::Lines;
 
 #[test]
 fn each_problem_spells_the_directions() {
@@ -103,54 +100,4 @@ fn keys_that_differ_only_in_high_bits_spread_over_a_table() {
         .map(|key| slot(hash(&[key << 40]), 12))
         .unique();
     assert!(slots.count() > 800);
-}
-
-/// Hands out one byte at a time, so that every character is cut at a buffer's end.
-struct Trickle<'a>(&'a [u8]);
-
-impl Read for Trickle<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(&mut buffer[..1])
-    }
-}
-
-fn lines(input: impl Read) -> Result<Vec<(usize, String)>, String> {
-    let (mut lines, mut all) = (Lines::new(input, 20), Vec::new());
-    while let Some(line) = lines.next_line().map_err(|error| error.to_string())? {
-        all.push((line.number, line.text.to_string()));
-    }
-    Ok(all)
-}
-
-#[test]
-fn every_encoding_and_line_end_gives_the_same_lines() {
-    let expected = Ok(vec![(1, "a b".to_string()), (3, "ไทย".to_string())]);
-    for (mark, end, last) in iproduct!(["", "\u{FEFF}"], ["\n", "\r\n", "\r"], [0, 1, 2]) {
-        let text = format!("{mark} a\u{A0}b\t{end}{end}\u{200B}ไทย{}", end.repeat(last));
-        let utf16 = |bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect_vec();
-        for bytes in [
-            text.clone().into_bytes(),
-            utf16(u16::to_le_bytes),
-            utf16(u16::to_be_bytes),
-        ] {
-            assert_eq!(lines(&bytes[..]), expected, "{bytes:?}");
-            assert_eq!(lines(Trickle(&bytes)), expected, "{bytes:?}");
-        }
-    }
-}
-
-#[test]
-fn what_is_not_text_is_refused_with_its_line() {
-    let binary = "line 2: binary data (code 0x00), not text";
-    assert_eq!(lines(&b"abc\n\0"[..]), Err(binary.to_string()));
-    assert!(lines(io::repeat(b'x'))
-        .unwrap_err()
-        .starts_with("line 1: the line is longer"));
-    assert_eq!(
-        lines(io::repeat(b' ')),
-        Err("line 1: endless blanks".to_string())
-    );
-    assert!(lines(io::repeat(b'\n'))
-        .unwrap_err()
-        .ends_with("endless blanks"));
 }

@@ -1,11 +1,10 @@
 //! The 15-puzzle's board in one word.
 
-mod read;
+use std::io::Read;
 
 use crate::direction::Direction;
-
-#[doc(hidden)]
-pub use crate::tiles::{fields, is_title};
+use crate::text::InputError;
+use crate::tiles;
 
 /// A 4×4 board. The tile on cell `i`, in reading order, is bits `4i..4i + 4`; the blank is 0.
 ///
@@ -31,6 +30,13 @@ pub struct Board(u64);
 impl Board {
     /// Tiles 1 to 15 in reading order, then the blank.
     pub const GOAL: Board = Board(0x0FED_CBA9_8765_4321);
+
+    /// Reads an input that holds one board, saved in any way that [`tiles`] describes.
+    pub fn read(input: impl Read) -> Result<Board, InputError> {
+        let tiles = tiles::read_4x4(input)?;
+        let bits = tiles.iter().rev().fold(0, |b, &t| b << 4 | u64::from(t));
+        Ok(Board(bits))
+    }
 
     /// The board with these tiles in reading order, unless they are not 0 to 15, once each.
     pub fn from_tiles(tiles: [u8; 16]) -> Option<Board> {

@@ -4,40 +4,46 @@ use std::fmt;
 use std::ops::RangeInclusive;
 
 use itertools::Itertools;
+use puzzle_core::size::Size;
+use puzzle_core::tiles::{SavedBoard, read_one};
 
 use super::answer::Move;
-use super::read::{Size, read};
 use crate::direction::Place;
 use crate::{Direction, InputError, Rng, text};
 
 /// The tiles from 1 up and the blank, in any arrangement.
 #[derive(Clone)]
-pub(crate) struct Tray {
+pub(crate) struct Board {
     pub size: Size,
     /// In reading order, with 0 for the blank.
     pub tiles: Vec<u16>,
 }
 
-impl Tray {
-    /// Reads a board of the `required` size, or of the size that it shows.
-    pub fn parse(input: &[u8], required: Option<Size>) -> Result<Tray, InputError> {
-        read(input, required).map(|(size, tiles)| Tray { size, tiles })
+impl Board {
+    /// Reads one board. If it does not show its size, it has the `likely` one.
+    pub fn parse(input: &[u8], likely: Option<Size>) -> Result<Board, InputError> {
+        let SavedBoard { size, tiles, .. } =
+            read_one(text::decode_input(input)?.as_bytes(), likely)?;
+        Ok(Board { size, tiles })
     }
 
     /// The usual goal.
-    pub fn in_order(size: Size) -> Tray {
-        let tiles = (1..(size.0 * size.1) as u16).chain([0]).collect();
-        Tray { size, tiles }
+    pub fn in_order(size: Size) -> Board {
+        let tiles = (1..size.cells() as u16).chain([0]).collect();
+        Board { size, tiles }
     }
 
     /// A board that can reach the usual goal.
-    pub(super) fn random(sides: RangeInclusive<usize>, rng: &mut Rng) -> Tray {
-        let goal = Tray::in_order((rng.within(sides.clone()), rng.within(sides)));
-        let mut tray = goal.clone();
+    pub(super) fn random(sides: RangeInclusive<usize>, rng: &mut Rng) -> Board {
+        let goal = Board::in_order(Size {
+            width: rng.within(sides.clone()),
+            height: rng.within(sides),
+        });
+        let mut board = goal.clone();
         loop {
-            rng.shuffle(&mut tray.tiles);
-            if tray.parity() == goal.parity() {
-                return tray;
+            rng.shuffle(&mut board.tiles);
+            if board.parity() == goal.parity() {
+                return board;
             }
         }
     }
@@ -48,12 +54,12 @@ impl Tray {
         // `width - 1` others, and changes the blank's row by one.
         let tiles = self.tiles.iter().filter(|&&tile| tile != 0);
         let inversions = tiles.tuple_combinations().filter(|(a, b)| a > b).count();
-        (inversions + (self.size.0 - 1) * self.blank().1) % 2
+        (inversions + (self.size.width - 1) * self.blank().1) % 2
     }
 
     /// Each cell's place and tile.
     pub(super) fn cells(&self) -> impl Iterator<Item = (Place, u16)> {
-        let places = (0..).map(|cell| (cell % self.size.0, cell / self.size.0));
+        let places = (0..).map(|cell| (cell % self.size.width, cell / self.size.width));
         places.zip(self.tiles.iter().copied())
     }
 
@@ -63,11 +69,11 @@ impl Tray {
     }
 
     pub(super) fn at(&mut self, (column, row): Place) -> &mut u16 {
-        &mut self.tiles[row * self.size.0 + column]
+        &mut self.tiles[row * self.size.width + column]
     }
 
     /// The places of the tiles that are not where `goal` has them.
-    pub(super) fn misplaced(&self, goal: &Tray) -> impl Iterator<Item = Place> {
+    pub(super) fn misplaced(&self, goal: &Board) -> impl Iterator<Item = Place> {
         let cells = self.cells().zip(&goal.tiles);
         cells.filter_map(|((place, tile), &wanted)| (tile != 0 && tile != wanted).then_some(place))
     }
@@ -77,16 +83,17 @@ impl Tray {
     pub fn replay(
         &self,
         moves: &[Move],
-        goal: &Tray,
+        goal: &Board,
         mut watch: impl FnMut(Move, Place, Option<Place>),
     ) -> Result<(), String> {
-        let (mut tray, mut blank) = (self.clone(), self.blank());
+        let (mut board, mut blank) = (self.clone(), self.blank());
         for (&step, number) in moves.iter().zip(1..) {
-            let beside = |direction: Direction| direction.step(blank, self.size);
+            let beside =
+                |direction: Direction| direction.step(blank, (self.size.width, self.size.height));
             let next = match step {
                 Move::Letter(_) => step.direction().and_then(beside),
                 Move::Push(tile) => (Direction::ALL.into_iter().filter_map(beside))
-                    .find(|&place| usize::from(*tray.at(place)) == tile),
+                    .find(|&place| usize::from(*board.at(place)) == tile),
             };
             watch(step, blank, next);
             let next = next.ok_or_else(|| match (step, step.direction()) {
@@ -98,10 +105,10 @@ impl Tray {
                     format!("move {number} is {letter:?}, not N, E, W or S")
                 }
             })?;
-            *tray.at(blank) = std::mem::take(tray.at(next));
+            *board.at(blank) = std::mem::take(board.at(next));
             blank = next;
         }
-        match tray.misplaced(goal).count() {
+        match board.misplaced(goal).count() {
             0 => Ok(()),
             misplaced => Err(format!(
                 "the board is not solved after {}: {} out of place",
@@ -113,8 +120,9 @@ impl Tray {
 }
 
 /// A row a line.
-impl fmt::Display for Tray {
+impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (self.tiles.chunks(self.size.0)).try_for_each(|row| writeln!(f, "{}", row.iter().join(" ")))
+        (self.tiles.chunks(self.size.width))
+            .try_for_each(|row| writeln!(f, "{}", row.iter().join(" ")))
     }
 }

@@ -1,0 +1,5 @@
+//! The tests of `puzzle-core`.
+
+mod primitives;
+mod text;
+mod tiles;
