@@ -3,7 +3,6 @@
 use std::fmt;
 
 use puzzle_core::direction::Spelling;
-use puzzle_core::moves::Moves;
 
 use crate::position::cell::{Cell, Direction};
 use crate::position::iceberg::Iceberg;
@@ -14,10 +13,7 @@ use crate::position::Position;
 /// Moves that leave Daddy on the transmitter. It displays as the statement asks: `seal,direction`,
 /// one a line.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Answer {
-    movers: String,
-    directions: Moves,
-}
+pub struct Answer(Vec<(char, Direction)>);
 
 impl Answer {
     /// Replays the moves on the map as it was read. Returns `None` unless they solve it.
@@ -31,26 +27,26 @@ impl Answer {
                 None => drop(seals.remove(mover)),
             }
         }
-        seals.contains(&('D', map.transmitter)).then(|| Answer {
-            movers: steps.iter().map(name).collect(),
-            directions: steps.iter().map(|step| step.direction.0).collect(),
-        })
+        let named = steps.iter().map(|step| (name(step), step.direction));
+        seals
+            .contains(&('D', map.transmitter))
+            .then(|| Answer(named.collect()))
     }
 
     /// The number of moves.
     pub fn moves(&self) -> usize {
-        self.directions.len()
+        self.0.len()
     }
 }
 
 impl fmt::Display for Answer {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        for (mover, direction) in self.movers.chars().zip(self.directions.iter()) {
+        for (mover, direction) in &self.0 {
             writeln!(
                 formatter,
                 "{},{}",
                 mover,
-                Spelling::INITIALS.spell(direction)
+                Spelling::INITIALS.spell(direction.0)
             )?;
         }
         Ok(())

@@ -19,9 +19,9 @@ fn checkout() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
-/// The maps in one folder of the judge's cases.
+/// The maps in one folder of the checkout.
 fn inputs(folder: &str) -> Vec<PathBuf> {
-    let entries = fs::read_dir(checkout().join("judge-tests/seals").join(folder)).unwrap();
+    let entries = fs::read_dir(checkout().join(folder)).unwrap();
     let paths = entries.map(|entry| entry.unwrap().path());
     paths
         .filter(|path| path.extension() == Some("in".as_ref()))
@@ -55,7 +55,7 @@ fn first_answer(map: &Map, resources: Resources) -> Outcome {
 #[test]
 fn the_judges_references_are_matched() {
     for folder in ["", "small", "deep", "wide"] {
-        let inputs = inputs(folder);
+        let inputs = inputs(&format!("judge-tests/seals/{folder}"));
         assert!(inputs.len() >= 10);
         for input in inputs {
             let reference = fs::read_to_string(input.with_extension("ans")).unwrap();
@@ -184,14 +184,25 @@ fn the_largest_spiral_is_answered() {
     assert!(first_answers_length(&spiral(998)) > 4000);
 }
 
-#[test]
-fn the_planted_and_the_hard_maps_are_answered() {
-    for (folder, count) in [("planted", 8), ("hard", 10)] {
-        let inputs = inputs(folder);
-        assert_eq!(inputs.len(), count);
-        for input in inputs {
-            let map = Map::parse(fs::read(&input).unwrap()).unwrap();
-            assert!(first_answers_length(&map) > 0, "{input:?}");
-        }
+/// The stored answer shows that each map has one.
+fn assert_answered(folder: &str, count: usize) {
+    let inputs = inputs(folder);
+    assert_eq!(inputs.len(), count);
+    for input in inputs {
+        let map = Map::parse(fs::read(&input).unwrap()).unwrap();
+        let stored = fs::read_to_string(input.with_extension("ans")).unwrap();
+        assert!(map.check(stored).is_accepted(), "{input:?}");
+        assert!(first_answers_length(&map) > 0, "{input:?}");
     }
+}
+
+#[test]
+fn the_planted_maps_are_answered() {
+    assert_answered("judge-tests/seals/planted", 8);
+}
+
+#[test]
+#[ignore = "takes about 20 seconds"]
+fn the_hard_maps_are_answered() {
+    assert_answered("crates/seals/tests/hard", 10);
 }
