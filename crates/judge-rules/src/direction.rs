@@ -1,4 +1,4 @@
-//! The four directions, which every problem spells in its own way.
+//! The four directions, and steps on a grid.
 
 /// A column and a row, from 0.
 pub(crate) type Place = (usize, usize);
@@ -20,9 +20,9 @@ impl Direction {
     /// All four, in the order in which the shove quine numbers them from 1.
     pub const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
 
-    /// The direction of `letter`, in a `spelling` that lists up, down, left and right.
-    pub(crate) fn spelled(letter: char, spelling: [char; 4]) -> Option<Self> {
-        let index = spelling.iter().position(|&known| known == letter)?;
+    /// The direction of `letter`, given the `letters` for up, down, left and right.
+    pub(crate) fn from_letter(letter: char, letters: [char; 4]) -> Option<Self> {
+        let index = letters.iter().position(|&known| known == letter)?;
         Some(Self::ALL[index])
     }
 

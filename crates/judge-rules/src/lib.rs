@@ -1,11 +1,13 @@
-//! Each puzzle's rules in their plain form: read, check, generate, shrink and draw.
+//! The reference rules of each puzzle: read, check, generate, shrink and draw.
 //!
-//! The rules here go one cell at a time, straight from the statements, and share no code with
-//! the solvers: a mistake cannot pass on both sides.
+//! Moves and goals are implemented one cell at a time, straight from the statements, and
+//! independently of the solvers, so that a mistake cannot pass on both sides.
+//!
+//! The hidden modules and methods are internal: they serve the `judge` command, and may change.
 
 pub mod fifteen;
 #[doc(hidden)]
-pub mod film;
+pub mod replay;
 pub mod seals;
 pub mod shove_quine;
 #[doc(hidden)]
@@ -14,7 +16,7 @@ pub mod text;
 pub mod tokens;
 
 mod direction;
-mod grade;
+mod judgement;
 mod options;
 mod puzzle;
 mod rng;
@@ -23,8 +25,8 @@ mod slide;
 mod uva;
 
 pub use direction::Direction;
-pub use grade::Grade;
 pub use judge_runner::Verdict;
+pub use judgement::Judgement;
 pub use options::{CheckOptions, Setting};
 pub use puzzle::Puzzle;
 pub use puzzle_core::text::InputError;

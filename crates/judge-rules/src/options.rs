@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use judge_runner::Program;
 
-/// Something that one puzzle's checker lets the user choose.
+/// An option of one puzzle's checker, such as the goal of `slide`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Setting {
@@ -14,7 +14,7 @@ pub struct Setting {
     pub key: &'static str,
     /// Its option on the command line, without the dashes.
     pub flag: &'static str,
-    /// What `--help` calls its value.
+    /// The name of its value in `--help`.
     pub value: &'static str,
     /// Its line of `--help`.
     pub about: &'static str,
@@ -22,17 +22,17 @@ pub struct Setting {
 
 /// What a checker may use beyond the input and the output.
 ///
-/// Clones share what the checker has worked out, so one value should serve all cases.
+/// Clones share the checker's cache, so use one value for all cases.
 #[derive(Clone, Default)]
 pub struct CheckOptions {
-    /// The solution, for a checker that has more to ask it than one case shows.
+    /// The solution, for a checker that needs to run it on more inputs.
     pub solution: Option<Program>,
     settings: HashMap<Setting, String>,
     memo: Arc<Mutex<Option<Box<dyn Any + Send>>>>,
 }
 
 impl CheckOptions {
-    /// Chooses one of [`Puzzle::all_settings`](crate::Puzzle::all_settings). Other puzzles ignore it.
+    /// Sets one of [`Puzzle::all_settings`](crate::Puzzle::all_settings). Other puzzles ignore it.
     pub fn set(&mut self, setting: Setting, value: &str) {
         self.settings.insert(setting, value.into());
     }
@@ -41,7 +41,7 @@ impl CheckOptions {
         self.settings.get(&setting).map(String::as_str)
     }
 
-    /// The checker's handle on what it keeps from case to case.
+    /// The cache that the checker keeps from case to case.
     pub(crate) fn memo<T: Any + Clone + Default + Send>(&self) -> T {
         let mut memo = self.memo.lock().unwrap_or_else(PoisonError::into_inner);
         let memo = memo.get_or_insert_with(|| Box::new(T::default()));

@@ -7,16 +7,16 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use itertools::Itertools;
-
-use crate::film::Film;
-use crate::rules::{Generator, Rules};
-use crate::{
-    CheckOptions, Grade, InputError, Setting, Verdict, fifteen, seals, shove_quine, slide,
-};
 use judge_runner::Limits;
 
+use crate::replay::Replay;
+use crate::rules::{Generator, Rules};
+use crate::{
+    CheckOptions, InputError, Judgement, Setting, Verdict, fifteen, seals, shove_quine, slide,
+};
+
 /// A problem whose rules the judge knows.
-// This is `Rules` with text in the place of each puzzle's own type, so that one list holds them all.
+// This is `Rules` with its `Case` type erased to text, so that one list can hold every puzzle.
 #[derive(Clone, Copy)]
 pub struct Puzzle {
     name: &'static str,
@@ -25,15 +25,15 @@ pub struct Puzzle {
     has_reference_answers: bool,
     pace: Duration,
     clean_input: fn(&[u8]) -> Result<String, InputError>,
-    check: Checking,
-    refute: fn(&[u8]) -> Option<InputError>,
+    check: CheckFn,
+    prove_unsolvable: fn(&[u8]) -> Option<InputError>,
     generators: fn() -> Vec<Generator>,
-    smaller: fn(&str) -> Box<dyn Iterator<Item = String>>,
-    film: Filming,
+    shrink: fn(&str) -> Box<dyn Iterator<Item = String>>,
+    replay: ReplayFn,
 }
 
-type Checking = fn(&[u8], &[u8], &CheckOptions) -> Result<Grade, InputError>;
-type Filming = fn(&[u8], Option<&[u8]>, &CheckOptions) -> Result<Film, String>;
+type CheckFn = fn(&[u8], &[u8], &CheckOptions) -> Result<Judgement, InputError>;
+type ReplayFn = fn(&[u8], Option<&[u8]>, &CheckOptions) -> Result<Replay, String>;
 
 impl Puzzle {
     /// Every built-in puzzle.
@@ -54,15 +54,15 @@ impl Puzzle {
             pace: R::PACE,
             clean_input: |input| Ok(R::read(input)?.to_string()),
             check: |input, output, options| Ok(R::check(&R::read(input)?, output, options)),
-            refute: |input| R::refute(&R::read(input).ok()?),
+            prove_unsolvable: |input| R::prove_unsolvable(&R::read(input).ok()?),
             generators: || R::KINDS.iter().map(Generator::new).collect(),
-            smaller: |input| {
-                let cases = R::read(input.as_bytes()).into_iter().flat_map(R::smaller);
+            shrink: |input| {
+                let cases = R::read(input.as_bytes()).into_iter().flat_map(R::shrink);
                 Box::new(cases.map(|case| case.to_string()))
             },
-            film: |input, answer, options| {
+            replay: |input, answer, options| {
                 let case = R::read(input).map_err(|error| format!("bad input: {error}"))?;
-                R::film(&case, answer, options)
+                R::replay(&case, answer, options)
             },
         }
     }
@@ -72,7 +72,7 @@ impl Puzzle {
         self.name
     }
 
-    /// The commands that the puzzles' checkers let the user choose.
+    /// The options of all the puzzles' checkers.
     pub fn all_settings() -> impl Iterator<Item = Setting> {
         let lists = Self::ALL.iter().map(|puzzle| puzzle.settings);
         lists.flatten().copied()
@@ -88,22 +88,21 @@ impl Puzzle {
         (self.clean_input)(input)
     }
 
-    /// Grades a solution's output. An input that breaks the statement is `JE`.
-    pub fn check(self, input: &[u8], output: &[u8], options: &CheckOptions) -> Grade {
-        let grade = (self.check)(input, output, options).and_then(|grade| match grade.verdict {
-            Verdict::WrongAnswer => self.refute(input).map_or(Ok(grade), Err),
-            _ => Ok(grade),
-        });
-        grade.unwrap_or_else(|error| Grade::new(Verdict::JudgeError, format!("bad input: {error}")))
+    /// Judges a solution's output. An input that breaks the statement is `JE`.
+    pub fn check(self, input: &[u8], output: &[u8], options: &CheckOptions) -> Judgement {
+        let judgement =
+            (self.check)(input, output, options).and_then(|judgement| match judgement.verdict {
+                Verdict::WrongAnswer => self.prove_unsolvable(input).map_or(Ok(judgement), Err),
+                _ => Ok(judgement),
+            });
+        judgement.unwrap_or_else(|error| {
+            Judgement::new(Verdict::JudgeError, format!("bad input: {error}"))
+        })
     }
 
-    /// The score of a reference answer, where one has a meaning, or why that answer is wrong.
-    pub fn reference_score(self, input: &[u8], answer: &[u8]) -> Result<Option<u64>, String> {
-        self.reference_score_with(input, answer, &CheckOptions::default())
-    }
-
-    #[doc(hidden)]
-    pub fn reference_score_with(
+    /// The score of a reference answer, or why that answer is wrong. It is `None` for a puzzle whose
+    /// answers are not compared.
+    pub fn reference_score(
         self,
         input: &[u8],
         answer: &[u8],
@@ -112,17 +111,20 @@ impl Puzzle {
         if !self.has_reference_answers {
             return Ok(None);
         }
-        let grade = self.check(input, answer, options);
-        match grade.verdict {
-            Verdict::Accepted | Verdict::Partial => Ok(grade.score),
-            _ => Err(format!("the reference answer is wrong: {}", grade.message)),
+        let judgement = self.check(input, answer, options);
+        match judgement.verdict {
+            Verdict::Accepted | Verdict::Partial => Ok(judgement.score),
+            _ => Err(format!(
+                "the reference answer is wrong: {}",
+                judgement.message
+            )),
         }
     }
 
     /// Tries to prove that a well-formed input has no answer, and so breaks the statement.
     /// It takes a search, so it is worth calling only once a solution has failed.
-    pub fn refute(self, input: &[u8]) -> Option<InputError> {
-        (self.refute)(input)
+    pub fn prove_unsolvable(self, input: &[u8]) -> Option<InputError> {
+        (self.prove_unsolvable)(input)
     }
 
     /// The kinds of case that it can make. The first is the default.
@@ -130,7 +132,7 @@ impl Puzzle {
         (self.generators)()
     }
 
-    /// The generators of these kinds, or else the kinds that there are.
+    /// The generators of these kinds, or an error that lists the known kinds.
     #[doc(hidden)]
     pub fn generators_named(self, kinds: &[String]) -> Result<Vec<Generator>, String> {
         let known = self.generators().iter().map(|it| it.name).join(", ");
@@ -142,20 +144,22 @@ impl Puzzle {
     }
 
     /// Simpler cases that obey the statement, the simplest first.
-    pub fn smaller(self, input: &str) -> Box<dyn Iterator<Item = String>> {
-        (self.smaller)(input)
+    pub fn shrink(self, input: &str) -> Box<dyn Iterator<Item = String>> {
+        (self.shrink)(input)
     }
 
+    /// The replay of an answer, or without one a picture of the case.
     #[doc(hidden)]
-    pub fn film(
+    pub fn replay(
         self,
         input: &[u8],
         answer: Option<&[u8]>,
         options: &CheckOptions,
-    ) -> Result<Film, String> {
-        (self.film)(input, answer, options)
+    ) -> Result<Replay, String> {
+        (self.replay)(input, answer, options)
     }
 
+    /// The time that a move takes in a replay.
     #[doc(hidden)]
     pub fn pace(self) -> Duration {
         self.pace

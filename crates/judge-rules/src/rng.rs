@@ -2,13 +2,13 @@
 
 use std::ops::RangeInclusive;
 
-/// SplitMix64. It is written out here because a seed must name the same case in every release
+/// SplitMix64. It is written out here because a seed must give the same case in every release
 /// and on every machine, which general-purpose crates do not promise of their sampling.
 #[derive(Clone, Debug)]
 pub struct Rng(u64);
 
 impl Rng {
-    /// The sequence that `seed` names.
+    /// The sequence for `seed`.
     pub fn new(seed: u64) -> Self {
         Self(seed)
     }

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::time::Duration;
 
-use crate::film::Film;
-use crate::{CheckOptions, Grade, InputError, Rng, Setting};
 use judge_runner::Limits;
 
-/// A problem's rules, and what the commands make of them.
+use crate::replay::Replay;
+use crate::{CheckOptions, InputError, Judgement, Rng, Setting};
+
+/// A problem's rules, with its generators and its replay.
 pub(crate) trait Rules: Sync + 'static {
     /// An input. It displays in the statement's format, with the final newline.
     type Case: fmt::Display + 'static;
@@ -28,28 +29,28 @@ pub(crate) trait Rules: Sync + 'static {
     /// What `judge gen` and `judge stress` can make. The first is the default.
     const KINDS: &'static [Kind<Self::Case>];
 
-    /// Reads an input, and holds it to the statement.
+    /// Reads an input, and validates it against the statement.
     fn read(input: &[u8]) -> Result<Self::Case, InputError>;
 
-    /// Grades an output. A right one has a score, and a wrong one's message names its first fault.
-    fn check(case: &Self::Case, output: &[u8], options: &CheckOptions) -> Grade;
+    /// Judges an output. A right one has a score, and a wrong one's message names its first fault.
+    fn check(case: &Self::Case, output: &[u8], options: &CheckOptions) -> Judgement;
 
     /// A proof that the case has no answer, where that is too slow for [`Rules::read`].
-    fn refute(_case: &Self::Case) -> Option<InputError> {
+    fn prove_unsolvable(_case: &Self::Case) -> Option<InputError> {
         None
     }
 
-    /// Simpler cases that obey the statement, the simplest first. No chain of them may be endless.
-    fn smaller(_case: Self::Case) -> impl Iterator<Item = Self::Case> + 'static {
+    /// Simpler cases that obey the statement, the simplest first. Repeated shrinking must end.
+    fn shrink(_case: Self::Case) -> impl Iterator<Item = Self::Case> + 'static {
         std::iter::empty()
     }
 
-    /// The replay of an answer, or without one the case alone.
-    fn film(
+    /// The replay of an answer, or without one a picture of the case.
+    fn replay(
         _case: &Self::Case,
         _answer: Option<&[u8]>,
         _options: &CheckOptions,
-    ) -> Result<Film, String> {
+    ) -> Result<Replay, String> {
         Err(format!("{} has no pictures", Self::NAME))
     }
 }
@@ -65,11 +66,11 @@ pub(crate) struct Kind<Case> {
 /// What to expect of a kind of case.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Difficulty {
-    /// Any sound solution should manage, so `judge stress` tries these unasked.
+    /// Any correct solution should pass, so `judge stress` uses these by default.
     Routine,
-    /// A sound solution may run out of time.
+    /// A correct solution may run out of time.
     Hard,
-    /// Hard, and it may break the promise of an answer.
+    /// Hard, and the case may be unsolvable.
     MayHaveNoAnswer,
 }
 
@@ -87,7 +88,7 @@ impl<Case> Kind<Case> {
         }
     }
 
-    pub(crate) const fn rated(self, difficulty: Difficulty) -> Self {
+    pub(crate) const fn with_difficulty(self, difficulty: Difficulty) -> Self {
         Self { difficulty, ..self }
     }
 }
@@ -113,7 +114,7 @@ impl Generator {
         }
     }
 
-    /// The case that `seed` names, on every machine and in every release.
+    /// The case for `seed`, which is the same on every machine and in every release.
     pub fn make(&self, seed: u64) -> String {
         // The name is mixed in, or kinds that filter one generator would often share their cases.
         let mix = |mixed, byte| Rng::new(mixed ^ u64::from(byte)).next_u64();

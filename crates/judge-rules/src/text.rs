@@ -3,7 +3,7 @@
 use encoding_rs::UTF_8;
 use puzzle_core::text::InputError;
 
-/// A line that is not blank, without the blanks around it.
+/// A line that is not empty, without the whitespace around it.
 #[derive(Clone, Copy)]
 pub(crate) struct Line<'a> {
     pub(crate) number: usize,
@@ -62,7 +62,7 @@ pub(crate) fn describe((column, row): (usize, usize)) -> String {
     format!("row {} column {}", row + 1, column + 1)
 }
 
-/// A user's text on one line, with nothing that steers a terminal or is illegal in XML.
+/// A user's text on one line, with no control characters, which a terminal would obey and XML forbids.
 pub fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     for character in text.chars() {
@@ -78,7 +78,7 @@ pub fn one_line(text: &str) -> String {
     line
 }
 
-/// A user's text with its line ends, and nothing else that steers a terminal.
+/// A user's text with its line ends, and no other control characters.
 pub fn printable(text: &str) -> String {
     let line = |line: &str| one_line(line.strip_suffix('\r').unwrap_or(line));
     text.split('\n').map(line).collect::<Vec<_>>().join("\n")

@@ -9,13 +9,13 @@ use judge_runner::Limits;
 
 use crate::fifteen::Board;
 use crate::rules::{Kind, Rules};
-use crate::{CheckOptions, Direction, Grade, InputError, Rng, Verdict, text};
+use crate::{CheckOptions, Direction, InputError, Judgement, Rng, Verdict, text};
 
 /// A letter says where the blank goes.
 const LETTERS: [char; 4] = ['U', 'D', 'L', 'R'];
-const MOST_MOVES: usize = 50;
+const MAX_MOVES: usize = 50;
 /// The statement promises that no solvable board needs more.
-const MOST_NEEDED: usize = 45;
+const MAX_OPTIMUM: usize = 45;
 const UNSOLVABLE: &str = "This puzzle is not solvable.";
 
 pub(crate) struct Uva10181;
@@ -55,7 +55,7 @@ impl Rules for Uva10181 {
         tiles.chunks(16).map(board).try_collect().map(Boards)
     }
 
-    fn check(Boards(boards): &Boards, output: &[u8], _: &CheckOptions) -> Grade {
+    fn check(Boards(boards): &Boards, output: &[u8], _: &CheckOptions) -> Judgement {
         let output = text::decode(output);
         // A solved board's line is empty, so the last ones may be left out.
         let mut lines = output.lines().map(str::trim);
@@ -64,20 +64,23 @@ impl Rules for Uva10181 {
             match count_moves(*board, lines.next().unwrap_or_default()) {
                 Ok(moves) => total += moves,
                 Err(cause) => {
-                    return Grade::new(Verdict::WrongAnswer, format!("board {number}: {cause}"));
+                    return Judgement::new(
+                        Verdict::WrongAnswer,
+                        format!("board {number}: {cause}"),
+                    );
                 }
             }
         }
         match lines.find(|line| !line.is_empty()) {
-            Some(extra) => Grade::new(
+            Some(extra) => Judgement::new(
                 Verdict::WrongAnswer,
                 format!("{} follows the last answer", text::quote(extra)),
             ),
-            None => Grade::scored(Verdict::Accepted, total, ""),
+            None => Judgement::scored(Verdict::Accepted, total, ""),
         }
     }
 
-    fn smaller(Boards(boards): Boards) -> impl Iterator<Item = Boards> {
+    fn shrink(Boards(boards): Boards) -> impl Iterator<Item = Boards> {
         let alone = if boards.len() > 1 { boards } else { Vec::new() };
         alone.into_iter().map(|board| Boards(vec![board]))
     }
@@ -92,7 +95,7 @@ fn count_moves(mut board: Board, answer: &str) -> Result<usize, String> {
         (false, false) => return Err(format!("the answer is {UNSOLVABLE:?}")),
     }
     for (letter, number) in answer.chars().zip(1..) {
-        let direction = Direction::spelled(letter, LETTERS)
+        let direction = Direction::from_letter(letter, LETTERS)
             .ok_or_else(|| format!("move {number} is {letter:?}, not D, L, R or U"))?;
         board = (board.step(direction))
             .ok_or_else(|| format!("move {number} ({letter}) takes the blank off the board"))?;
@@ -101,13 +104,13 @@ fn count_moves(mut board: Board, answer: &str) -> Result<usize, String> {
         moves if board != Board::GOAL => {
             Err(format!("not solved after {}", text::count(moves, "move")))
         }
-        moves if moves > MOST_MOVES => Err(format!("{moves} moves are more than {MOST_MOVES}")),
+        moves if moves > MAX_MOVES => Err(format!("{moves} moves are more than {MAX_MOVES}")),
         moves => Ok(moves),
     }
 }
 
 fn any_board(rng: &mut Rng) -> Board {
-    let moves = rng.within(0..=MOST_NEEDED);
+    let moves = rng.within(0..=MAX_OPTIMUM);
     let mut tiles = Board::scrambled(rng, moves).tiles();
     if rng.below(4) == 0 {
         let first = if tiles[..2].contains(&0) { 2 } else { 0 };
@@ -155,9 +158,9 @@ mod tests {
             ),
             (after("R", "\nR"), "\"R\" follows the last answer"),
         ] {
-            let grade = Uva10181::check(&boards, output.as_bytes(), &CheckOptions::default());
+            let judgement = Uva10181::check(&boards, output.as_bytes(), &CheckOptions::default());
             assert_eq!(
-                (grade.is_accepted(), &*grade.message),
+                (judgement.is_accepted(), &*judgement.message),
                 (message.is_empty(), message)
             );
         }

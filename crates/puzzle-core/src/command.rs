@@ -69,9 +69,3 @@ pub fn print(text: &str) -> Result<(), Failure> {
     let written = output.write_all(text.as_bytes());
     written.and(output.flush()).map_err(Failure::Output)
 }
-
-/// Whether safety clocks may stop a search. Setting `PUZZLE_NO_CLOCK` turns them off, so that a
-/// run under a profiler does the same work as any other.
-pub fn clock_allowed() -> bool {
-    env::var_os("PUZZLE_NO_CLOCK").is_none()
-}

@@ -1,4 +1,4 @@
-//! The four directions, and each problem's spelling of them.
+//! The four directions, and the characters that each problem writes for them.
 
 /// A direction on a grid whose first row is at the top. It fits in two bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,11 +47,11 @@ impl Direction {
 pub struct Spelling([u8; 4]);
 
 impl Spelling {
-    /// The 15-puzzle's: where the blank goes.
+    /// The 15-puzzle's letters, which say where the blank goes.
     pub const COMPASS: Spelling = Spelling(*b"NSWE");
-    /// The shove quine's.
+    /// The shove quine's digits.
     pub const DIGITS: Spelling = Spelling(*b"1234");
-    /// The seals'.
+    /// The seals' letters.
     pub const INITIALS: Spelling = Spelling(*b"UDLR");
 
     /// The character for `direction`.

@@ -1,4 +1,6 @@
-//! Hashing for the searches' state tables. This is the only module that names `fxhash`.
+//! Hashing for the searches' transposition tables.
+//!
+//! `fxhash` is unmaintained (RUSTSEC-2025-0057), so this is the only module that names it.
 
 use std::hash::Hasher;
 

@@ -1,4 +1,4 @@
-//! What the three solvers share: directions, packed moves, bitboards and the reading of input.
+//! What the solvers and tools share: directions, packed moves, bitboards, input and the safety clock.
 //!
 //! Items are named through their modules, so that a bundle can leave out the modules that its
 //! solver does not use.

@@ -18,12 +18,12 @@ const MAX_GAP: usize = 1 << 20;
 pub struct InputError(String);
 
 impl InputError {
-    /// A fault on a line, counted from 1.
+    /// An error on a line, counted from 1.
     pub fn new(line: usize, cause: impl fmt::Display) -> InputError {
         InputError(format!("line {}: {}", line, cause))
     }
 
-    /// A fault that belongs to no single line.
+    /// An error that belongs to no single line.
     pub fn without_line(cause: impl fmt::Display) -> InputError {
         InputError(cause.to_string())
     }
@@ -37,7 +37,7 @@ impl fmt::Display for InputError {
 
 impl Error for InputError {}
 
-/// A user's text as an error message shows it: in quotes, and cut short if it is long.
+/// Internal. A user's text as an error message shows it: in quotes, and cut short if it is long.
 #[doc(hidden)]
 pub fn quote(text: &str) -> String {
     match text.char_indices().nth(40) {
@@ -46,23 +46,23 @@ pub fn quote(text: &str) -> String {
     }
 }
 
-/// A line that holds more than blanks.
+/// A line that holds more than whitespace.
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
     /// Its number in the file, from 1.
     pub number: usize,
-    /// Its text, without blanks at either end.
+    /// Its text, without whitespace at either end.
     pub text: &'a str,
     indent: usize,
 }
 
 impl Line<'_> {
-    /// A fault in this line.
+    /// An error in this line.
     pub fn error(&self, cause: impl fmt::Display) -> InputError {
         InputError::new(self.number, cause)
     }
 
-    /// A fault in the character that starts at byte `at` of the text.
+    /// An error in the character that starts at byte `at` of the text.
     pub fn error_at(&self, at: usize, cause: impl fmt::Display) -> InputError {
         let column = self.indent + self.text[..at].chars().count() + 1;
         InputError(format!(

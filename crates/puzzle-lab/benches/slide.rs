@@ -52,12 +52,12 @@ fn solve(solver: &mut Solver, tiles: &[u16], stop: impl FnMut(Progress) -> bool)
         .map(|&way| Spelling::COMPASS.spell(way))
         .collect();
     let rules: judge_rules::Puzzle = "slide".parse().unwrap();
-    let grade = rules.check(
+    let judgement = rules.check(
         tiles.iter().join(" ").as_bytes(),
         moves.as_bytes(),
         &CheckOptions::default(),
     );
-    assert!(grade.is_accepted(), "{}", grade.message);
+    assert!(judgement.is_accepted(), "{}", judgement.message);
     Some(answer)
 }
 

@@ -24,9 +24,9 @@ fn stderr(output: &Output) -> &str {
 /// The length of a right answer.
 fn replay(map: &Path, output: &Output) -> u64 {
     let map = Map::parse(fs::read(map).unwrap()).unwrap();
-    let grade = map.check(&output.stdout);
-    assert!(grade.is_accepted(), "{}", grade.message);
-    grade.score.unwrap()
+    let judgement = map.check(&output.stdout);
+    assert!(judgement.is_accepted(), "{}", judgement.message);
+    judgement.score.unwrap()
 }
 
 #[test]

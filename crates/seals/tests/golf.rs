@@ -74,11 +74,11 @@ fn assert_solved_as(input: &str, judged: &str) {
             assert_eq!(run.failure(), None, "{program} on\n{input}");
             String::from_utf8(run.stdout).unwrap()
         });
-        let (program, grade) = (&pair[0], map.check(&golfed));
+        let (program, judgement) = (&pair[0], map.check(&golfed));
         assert!(
-            grade.is_accepted(),
+            judgement.is_accepted(),
             "{program}: {} on\n{input}",
-            grade.message
+            judgement.message
         );
         assert_eq!(golfed, twin, "{program} on\n{input}");
     }

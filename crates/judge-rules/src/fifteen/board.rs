@@ -1,4 +1,4 @@
-//! The board and its one move.
+//! The board and its moves.
 
 use std::fmt;
 

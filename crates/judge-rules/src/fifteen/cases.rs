@@ -1,9 +1,8 @@
-//! The kinds of generated board, and the way to simpler ones.
+//! The kinds of generated board, and the shrinking of a board.
 
 use itertools::Itertools;
 
-use super::Board;
-use super::board::SIDE;
+use super::board::{Board, SIDE};
 use crate::Rng;
 use crate::rules::Kind;
 
@@ -32,8 +31,8 @@ pub(super) const KINDS: &[Kind<Board>] = &[
     Kind::new("far", "nearly every tile far from home", far),
 ];
 
-fn walk(rng: &mut Rng, fewest: usize, most: usize) -> Board {
-    let moves = rng.within(fewest..=most);
+fn walk(rng: &mut Rng, min: usize, max: usize) -> Board {
+    let moves = rng.within(min..=max);
     Board::scrambled(rng, moves)
 }
 
@@ -58,13 +57,13 @@ fn far(rng: &mut Rng) -> Board {
     let mut tiles = (1..16).collect_vec();
     for _ in 0..300 {
         rng.shuffle(&mut tiles);
-        board = std::cmp::max_by_key(board, rotate(board, &tiles[..3]), distance);
+        board = std::cmp::max_by_key(board, rotate(board, &tiles[..3]), manhattan);
     }
     board
 }
 
 /// Solvable boards that are nearer to the goal, the nearest first.
-pub(super) fn smaller(board: Board) -> impl Iterator<Item = Board> {
+pub(super) fn shrink(board: Board) -> impl Iterator<Item = Board> {
     let near_goal = Board::GOAL
         .neighbours()
         .flat_map(|next| next.neighbours().chain([next]));
@@ -82,21 +81,21 @@ pub(super) fn smaller(board: Board) -> impl Iterator<Item = Board> {
         .map(|tiles| rotate(board, &tiles));
     let candidates = near_goal.chain(board.neighbours()).chain(rotated).unique();
     candidates
-        .filter(|next| distance(next) < distance(&board))
-        .sorted_by_key(distance)
+        .filter(|next| manhattan(next) < manhattan(&board))
+        .sorted_by_key(manhattan)
 }
 
 /// Puts each of `tiles` where the next one was, and the last where the first was.
 fn rotate(board: Board, tiles: &[u8]) -> Board {
-    let heir = |held| match tiles.iter().position(|&tile| tile == held) {
+    let replacement = |held| match tiles.iter().position(|&tile| tile == held) {
         Some(index) => tiles[(index + tiles.len() - 1) % tiles.len()],
         None => held,
     };
-    Board::new(board.tiles().map(heir)).expect("a rotation loses no tile")
+    Board::new(board.tiles().map(replacement)).expect("a rotation loses no tile")
 }
 
-/// The sum of the tiles' distances from home.
-fn distance(board: &Board) -> usize {
+/// The Manhattan distance from the goal.
+fn manhattan(board: &Board) -> usize {
     let places = (1..16).map(|tile| (board.place_of(tile), Board::GOAL.place_of(tile)));
     places
         .map(|(at, home)| at.0.abs_diff(home.0) + at.1.abs_diff(home.1))

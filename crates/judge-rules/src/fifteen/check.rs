@@ -1,29 +1,29 @@
 //! The checker: `P`, `S` or `-`.
 
-use super::Board;
+use super::board::Board;
 use crate::slide::Move;
-use crate::{Grade, Verdict, text};
+use crate::{Judgement, Verdict, text};
 
 /// A right answer of this many moves, or more, earns only `S`.
 const PARTIAL_FROM: usize = 5000;
 
 impl Board {
     /// Replays an answer. The message begins with the statement's mark: `P`, `S` or `-`.
-    pub fn check(&self, answer: impl AsRef<[u8]>) -> Grade {
+    pub fn check(&self, answer: impl AsRef<[u8]>) -> Judgement {
         let moves = letters(answer.as_ref());
         match self
             .as_slide()
-            .replay(&moves, &Self::GOAL.as_slide(), |_, _, _| {})
+            .play(&moves, &Self::GOAL.as_slide(), |_, _, _| {})
         {
-            Err(cause) => Grade::new(Verdict::WrongAnswer, format!("-: {cause}")),
+            Err(cause) => Judgement::new(Verdict::WrongAnswer, format!("-: {cause}")),
             Ok(()) if moves.len() < PARTIAL_FROM => {
-                Grade::scored(Verdict::Accepted, moves.len(), "P")
+                Judgement::scored(Verdict::Accepted, moves.len(), "P")
             }
             Ok(()) => {
                 let counted = text::count(moves.len(), "move");
                 let message =
                     format!("S: solved in {counted}, but P needs fewer than {PARTIAL_FROM}");
-                Grade::scored(Verdict::Partial, moves.len(), message)
+                Judgement::scored(Verdict::Partial, moves.len(), message)
             }
         }
     }

@@ -17,10 +17,11 @@ pub use board::Board;
 
 use std::time::Duration;
 
-use crate::film::Film;
-use crate::rules::{Kind, Rules};
-use crate::{CheckOptions, Grade, InputError, slide};
 use judge_runner::Limits;
+
+use crate::replay::Replay;
+use crate::rules::{Kind, Rules};
+use crate::{CheckOptions, InputError, Judgement, slide};
 
 pub(crate) struct Fifteen;
 
@@ -42,21 +43,21 @@ impl Rules for Fifteen {
         Ok(board)
     }
 
-    fn check(board: &Board, output: &[u8], _: &CheckOptions) -> Grade {
+    fn check(board: &Board, output: &[u8], _: &CheckOptions) -> Judgement {
         board.check(output)
     }
 
-    fn smaller(board: Board) -> impl Iterator<Item = Board> {
-        cases::smaller(board)
+    fn shrink(board: Board) -> impl Iterator<Item = Board> {
+        cases::shrink(board)
     }
 
-    fn film(board: &Board, answer: Option<&[u8]>, _: &CheckOptions) -> Result<Film, String> {
+    fn replay(board: &Board, answer: Option<&[u8]>, _: &CheckOptions) -> Result<Replay, String> {
         let (start, goal) = (board.as_slide(), Board::GOAL.as_slide());
         Ok(match answer {
             Some(answer) => {
-                slide::film(&start, &check::letters(answer), &goal, board.check(answer))
+                slide::replay(&start, &check::letters(answer), &goal, board.check(answer))
             }
-            None => slide::still(&start),
+            None => slide::unplayed(&start),
         })
     }
 }

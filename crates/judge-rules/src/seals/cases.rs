@@ -3,13 +3,14 @@
 use itertools::{Itertools, iproduct};
 
 use super::map::{DADDY, Map, Place, Slide};
+use super::oracle::Search;
 use super::read::MAX_SIDE;
-use super::{Search, planted, random};
+use super::{planted, random};
 use crate::rules::{Difficulty, Kind};
 use crate::{Direction, Rng};
 
-/// The oracle's cap for a generated map. Changing it changes which map a seed names.
-const POSITIONS: usize = 5000;
+/// The oracle's limit for a generated map. Changing it changes the map that a seed gives.
+const MAX_POSITIONS: usize = 5000;
 
 pub(super) const KINDS: &[Kind<Map>] = &[
     Kind::new("small", "2 to 5 seals on up to 7x7 cells of ice", |rng| {
@@ -33,7 +34,7 @@ pub(super) const KINDS: &[Kind<Map>] = &[
     Kind::new(
         "trodden",
         "a shortest answer rests a small seal on the transmitter",
-        |rng| solvable(rng, random::small, treads),
+        |rng| solvable(rng, random::small, rests_on_transmitter),
     ),
     Kind::new(
         "deep",
@@ -41,55 +42,55 @@ pub(super) const KINDS: &[Kind<Map>] = &[
         |rng| solvable(rng, random::plain, |_, slides| slides.len() >= 8),
     ),
     Kind::new("wide", "5 to 7 seals on sides of 20 to 40", |rng| {
-        walked(rng, (20, 40), (5, 7))
+        by_random_walk(rng, (20, 40), (5, 7))
     })
-    .rated(Difficulty::Hard),
+    .with_difficulty(Difficulty::Hard),
     Kind::new("crowd", "20 to 27 seals on sides of 12 to 30", |rng| {
-        walked(rng, (12, 30), (20, 27))
+        by_random_walk(rng, (12, 30), (20, 27))
     })
-    .rated(Difficulty::Hard),
+    .with_difficulty(Difficulty::Hard),
     Kind::new("huge", "5 to 7 seals on 1000x1000", |rng| {
-        walked(rng, (MAX_SIDE, MAX_SIDE), (5, 7))
+        by_random_walk(rng, (MAX_SIDE, MAX_SIDE), (5, 7))
     })
-    .rated(Difficulty::Hard),
+    .with_difficulty(Difficulty::Hard),
     Kind::new(
         "scatter",
         "20 to 27 seals, uniformly at random, on sides of 16 to 60",
         random::scatter,
     )
-    .rated(Difficulty::MayHaveNoAnswer),
+    .with_difficulty(Difficulty::MayHaveNoAnswer),
     Kind::new("strip", "24 to 27 seals on 2 to 6 long rows", |rng| {
         planted::strip(rng).0
     })
-    .rated(Difficulty::Hard),
+    .with_difficulty(Difficulty::Hard),
     Kind::new(
         "crammed",
         "24 to 27 seals and a few holes on sides of 16 to 24",
         |rng| planted::crammed(rng).0,
     )
-    .rated(Difficulty::Hard),
+    .with_difficulty(Difficulty::Hard),
     Kind::new(
         "riddled",
         "27 seals and many holes on sides of 40 to 62",
         |rng| planted::riddled(rng).0,
     )
-    .rated(Difficulty::Hard),
+    .with_difficulty(Difficulty::Hard),
     Kind::new(
         "ribbon",
         "20 to 27 seals and the transmitter, at random, on 2 or 3 long rows",
         random::ribbon,
     )
-    .rated(Difficulty::MayHaveNoAnswer),
+    .with_difficulty(Difficulty::MayHaveNoAnswer),
 ];
 
 /// The first of `make`'s maps whose shortest answer has two moves or more, and is `wanted`.
 fn solvable(rng: &mut Rng, make: fn(&mut Rng) -> Map, wanted: fn(&Map, &[Slide]) -> bool) -> Map {
     loop {
         let map = make(rng);
-        if map.refutation_by_argument().is_some() {
+        if map.quick_unsolvability_proof().is_some() {
             continue;
         }
-        let Search::Shortest(moves) = map.search(POSITIONS) else {
+        let Search::Shortest(moves) = map.search(MAX_POSITIONS) else {
             continue;
         };
         let mut played = map.clone();
@@ -116,12 +117,12 @@ fn by_the_sea(map: &Map, _: &[Slide]) -> bool {
 }
 
 /// Before the last move, only a small seal can rest on the transmitter.
-fn treads(map: &Map, slides: &[Slide]) -> bool {
+fn rests_on_transmitter(map: &Map, slides: &[Slide]) -> bool {
     slides[..slides.len() - 1].contains(&Slide::Rests(map.transmitter.0, map.transmitter.1))
 }
 
 /// A map too large for the oracle. Its transmitter is where random moves took Daddy, so it has an answer.
-fn walked(rng: &mut Rng, sides: (usize, usize), seals: (usize, usize)) -> Map {
+fn by_random_walk(rng: &mut Rng, sides: (usize, usize), seals: (usize, usize)) -> Map {
     let (width, height) = (rng.within(sides.0..=sides.1), rng.within(sides.0..=sides.1));
     let seals = rng.within(seals.0..=seals.1);
     let mut map = random::uniform(rng, width, height, seals);
@@ -142,7 +143,7 @@ fn walked(rng: &mut Rng, sides: (usize, usize), seals: (usize, usize)) -> Map {
             .values_mut()
             .zip(crossings)
             .for_each(|(place, crossing)| *place = crossing);
-        let stops = daddys_stops(&map, rng, 4 * seals);
+        let stops = daddy_stops(&map, rng, 4 * seals);
         if stops.len() >= 3 {
             return Map {
                 transmitter: stops[stops.len() - 1],
@@ -152,9 +153,9 @@ fn walked(rng: &mut Rng, sides: (usize, usize), seals: (usize, usize)) -> Map {
     }
 }
 
-/// Where Daddy first comes to rest along some random moves that drown nobody, leaving out the
+/// Where Daddy first comes to rest along some random moves that drown no seal, leaving out the
 /// cells where seals start.
-pub(super) fn daddys_stops(start: &Map, rng: &mut Rng, moves: usize) -> Vec<Place> {
+pub(super) fn daddy_stops(start: &Map, rng: &mut Rng, moves: usize) -> Vec<Place> {
     let mut map = start.clone();
     let mut stops = Vec::new();
     for _ in 0..moves {

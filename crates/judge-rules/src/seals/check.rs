@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::map::{DADDY, Map, Slide};
-use crate::{Direction, Grade, Verdict, text};
+use crate::{Direction, Judgement, Verdict, text};
 
 const LETTERS: [char; 4] = ['U', 'D', 'L', 'R'];
 
@@ -22,7 +22,7 @@ impl Move {
         let &[seal, b',', letter] = line.as_bytes() else {
             return None;
         };
-        let direction = Direction::spelled(letter.into(), LETTERS)?;
+        let direction = Direction::from_letter(letter.into(), LETTERS)?;
         seal.is_ascii_alphabetic().then_some(Self {
             seal: seal.into(),
             direction,
@@ -39,17 +39,17 @@ impl fmt::Display for Move {
 
 impl Map {
     /// Replays an answer, one `seal,direction` a line. The score is its number of moves.
-    pub fn check(&self, answer: impl AsRef<[u8]>) -> Grade {
-        self.replay(answer.as_ref(), |_, _| {})
+    pub fn check(&self, answer: impl AsRef<[u8]>) -> Judgement {
+        self.play(answer.as_ref(), |_, _| {})
     }
 
-    /// Checks an answer, and shows `watch` each line with the end of its slide, if it has one.
-    pub(super) fn replay(
+    /// Checks an answer, and calls `watch` with each line and, if it is a legal move, its slide.
+    pub(super) fn play(
         &self,
         answer: &[u8],
         mut watch: impl FnMut(&str, Option<Slide>),
-    ) -> Grade {
-        let wrong = |cause| Grade::new(Verdict::WrongAnswer, cause);
+    ) -> Judgement {
+        let wrong = |cause| Judgement::new(Verdict::WrongAnswer, cause);
         let mut map = self.clone();
         let mut drowned_at = BTreeMap::new();
         let mut moves = 0;
@@ -77,7 +77,7 @@ impl Map {
             return wrong(format!("move {moves} ({step}): {cause}"));
         }
         if map.is_solved() {
-            return Grade::scored(Verdict::Accepted, moves, "");
+            return Judgement::scored(Verdict::Accepted, moves, "");
         }
         let Some(&daddy) = map.seals.get(&DADDY) else {
             return wrong("Daddy has drowned".into());

@@ -1,4 +1,4 @@
-//! The map and its one move.
+//! The map, and the slide of a seal.
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -63,7 +63,7 @@ impl Map {
         Some(slide)
     }
 
-    /// The rule itself: on, a cell at a time, until the next cell holds a seal or is sea.
+    /// Moves one cell at a time, until the next cell holds a seal or is sea.
     pub(super) fn trace(
         &self,
         mut place: Place,

@@ -17,14 +17,14 @@
 
 mod cases;
 mod check;
-mod film;
 mod map;
 mod oracle;
 mod planted;
 pub mod random;
 mod read;
-mod refute;
+mod replay;
 mod shrink;
+mod unsolvable;
 
 pub use check::Move;
 pub use map::{Map, Slide};
@@ -32,10 +32,11 @@ pub use oracle::Search;
 
 use std::time::Duration;
 
-use crate::film::Film;
-use crate::rules::{Kind, Rules};
-use crate::{CheckOptions, Grade, InputError};
 use judge_runner::Limits;
+
+use crate::replay::Replay;
+use crate::rules::{Kind, Rules};
+use crate::{CheckOptions, InputError, Judgement};
 
 pub(crate) struct Seals;
 
@@ -58,22 +59,22 @@ impl Rules for Seals {
         Ok(map)
     }
 
-    fn check(map: &Map, output: &[u8], _: &CheckOptions) -> Grade {
+    fn check(map: &Map, output: &[u8], _: &CheckOptions) -> Judgement {
         map.check(output)
     }
 
-    fn refute(map: &Map) -> Option<InputError> {
-        let proof = map.refutation()?;
+    fn prove_unsolvable(map: &Map) -> Option<InputError> {
+        let proof = map.unsolvability_proof()?;
         Some(InputError::without_line(format!(
             "the map has no answer: {proof}"
         )))
     }
 
-    fn smaller(map: Map) -> impl Iterator<Item = Map> {
-        shrink::smaller(map)
+    fn shrink(map: Map) -> impl Iterator<Item = Map> {
+        shrink::shrink(map)
     }
 
-    fn film(map: &Map, answer: Option<&[u8]>, _: &CheckOptions) -> Result<Film, String> {
-        Ok(film::film(map, answer))
+    fn replay(map: &Map, answer: Option<&[u8]>, _: &CheckOptions) -> Result<Replay, String> {
+        Ok(replay::replay(map, answer))
     }
 }

@@ -1,11 +1,11 @@
 //! The brute-force oracle: breadth-first search with no pruning.
 //!
-//! Its one economy is that small seals are interchangeable, since no rule reads their names.
+//! Its only reduction is that small seals are interchangeable, since no rule depends on their names.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::Move;
+use super::check::Move;
 use super::map::{DADDY, Map, Place, Slide};
 use crate::Direction;
 
@@ -14,9 +14,9 @@ use crate::Direction;
 pub enum Search {
     /// An answer, and there is none shorter.
     Shortest(Vec<Move>),
-    /// Every position within reach was seen, and none is solved.
+    /// Every reachable position was visited, and none is solved.
     Unsolvable,
-    /// The cap on positions came first.
+    /// The limit on positions was reached first.
     TooLarge,
 }
 
@@ -33,7 +33,7 @@ fn place((column, row): Cell) -> Place {
 
 /// The move that first led to a position.
 #[derive(Clone, Copy)]
-struct Arrival {
+struct Edge {
     parent: usize,
     from: Cell,
     direction: Direction,
@@ -51,14 +51,14 @@ impl Map {
         }
         let mut position: Vec<Cell> = self.seals.values().copied().map(cell).collect();
         position[1..].sort_unstable();
-        let mut seen = IndexSet::<Box<[Cell]>, FxBuildHasher>::default();
-        seen.insert(position.as_slice().into());
-        let mut arrivals = vec![None];
+        let mut visited = IndexSet::<Box<[Cell]>, FxBuildHasher>::default();
+        visited.insert(position.as_slice().into());
+        let mut edges = vec![None];
         let mut next = Vec::new();
 
         let mut parent = 0;
-        while let Some(stored) = seen.get_index(parent) {
-            if seen.len() > max_positions {
+        while let Some(stored) = visited.get_index(parent) {
+            if visited.len() > max_positions {
                 return Search::TooLarge;
             }
             stored[..].clone_into(&mut position);
@@ -71,17 +71,17 @@ impl Map {
                         Slide::Drowns(..) => drop(next.remove(mover)),
                     }
                     next[1..].sort_unstable();
-                    if seen.contains(next.as_slice()) {
+                    if visited.contains(next.as_slice()) {
                         continue;
                     }
-                    seen.insert(next.as_slice().into());
-                    arrivals.push(Some(Arrival {
+                    visited.insert(next.as_slice().into());
+                    edges.push(Some(Edge {
                         parent,
                         from,
                         direction,
                     }));
                     if place(next[0]) == self.transmitter {
-                        return Search::Shortest(self.moves_to_last(&arrivals));
+                        return Search::Shortest(self.moves_to_last(&edges));
                     }
                 }
             }
@@ -90,13 +90,12 @@ impl Map {
         Search::Unsolvable
     }
 
-    /// Plays the way to the newest position from the start, to learn each mover's name.
-    fn moves_to_last(&self, arrivals: &[Option<Arrival>]) -> Vec<Move> {
-        let last = arrivals[arrivals.len() - 1];
-        let backwards: Vec<_> =
-            std::iter::successors(last, |arrival| arrivals[arrival.parent]).collect();
+    /// Plays the path to the newest position from the start, to learn each mover's name.
+    fn moves_to_last(&self, edges: &[Option<Edge>]) -> Vec<Move> {
+        let last = edges[edges.len() - 1];
+        let backwards: Vec<_> = std::iter::successors(last, |edge| edges[edge.parent]).collect();
         let mut map = self.clone();
-        let name_and_play = |&Arrival {
+        let name_and_play = |&Edge {
                                  from, direction, ..
                              }| {
             let seal = map

@@ -1,4 +1,4 @@
-//! Maps that are built round an answer, in the families that mislead a search.
+//! Maps with a planted answer, in the families that mislead a search.
 //!
 //! The answers come from random play, so they favour no solver. They are seldom shortest ones.
 
@@ -8,20 +8,21 @@ use std::mem::take;
 
 use itertools::{Itertools, iproduct};
 
+use super::check::Move;
 use super::map::{DADDY, Map, Place, Slide};
-use super::{Move, random};
+use super::random;
 use crate::{Direction, Rng};
 
-/// How hard [`farthest_stop`] looks. Changing these changes which map a seed names.
+/// The effort of [`farthest_stop`]. Changing these changes the map that a seed gives.
 const WALKS: usize = 500;
-const TRIES_IN_A_WALK: usize = 1200;
+const STEPS_PER_WALK: usize = 1200;
 /// A walk takes one in this many of its chances to drown a small seal.
 const DROWNING_ODDS: usize = 60;
 
-/// How hard [`latest_stop`] looks.
-const LINES_OF_PLAY: usize = 60;
-const MOVES_IN_A_LINE: usize = 200;
-/// The fewest moves of an answer round which ice is sunk.
+/// The effort of [`latest_stop`].
+const BEAM_WIDTH: usize = 60;
+const BEAM_DEPTH: usize = 200;
+/// The fewest moves of an answer around which ice is sunk.
 const LONG_ANSWER: usize = 45;
 
 /// A map, and an answer to it.
@@ -82,9 +83,9 @@ fn sink(map: &mut Map, rng: &mut Rng, percent: usize, spared: &[Place]) {
 fn farthest_stop(rng: &mut Rng, make: fn(&mut Rng) -> Map) -> Planted {
     loop {
         let map = make(rng);
-        let mut ways = BTreeMap::new();
-        (0..WALKS).for_each(|_| walk(&map, rng, &mut ways));
-        let free = ways
+        let mut paths = BTreeMap::new();
+        (0..WALKS).for_each(|_| walk(&map, rng, &mut paths));
+        let free = paths
             .into_iter()
             .filter(|&(place, _)| map.seal_at(place).is_none());
         if let Some((transmitter, moves)) = free.max_by_key(|(_, moves)| moves.len()) {
@@ -93,15 +94,15 @@ fn farthest_stop(rng: &mut Rng, make: fn(&mut Rng) -> Map) -> Planted {
     }
 }
 
-/// Plays at random, and keeps in `ways` the shortest one known to each place where Daddy rests.
-fn walk(map: &Map, rng: &mut Rng, ways: &mut BTreeMap<Place, Vec<Move>>) {
+/// Plays at random, and keeps in `paths` the shortest one known to each place where Daddy rests.
+fn walk(map: &Map, rng: &mut Rng, paths: &mut BTreeMap<Place, Vec<Move>>) {
     let mut seals = map.seals().collect_vec();
     let mut taken = vec![false; map.ice.len()];
     for &(_, place) in &seals {
         taken[map.index(place)] = true;
     }
     let mut moves = Vec::new();
-    for _ in 0..TRIES_IN_A_WALK {
+    for _ in 0..STEPS_PER_WALK {
         let (mover, direction) = (rng.below(seals.len()), rng.pick(&Direction::ALL));
         let (seal, from) = seals[mover];
         match map.trace(from, direction, |place| taken[map.index(place)]) {
@@ -117,8 +118,12 @@ fn walk(map: &Map, rng: &mut Rng, ways: &mut BTreeMap<Place, Vec<Move>>) {
         taken[map.index(from)] = false;
         moves.push(Move { seal, direction });
         let daddy = seals[0].1;
-        if seal == DADDY && ways.get(&daddy).is_none_or(|way| moves.len() < way.len()) {
-            ways.insert(daddy, moves.clone());
+        if seal == DADDY
+            && paths
+                .get(&daddy)
+                .is_none_or(|path| moves.len() < path.len())
+        {
+            paths.insert(daddy, moves.clone());
         }
     }
 }
@@ -142,15 +147,15 @@ impl Played {
     }
 }
 
-/// A line of play, and where it leaves the seals.
+/// A sequence of slides, and where it leaves the seals.
 #[derive(Clone)]
-struct Line {
+struct BeamState {
     slides: Vec<Played>,
     seals: Vec<(char, Place)>,
 }
 
-impl Line {
-    /// The slides that can come next. `names` is all `None`, by cell, before and after.
+impl BeamState {
+    /// The slides that can come next. `names` is scratch space, indexed by cell, and is left all `None`.
     fn choices(&self, map: &Map, names: &mut [Option<char>]) -> Vec<Played> {
         let (mut in_column, mut in_row) = (vec![0; map.width], vec![0; map.height]);
         for &(name, place) in &self.seals {
@@ -158,7 +163,7 @@ impl Line {
             in_column[place.0] += 1;
             in_row[place.1] += 1;
         }
-        let has_company =
+        let may_be_blocked =
             |&(&(_, (column, row)), direction): &(&(char, Place), Direction)| match direction {
                 Direction::Up | Direction::Down => in_column[column] > 1,
                 Direction::Left | Direction::Right => in_row[row] > 1,
@@ -179,7 +184,7 @@ impl Line {
             })
         };
         let choices = iproduct!(&self.seals, Direction::ALL)
-            .filter(has_company)
+            .filter(may_be_blocked)
             .filter_map(slide)
             .collect();
         for &(_, place) in &self.seals {
@@ -188,68 +193,68 @@ impl Line {
         choices
     }
 
-    fn then(&self, slide: Played) -> Line {
-        let mut line = self.clone();
-        line.slides.push(slide);
-        for (_, place) in line
+    fn then(&self, slide: Played) -> BeamState {
+        let mut state = self.clone();
+        state.slides.push(slide);
+        for (_, place) in state
             .seals
             .iter_mut()
             .filter(|seal| seal.0 == slide.step.seal)
         {
             *place = slide.to;
         }
-        line
+        state
     }
 
     /// The slides that the last one depends on.
-    fn essentials(&self) -> Vec<Played> {
+    fn dependencies(&self) -> Vec<Played> {
         let mut needed = Vec::new();
-        let mut essentials = Vec::new();
+        let mut dependencies = Vec::new();
         for slide in self.slides.iter().rev() {
-            if essentials.is_empty() || needed.contains(&slide.step.seal) {
+            if dependencies.is_empty() || needed.contains(&slide.step.seal) {
                 needed.extend([slide.step.seal, slide.blocker]);
-                essentials.push(*slide);
+                dependencies.push(*slide);
             }
         }
-        essentials.reverse();
-        essentials
+        dependencies.reverse();
+        dependencies
     }
 }
 
-/// Plays many lines side by side, and favours those that have slides left and land on new cells.
-/// Returns the longest of the ways by which Daddy first came to a cell.
+/// A randomised beam search, which favours states that have slides left and that reach new cells.
+/// Returns the longest of the paths by which Daddy first came to a cell.
 fn latest_stop(map: &Map, rng: &mut Rng) -> Vec<Played> {
-    let mut lines = vec![Line {
+    let mut beam = vec![BeamState {
         slides: Vec::new(),
         seals: map.seals().collect(),
     }];
     let mut names = vec![None; map.ice.len()];
-    let mut landings = vec![0_usize; map.ice.len()];
+    let mut visits = vec![0_usize; map.ice.len()];
     let mut longest = Vec::new();
-    for _ in 0..MOVES_IN_A_LINE {
+    for _ in 0..BEAM_DEPTH {
         let mut ranked = Vec::new();
-        for line in &lines {
-            let choices = line.choices(map, &mut names);
+        for state in &beam {
+            let choices = state.choices(map, &mut names);
             for &slide in &choices {
-                let staleness = (landings[map.index(slide.to)] + 1).ilog2() as usize;
-                let rank = 2 * staleness + rng.below(6) + 20_usize.saturating_sub(choices.len());
-                ranked.push((rank, line, slide));
+                let familiarity = (visits[map.index(slide.to)] + 1).ilog2() as usize;
+                let rank = 2 * familiarity + rng.below(6) + 20_usize.saturating_sub(choices.len());
+                ranked.push((rank, state, slide));
             }
         }
         ranked.sort_by_key(|&(rank, ..)| rank);
         let distinct = ranked
             .into_iter()
             .unique_by(|(.., slide)| (slide.from, slide.to, rng.below(4)));
-        let next = distinct.take(LINES_OF_PLAY).map(|(_, line, slide)| {
-            let line = line.then(slide);
-            let is_new = landings[map.index(slide.to)] == 0 && map.seal_at(slide.to).is_none();
+        let next = distinct.take(BEAM_WIDTH).map(|(_, state, slide)| {
+            let state = state.then(slide);
+            let is_new = visits[map.index(slide.to)] == 0 && map.seal_at(slide.to).is_none();
             if is_new && slide.step.seal == DADDY {
-                longest = max_by_key(take(&mut longest), line.essentials(), Vec::len);
+                longest = max_by_key(take(&mut longest), state.dependencies(), Vec::len);
             }
-            landings[map.index(slide.to)] += 1;
-            line
+            visits[map.index(slide.to)] += 1;
+            state
         });
-        lines = next.collect();
+        beam = next.collect();
     }
     longest
 }
@@ -263,8 +268,8 @@ mod tests {
         for plant in [strip, crammed, riddled] {
             let (map, moves) = plant(&mut Rng::new(1));
             let map = Map::parse(map.to_string()).unwrap();
-            let grade = map.check(moves.iter().join("\n"));
-            assert!(grade.is_accepted(), "{}\n{map}", grade.message);
+            let judgement = map.check(moves.iter().join("\n"));
+            assert!(judgement.is_accepted(), "{}\n{map}", judgement.message);
         }
     }
 }

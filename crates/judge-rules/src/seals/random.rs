@@ -13,9 +13,9 @@ pub fn small(rng: &mut Rng) -> Map {
 /// 2 to 5 seals on a rectangle of ice with sides of 3 to 7.
 pub fn plain(rng: &mut Rng) -> Map {
     let (width, height, seals) = (rng.within(3..=7), rng.within(3..=7), rng.within(2..=5));
-    let mut sketch = Sketch::iceberg(width, height);
-    sketch.place_transmitter_inland(rng);
-    sketch.finish(rng, seals)
+    let mut builder = Builder::iceberg(width, height);
+    builder.place_transmitter_inland(rng);
+    builder.finish(rng, seals)
 }
 
 /// Up to 8 seals that cover half or more of a rectangle of at most 16 cells.
@@ -33,25 +33,25 @@ pub fn dense(rng: &mut Rng) -> Map {
     ]);
     let cells = width * height;
     let seals = rng.within(cells / 2..=8.min(cells - 1));
-    let mut sketch = Sketch::iceberg(width, height);
-    sketch.scatter(rng, b"*");
-    sketch.finish(rng, seals)
+    let mut builder = Builder::iceberg(width, height);
+    builder.scatter(rng, b"*");
+    builder.finish(rng, seals)
 }
 
 /// 3 to 6 seals on ice with sides of 4 to 7, of which up to a fifth is holes and bays.
 pub fn holes(rng: &mut Rng) -> Map {
     let (width, height, seals) = (rng.within(4..=7), rng.within(4..=7), rng.within(3..=6));
-    let mut sketch = Sketch::iceberg(width, height);
-    sketch.place_transmitter_inland(rng);
+    let mut builder = Builder::iceberg(width, height);
+    builder.place_transmitter_inland(rng);
     let holes = rng.within(1..=width * height / 5);
-    sketch.scatter(rng, &vec![b'.'; holes]);
-    sketch.finish(rng, seals)
+    builder.scatter(rng, &vec![b'.'; holes]);
+    builder.finish(rng, seals)
 }
 
 /// One seal, often Daddy, with another on each of its four sides, and up to two seals more.
 pub fn boxed_in(rng: &mut Rng) -> Map {
     let (width, height) = (rng.within(4..=5), rng.within(4..=5));
-    let mut sketch = Sketch::iceberg(width, height);
+    let mut builder = Builder::iceberg(width, height);
     let (column, row) = (rng.within(2..=width - 1), rng.within(2..=height - 1));
     let mut names = names(rng.within(5..=7));
     if rng.below(2) == 0 {
@@ -65,13 +65,13 @@ pub fn boxed_in(rng: &mut Rng) -> Map {
         (column, row + 1),
     ];
     for (place, &name) in cross.into_iter().zip(&names) {
-        sketch.put(place, name);
+        builder.put(place, name);
     }
-    sketch.scatter(rng, &names[cross.len()..]);
-    sketch.scatter(rng, b"*");
+    builder.scatter(rng, &names[cross.len()..]);
+    builder.scatter(rng, b"*");
     let holes = rng.below(3);
-    sketch.scatter(rng, &vec![b'.'; holes]);
-    sketch.into_map()
+    builder.scatter(rng, &vec![b'.'; holes]);
+    builder.into_map()
 }
 
 /// 20 to 27 seals, uniformly at random, on a map with sides of 16 to 60 that is all ice but for
@@ -87,10 +87,10 @@ pub fn scatter(rng: &mut Rng) -> Map {
 
 /// 20 to 27 seals and the transmitter, uniformly at random, on 2 or 3 rows of 100 to 300 cells.
 pub(super) fn ribbon(rng: &mut Rng) -> Map {
-    let mut sketch = Sketch::iceberg(rng.within(100..=300), rng.within(2..=3));
+    let mut builder = Builder::iceberg(rng.within(100..=300), rng.within(2..=3));
     let seals = rng.within(20..=27);
-    sketch.scatter(rng, b"*");
-    sketch.finish(rng, seals)
+    builder.scatter(rng, b"*");
+    builder.finish(rng, seals)
 }
 
 /// Like [`scatter`], for a given size, border included, and number of seals, Daddy included.
@@ -99,10 +99,10 @@ pub(super) fn ribbon(rng: &mut Rng) -> Map {
 /// Unless both sides are 4 or more, and there are 1 to 27 seals, with room for them.
 pub fn uniform(rng: &mut Rng, width: usize, height: usize, seals: usize) -> Map {
     assert!(width >= 4 && height >= 4 && (1..=27).contains(&seals));
-    let mut sketch = Sketch::iceberg(width - 2, height - 2);
+    let mut builder = Builder::iceberg(width - 2, height - 2);
     let mut middle = |side: usize| rng.within(side.div_ceil(4)..=side - 1 - side.div_ceil(4));
-    sketch.put((middle(width), middle(height)), b'*');
-    sketch.finish(rng, seals)
+    builder.put((middle(width), middle(height)), b'*');
+    builder.finish(rng, seals)
 }
 
 fn names(seals: usize) -> Vec<u8> {
@@ -110,10 +110,10 @@ fn names(seals: usize) -> Vec<u8> {
 }
 
 /// A map's symbols while it is being made.
-struct Sketch(Vec<Vec<u8>>);
+struct Builder(Vec<Vec<u8>>);
 
-impl Sketch {
-    /// A rectangle of ice of this size, with the border round it.
+impl Builder {
+    /// A rectangle of ice of this size, with the border around it.
     fn iceberg(width: usize, height: usize) -> Self {
         let mut rows = vec![vec![b'.'; width + 2]; height + 2];
         rows[1..=height]

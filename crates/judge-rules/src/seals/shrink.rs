@@ -1,43 +1,46 @@
-//! The way from a map to simpler ones that still have an answer.
+//! Shrinks a map to simpler ones that still have an answer.
 
 use itertools::{Itertools, chain, iproduct};
 
-use super::cases::daddys_stops;
+use super::cases::daddy_stops;
+use super::check::Move;
 use super::map::{DADDY, Map, Place};
-use super::{Move, Search};
+use super::oracle::Search;
 use crate::Rng;
 
-const POSITIONS: usize = 30_000;
+const MAX_POSITIONS: usize = 30_000;
 
-/// Maps that the oracle solves: those with fewer cells, seals or holes, the boldest cuts first,
+/// Maps that the oracle solves: those with fewer cells, seals or holes, the largest reductions first,
 /// and then this map a move nearer to its end. A map that is beyond the oracle first has its
 /// transmitter moved within reach.
-pub(super) fn smaller(map: Map) -> impl Iterator<Item = Map> {
-    let (retargets, advance) = match map.search(POSITIONS) {
-        Search::Shortest(moves) => (Vec::new(), moves.first().copied().map(Cut::Advance)),
-        _ => (daddys_stops(&map, &mut Rng::new(0), 200), None),
+pub(super) fn shrink(map: Map) -> impl Iterator<Item = Map> {
+    let (transmitters, advance) = match map.search(MAX_POSITIONS) {
+        Search::Shortest(moves) => (Vec::new(), moves.first().copied().map(Reduction::Advance)),
+        _ => (daddy_stops(&map, &mut Rng::new(0), 200), None),
     };
-    let cuts = [
-        Cut::lanes(0, map.width),
-        Cut::lanes(1, map.height),
-        Cut::seals(&map),
-        Cut::holes(&map),
+    let reductions = [
+        Reduction::lanes(0, map.width),
+        Reduction::lanes(1, map.height),
+        Reduction::seals(&map),
+        Reduction::holes(&map),
     ];
-    let cuts = chain!(
-        retargets.into_iter().map(Cut::Retarget),
-        cuts.into_iter().flatten(),
+    let reductions = chain!(
+        transmitters.into_iter().map(Reduction::MoveTransmitter),
+        reductions.into_iter().flatten(),
         advance
     );
-    cuts.filter_map(move |cut| cut.apply(&map))
+    reductions
+        .filter_map(move |reduction| reduction.apply(&map))
         .filter(is_solvable)
 }
 
 fn is_solvable(map: &Map) -> bool {
-    map.refutation_by_argument().is_none() && matches!(map.search(POSITIONS), Search::Shortest(_))
+    map.quick_unsolvability_proof().is_none()
+        && matches!(map.search(MAX_POSITIONS), Search::Shortest(_))
 }
 
-enum Cut {
-    Retarget(Place),
+enum Reduction {
+    MoveTransmitter(Place),
     /// Removes columns (axis 0) or rows (axis 1).
     Lanes {
         axis: usize,
@@ -48,7 +51,7 @@ enum Cut {
     Advance(Move),
 }
 
-impl Cut {
+impl Reduction {
     fn lanes(axis: usize, side: usize) -> Vec<Self> {
         parts((1..side - 1).collect(), |lanes| Self::Lanes { axis, lanes })
     }
@@ -75,7 +78,7 @@ impl Cut {
     fn apply(self, map: &Map) -> Option<Map> {
         let mut map = map.clone();
         match self {
-            Self::Retarget(place) => map.transmitter = place,
+            Self::MoveTransmitter(place) => map.transmitter = place,
             Self::Lanes { axis, lanes } => return without_lanes(&map, axis, &lanes),
             Self::Seals(seals) => map.seals.retain(|seal, _| !seals.contains(seal)),
             Self::Holes(holes) => holes
@@ -89,17 +92,17 @@ impl Cut {
 }
 
 /// All the items, then each half, each quarter, and so on: down to single items if they are few.
-fn parts<T: Clone>(items: Vec<T>, cut: impl Fn(Vec<T>) -> Cut) -> Vec<Cut> {
+fn parts<T: Clone>(items: Vec<T>, reduction: impl Fn(Vec<T>) -> Reduction) -> Vec<Reduction> {
     let sizes = (0..7)
         .map(|halvings| items.len().div_ceil(1 << halvings).max(1))
         .dedup();
     sizes
         .flat_map(|size| items.chunks(size))
-        .map(|part| cut(part.to_vec()))
+        .map(|part| reduction(part.to_vec()))
         .collect()
 }
 
-/// Spares the lanes that hold a seal or the transmitter. `None` if that is all of them.
+/// Keeps the rows or columns that hold a seal or the transmitter. `None` if that is all of them.
 fn without_lanes(map: &Map, axis: usize, lanes: &[usize]) -> Option<Map> {
     let lane_of = |(column, row): Place| [column, row][axis];
     let spared = map

@@ -1,8 +1,8 @@
-//! An entry's two blocks: the rules that they obey, and the way from a grid to a program and back.
+//! An entry's two blocks: the rules that they obey, and the conversion between grids and programs.
 
 use itertools::{Itertools, iproduct};
 
-use super::Grid;
+use super::grid::Grid;
 use crate::text::{count, describe};
 
 /// Two different rectangles of printable ASCII, of one size.
@@ -13,7 +13,7 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    /// Holds two blocks to the rules, and says which rule they break. A final newline is no part
+    /// Validates two blocks, and says which rule they break. A final newline is not part
     /// of a block.
     pub fn new(tile: &str, empty: &str) -> Result<Self, String> {
         Self::pair(
@@ -66,9 +66,9 @@ impl Blocks {
     /// The grid, of the size of `like`, that a program stands for.
     pub(super) fn read_grid(&self, program: &str, like: &Grid) -> Result<Grid, String> {
         let layout = Layout::cut(program, like)?;
-        let stranger = places(like)
+        let unknown = places(like)
             .find(|&place| ![&self.tile, &self.empty].contains(&&layout.block_at(place)));
-        match stranger {
+        match unknown {
             Some(place) => Err(format!("{} holds neither block", describe(place))),
             None => Ok(Grid::from_fn(like.width(), like.height(), |column, row| {
                 layout.block_at((column, row)) == self.tile
@@ -120,7 +120,7 @@ impl Block {
     }
 
     /// Some other block of this size, to stand in for one that is never laid out.
-    pub(super) fn stand_in(&self) -> Self {
+    pub(super) fn placeholder(&self) -> Self {
         let filler = if self.0[0].starts_with(' ') { "_" } else { " " };
         Self(vec![filler.repeat(self.size().0); self.size().1])
     }

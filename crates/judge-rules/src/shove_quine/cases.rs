@@ -1,9 +1,9 @@
-//! The kinds of generated grid, and the way to simpler ones.
+//! The kinds of generated grid, and the shrinking of a grid.
 
 use itertools::Itertools;
 
-use super::Grid;
 use super::blocks::places;
+use super::grid::Grid;
 use crate::rules::{Difficulty, Kind};
 use crate::{Direction, Rng};
 
@@ -29,7 +29,7 @@ pub(super) const KINDS: &[Kind<Grid>] = &[
     Kind::new("large", "sides of 12 to 24", |rng| {
         random(rng, (12, 24), (12, 24))
     })
-    .rated(Difficulty::Hard),
+    .with_difficulty(Difficulty::Hard),
 ];
 
 fn random(rng: &mut Rng, widths: (usize, usize), heights: (usize, usize)) -> Grid {
@@ -51,7 +51,7 @@ fn with_exceptions(rng: &mut Rng, exceptions: usize) -> Grid {
 }
 
 /// Grids with half or one of the columns or rows gone, then grids with one tile fewer.
-pub(super) fn smaller(grid: Grid) -> impl Iterator<Item = Grid> {
+pub(super) fn shrink(grid: Grid) -> impl Iterator<Item = Grid> {
     let (width, height) = (grid.width(), grid.height());
     let gaps = |side: usize| {
         let halves = [0..side / 2, side / 2..side].into_iter();

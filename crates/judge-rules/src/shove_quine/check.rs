@@ -1,32 +1,49 @@
-//! The checker: from a solution's program for one grid to the entry behind it.
+//! The checker, which recovers an entry's blocks from a solution's program and then runs the entry.
 
-use super::blocks::Block;
-use super::entry::Fault;
-use super::launch::wrong;
-use super::{Blocks, ENTRY_COMMAND, Entry, Grid, Language, ShoveQuine};
-use crate::rules::Rules;
-use crate::{CheckOptions, Direction, Grade, Verdict, text};
+use std::time::Duration;
+
 use judge_runner::{Input, Limits, Program};
+
+use super::blocks::{Block, Blocks};
+use super::entry::{Entry, Fault};
+use super::grid::Grid;
+use super::language::Language;
+use super::launch::wrong;
+use crate::{CheckOptions, Direction, Judgement, Setting, Verdict, text};
+
+pub(super) const LIMITS: Limits = Limits::new(Duration::from_secs(2), 256);
+
+/// How to run an entry, as in [`Language::Command`]. By default its language is guessed.
+pub(super) const ENTRY_COMMAND: Setting = Setting {
+    key: "entry_command",
+    flag: "entry-cmd",
+    value: "COMMAND",
+    about: "For shove-quine: how to run an entry, with {} for its file",
+};
 
 /// The shoves along which the generations are followed. Each turns a corner, so that it moves
 /// tiles whenever a shove can.
-pub(super) const TOUR: [Direction; 4] = [
+pub(super) const ALL_SHOVES: [Direction; 4] = [
     Direction::Down,
     Direction::Right,
     Direction::Up,
     Direction::Left,
 ];
 
-/// The grade of a right program, or its fault.
-pub(super) fn examine(grid: &Grid, output: &[u8], options: &CheckOptions) -> Result<Grade, Fault> {
+/// The judgement of a right program, or its fault.
+pub(super) fn check_program(
+    grid: &Grid,
+    output: &[u8],
+    options: &CheckOptions,
+) -> Result<Judgement, Fault> {
     let program = text::decode(output);
     let [empty, tile] = Block::recover(&program, grid).map_err(wrong)?;
     let is_partial = options.solution.is_none() && (tile.is_none() || empty.is_none());
     let (tile, empty) = match (tile, empty, &options.solution) {
         (Some(tile), Some(empty), _) => (tile, empty),
         (tile, empty, Some(solution)) => (ask(solution, "T", tile)?, ask(solution, "E", empty)?),
-        (Some(tile), None, None) => (tile.clone(), tile.stand_in()),
-        (None, Some(empty), None) => (empty.stand_in(), empty),
+        (Some(tile), None, None) => (tile.clone(), tile.placeholder()),
+        (None, Some(empty), None) => (empty.placeholder(), empty),
         (None, None, None) => unreachable!("a grid has a cell"),
     };
     let blocks = Blocks::pair(tile, empty).map_err(wrong)?;
@@ -34,22 +51,21 @@ pub(super) fn examine(grid: &Grid, output: &[u8], options: &CheckOptions) -> Res
     let entry = Entry::new(blocks, language)
         .with_final_newline(program.ends_with('\n'))
         .sharing(options.memo());
-    entry.walk(grid, &TOUR)?;
-    let mut grade = entry.accepted();
+    entry.walk(grid, &ALL_SHOVES)?;
+    let mut judgement = entry.accepted();
     if is_partial {
-        grade.message += ", of which this grid shows only one";
+        judgement.message += ", of which this grid shows only one";
     }
-    Ok(grade)
+    Ok(judgement)
 }
 
-/// The solution's program for a grid of one cell, which must be the block that the case `shown`.
-fn ask(solution: &Program, cell: &str, shown: Option<Block>) -> Result<Block, Grade> {
+/// The solution's program for a grid of one cell, which must equal `shown`, the block seen in this case.
+fn ask(solution: &Program, cell: &str, shown: Option<Block>) -> Result<Block, Judgement> {
     let name = format!("the program for the grid {cell}");
-    let usual = ShoveQuine::LIMITS;
-    let limits = Limits::new(5 * usual.time, 4 * usual.memory_mb);
+    let limits = Limits::new(5 * LIMITS.time, 4 * LIMITS.memory_mb);
     let run = solution.run(Input::Bytes(format!("{cell}\n").as_bytes()), limits);
     let why = |error| format!("cannot ask for {name}: {error}");
-    let run = run.map_err(|error| Grade::new(Verdict::JudgeError, why(error)))?;
+    let run = run.map_err(|error| Judgement::new(Verdict::JudgeError, why(error)))?;
     if let Some((_, failure)) = run.failure() {
         return Err(wrong(format!(
             "asked for {name}, the solution fails: {failure}"

@@ -1,4 +1,4 @@
-//! Runs an entry through its generations, and compares what it writes with the plain shove.
+//! Runs an entry through its generations, and compares what it writes with the reference shove.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -7,13 +7,14 @@ use std::thread;
 use std::time::Duration;
 
 use itertools::Itertools;
-
-use super::blocks::places;
-use super::launch::{Launcher, Written, wrong};
-use super::{Blocks, Grid, Language};
-use crate::text::describe;
-use crate::{Direction, Grade, Verdict};
 use judge_runner::Limits;
+
+use super::blocks::{Blocks, places};
+use super::grid::Grid;
+use super::language::Language;
+use super::launch::{Launcher, Written, wrong};
+use crate::text::describe;
+use crate::{Direction, Judgement, Verdict};
 
 /// Two programs of fewer bytes than this may be compiled at once.
 const SMALL: usize = 1 << 20;
@@ -22,7 +23,7 @@ const SMALL: usize = 1 << 20;
 ///
 /// Each program is run once for each direction, with only its own source in its folder and with
 /// standard input left open. It must read the direction, write its shoved source, and exit 0.
-/// The results are remembered, so no program is compiled twice.
+/// The results are cached, so no program is compiled twice.
 #[derive(Clone)]
 pub struct Entry {
     blocks: Blocks,
@@ -66,20 +67,20 @@ impl Entry {
     }
 
     /// Checks the program for `grid` in all four directions. The score is the block area.
-    pub fn check(&self, grid: &Grid) -> Grade {
+    pub fn check(&self, grid: &Grid) -> Judgement {
         self.follow(grid, &[Direction::Up])
     }
 
     /// Checks a generation for each of `shoves`, in all four directions. The first is the program
     /// for `grid`, and each next one is the file that the last wrote for its shove.
-    pub fn follow(&self, grid: &Grid, shoves: &[Direction]) -> Grade {
+    pub fn follow(&self, grid: &Grid, shoves: &[Direction]) -> Judgement {
         self.walk(grid, shoves)
-            .map_or_else(|fault| fault.grade, |()| self.accepted())
+            .map_or_else(|fault| fault.judgement, |()| self.accepted())
     }
 
-    pub(crate) fn accepted(&self) -> Grade {
+    pub(crate) fn accepted(&self) -> Judgement {
         let (width, height) = self.blocks.size();
-        Grade::scored(
+        Judgement::scored(
             Verdict::Accepted,
             self.blocks.area(),
             format!("blocks of {width}x{height}"),
@@ -99,7 +100,7 @@ impl Entry {
             {
                 let (first, is_over) = (file.clone(), &is_over);
                 let _ = thread::Builder::new()
-                    .spawn_scoped(scope, move || self.work_ahead(first, shoves, is_over));
+                    .spawn_scoped(scope, move || self.precompute(first, shoves, is_over));
             }
             let outcome = (0..shoves.len()).try_for_each(|generation| {
                 let children = self.memo.get_or_run(self, &file);
@@ -113,7 +114,7 @@ impl Entry {
     }
 
     /// Compiling is slow, so this fills the memo with the generations of a right entry, last first.
-    fn work_ahead(&self, first: SourceFile, shoves: &[Direction], is_over: &AtomicBool) {
+    fn precompute(&self, first: SourceFile, shoves: &[Direction], is_over: &AtomicBool) {
         let later = shoves.iter().scan(first, |file, &direction| {
             file.grid = file.grid.shove(direction);
             Some(file.clone())
@@ -187,18 +188,18 @@ impl Entry {
         } else {
             ("empty", "a tile")
         };
-        let grade = wrong(format!(
+        let judgement = wrong(format!(
             "{} is {is}, and should be {should}",
             describe(first)
         ));
         Err(Fault {
             wrong_cells,
-            ..grade.into()
+            ..judgement.into()
         })
     }
 }
 
-/// One generation. With the blocks, this is all that there is to know of its file.
+/// One generation. Together with the blocks, it determines the source file.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct SourceFile {
     name: String,
@@ -209,7 +210,7 @@ struct SourceFile {
 /// Where an entry went wrong.
 #[derive(Clone)]
 pub(crate) struct Fault {
-    pub(crate) grade: Grade,
+    pub(crate) judgement: Judgement,
     /// The shoves that led to the program at fault.
     pub(crate) history: Vec<Direction>,
     /// The shove that it got wrong, if it got as far as running.
@@ -226,7 +227,7 @@ impl Fault {
         if let Some(direction) = self.direction {
             place += &format!(", shoved {direction}");
         }
-        self.grade.message = format!("{place}: {}", self.grade.message);
+        self.judgement.message = format!("{place}: {}", self.judgement.message);
         Self {
             history: history.to_vec(),
             ..self
@@ -234,10 +235,10 @@ impl Fault {
     }
 }
 
-impl From<Grade> for Fault {
-    fn from(grade: Grade) -> Self {
+impl From<Judgement> for Fault {
+    fn from(judgement: Judgement) -> Self {
         Self {
-            grade,
+            judgement,
             history: Vec::new(),
             direction: None,
             wrong_cells: Vec::new(),

@@ -1,6 +1,6 @@
 //! An entry's language: the name that its file gets, and the command that runs it.
 
-use super::Blocks;
+use super::blocks::Blocks;
 
 /// How an entry's file is run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -5,11 +5,11 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+use judge_runner::{Input, Limits, Program, Run};
 use tempfile::TempDir;
 
-use super::Language;
-use crate::{Direction, Grade, Verdict};
-use judge_runner::{Input, Limits, Program, Run};
+use super::language::Language;
+use crate::{Direction, Judgement, Verdict};
 
 /// What rustc makes of `entry.rs`.
 const RUST_EXECUTABLE: &str = "entry";
@@ -30,13 +30,13 @@ pub(super) struct Launcher<'a> {
 }
 
 impl<'a> Launcher<'a> {
-    /// Compiles the source, if its language needs that. `Err` is the entry's grade.
+    /// Compiles the source, if its language needs that. `Err` is the entry's judgement.
     pub(super) fn new(
         language: &'a Language,
         file: &'a str,
         source: &'a str,
         limits: Limits,
-    ) -> Result<Self, Grade> {
+    ) -> Result<Self, Judgement> {
         let scratch = judge_runner::scratch_folder().map_err(judge_error)?;
         let launcher = Self {
             language,
@@ -51,7 +51,7 @@ impl<'a> Launcher<'a> {
         Ok(launcher)
     }
 
-    fn compile(&self) -> Result<(), Grade> {
+    fn compile(&self) -> Result<(), Judgement> {
         let folder = self.scratch.path();
         fs::write(folder.join(self.file), self.source).map_err(judge_error)?;
         let time = self.limits.time.max(Duration::from_secs(120));
@@ -75,7 +75,7 @@ impl<'a> Launcher<'a> {
     }
 
     /// Types a direction, and returns the files that the program wrote.
-    pub(super) fn shove(&self, direction: Direction) -> Result<Vec<Written>, Grade> {
+    pub(super) fn shove(&self, direction: Direction) -> Result<Vec<Written>, Judgement> {
         let folder = self.scratch.path().join(direction.to_string());
         let typed = [b'1' + direction as u8, b'\n'];
         let run = self
@@ -152,12 +152,12 @@ impl<'a> Launcher<'a> {
 
 const UNTOUCHED: SystemTime = SystemTime::UNIX_EPOCH;
 
-pub(super) fn wrong(message: impl ToString) -> Grade {
-    Grade::new(Verdict::WrongAnswer, message)
+pub(super) fn wrong(message: impl ToString) -> Judgement {
+    Judgement::new(Verdict::WrongAnswer, message)
 }
 
-fn judge_error(error: impl std::fmt::Display) -> Grade {
-    Grade::new(
+fn judge_error(error: impl std::fmt::Display) -> Judgement {
+    Judgement::new(
         Verdict::JudgeError,
         format!("cannot run the entry: {error}"),
     )

@@ -12,10 +12,10 @@ mod blocks;
 mod cases;
 mod check;
 mod entry;
-mod film;
 mod grid;
 mod language;
 mod launch;
+mod replay;
 mod trial;
 
 pub use blocks::Blocks;
@@ -25,18 +25,11 @@ pub use language::Language;
 
 use std::time::Duration;
 
-use crate::film::Film;
-use crate::rules::{Kind, Rules};
-use crate::{CheckOptions, Grade, InputError, Setting};
 use judge_runner::Limits;
 
-/// How to run an entry, as in [`Language::Command`]. By default its language is guessed.
-const ENTRY_COMMAND: Setting = Setting {
-    key: "entry_command",
-    flag: "entry-cmd",
-    value: "COMMAND",
-    about: "For shove-quine: how to run an entry, with {} for its file",
-};
+use crate::replay::Replay;
+use crate::rules::{Kind, Rules};
+use crate::{CheckOptions, InputError, Judgement, Setting};
 
 pub(crate) struct ShoveQuine;
 
@@ -44,8 +37,8 @@ impl Rules for ShoveQuine {
     type Case = Grid;
 
     const NAME: &'static str = "shove-quine";
-    const LIMITS: Limits = Limits::new(Duration::from_secs(2), 256);
-    const SETTINGS: &'static [Setting] = &[ENTRY_COMMAND];
+    const LIMITS: Limits = check::LIMITS;
+    const SETTINGS: &'static [Setting] = &[check::ENTRY_COMMAND];
     const HAS_REFERENCE_ANSWERS: bool = false;
     const PACE: Duration = Duration::from_millis(1200);
     const KINDS: &'static [Kind<Grid>] = cases::KINDS;
@@ -54,15 +47,19 @@ impl Rules for ShoveQuine {
         Grid::parse(input)
     }
 
-    fn check(grid: &Grid, output: &[u8], options: &CheckOptions) -> Grade {
-        check::examine(grid, output, options).unwrap_or_else(|fault| fault.grade)
+    fn check(grid: &Grid, output: &[u8], options: &CheckOptions) -> Judgement {
+        check::check_program(grid, output, options).unwrap_or_else(|fault| fault.judgement)
     }
 
-    fn smaller(grid: Grid) -> impl Iterator<Item = Grid> {
-        cases::smaller(grid)
+    fn shrink(grid: Grid) -> impl Iterator<Item = Grid> {
+        cases::shrink(grid)
     }
 
-    fn film(grid: &Grid, answer: Option<&[u8]>, options: &CheckOptions) -> Result<Film, String> {
-        film::film(grid, answer, options)
+    fn replay(
+        grid: &Grid,
+        answer: Option<&[u8]>,
+        options: &CheckOptions,
+    ) -> Result<Replay, String> {
+        replay::replay(grid, answer, options)
     }
 }

@@ -1,10 +1,11 @@
 //! The grids that an entry is tried on when only its blocks are given.
 
-use super::check::TOUR;
-use super::{Entry, Grid};
-use crate::{Direction, Grade, Rng, text};
+use super::check::ALL_SHOVES;
+use super::entry::Entry;
+use super::grid::Grid;
+use crate::{Direction, Judgement, Rng, text};
 
-/// The sizes of the random grids. Single rows and columns are where entries most often slip.
+/// The sizes of the random grids. Single rows and columns are where entries most often fail.
 const SIZES: [(usize, usize); 10] = [
     (3, 1),
     (1, 3),
@@ -20,26 +21,29 @@ const SIZES: [(usize, usize); 10] = [
 const GENERATIONS: usize = 20;
 
 impl Entry {
-    /// Tries the entry on small and random grids, telling `progress` how many of how many are done.
-    /// A wrong entry's grade comes with the grid that it failed on.
-    pub fn try_out(&self, seed: u64, progress: impl Fn(usize, usize)) -> (Grade, Option<Grid>) {
+    /// Tries the entry on small and random grids, and calls `progress` with the number done and the total.
+    /// A wrong entry's judgement comes with the grid that it failed on.
+    pub fn test(&self, seed: u64, progress: impl Fn(usize, usize)) -> (Judgement, Option<Grid>) {
         let trials = Trial::all(seed);
         let first_failure = |entry: &Self| {
-            let grades = trials
+            let judgements = trials
                 .iter()
                 .map(|trial| entry.follow(&trial.grid, &trial.shoves));
-            let mut grades = grades
+            let mut judgements = judgements
                 .enumerate()
                 .inspect(|(index, _)| progress(index + 1, trials.len()));
-            grades.find(|(_, grade)| !grade.is_accepted())
+            judgements.find(|(_, judgement)| !judgement.is_accepted())
         };
         let accepted = |ending| {
-            let mut grade = self.accepted();
-            let (area, grids) = (grade.score.unwrap_or(0), text::count(trials.len(), "grid"));
-            let size = grade.message;
-            grade.message =
+            let mut judgement = self.accepted();
+            let (area, grids) = (
+                judgement.score.unwrap_or(0),
+                text::count(trials.len(), "grid"),
+            );
+            let size = judgement.message;
+            judgement.message =
                 format!("area {area}, {size}: right on {grids}, {ending} a final newline");
-            (grade, None)
+            (judgement, None)
         };
         let Some(with) = first_failure(self) else {
             return accepted("with");
@@ -48,8 +52,8 @@ impl Entry {
         let Some(without) = first_failure(&self.clone().with_final_newline(false)) else {
             return accepted("without");
         };
-        let (index, grade) = if without.0 > with.0 { without } else { with };
-        (grade, Some(trials[index].grid.clone()))
+        let (index, judgement) = if without.0 > with.0 { without } else { with };
+        (judgement, Some(trials[index].grid.clone()))
     }
 }
 
@@ -65,11 +69,11 @@ impl Trial {
         let rng = &mut Rng::new(seed);
         let small = Grid::all_up_to(2, 2).map(|grid| Self {
             grid,
-            shoves: TOUR.into(),
+            shoves: ALL_SHOVES.into(),
         });
         let random = SIZES.map(|size| Self {
             grid: unsettled(rng, size),
-            shoves: TOUR[..2].into(),
+            shoves: ALL_SHOVES[..2].into(),
         });
         let shoves = (0..GENERATIONS)
             .map(|_| rng.pick(&Direction::ALL))
@@ -84,7 +88,7 @@ impl Trial {
     }
 }
 
-/// A grid that every shove changes, but those across a single row or column.
+/// A grid that every shove changes, except those across a single row or column.
 fn unsettled(rng: &mut Rng, (width, height): (usize, usize)) -> Grid {
     let shoves_that_move = if width.min(height) == 1 { 2 } else { 4 };
     loop {

@@ -17,7 +17,7 @@ pub(crate) enum Move {
 impl Move {
     pub(super) fn direction(self) -> Option<Direction> {
         match self {
-            Move::Letter(letter) => Direction::spelled(letter, LETTERS),
+            Move::Letter(letter) => Direction::from_letter(letter, LETTERS),
             Move::Push(_) => None,
         }
     }

@@ -1,4 +1,4 @@
-//! A board of any size, and the replay of an answer on it.
+//! A board of any size, and the moves on it.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -48,7 +48,7 @@ impl Board {
         }
     }
 
-    /// What no move changes. Boards that agree in it can reach each other.
+    /// The invariant of the moves. Two boards can reach each other exactly if their parities are equal.
     pub fn parity(&self) -> usize {
         // A move along a row changes neither term. A move along a column carries a tile past
         // `width - 1` others, and changes the blank's row by one.
@@ -80,7 +80,7 @@ impl Board {
 
     /// Plays `moves`, and names their first fault. `watch` sees each with the blank's place before
     /// it and, if it is legal, after it.
-    pub fn replay(
+    pub fn play(
         &self,
         moves: &[Move],
         goal: &Board,
@@ -119,7 +119,7 @@ impl Board {
     }
 }
 
-/// A row a line.
+/// One row on each line.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         (self.tiles.chunks(self.size.width))

@@ -9,7 +9,7 @@ use super::board::Board;
 use crate::Direction;
 
 /// Far more than the largest board takes.
-const MOST_BYTES: u64 = 1 << 22;
+const MAX_BYTES: u64 = 1 << 22;
 
 /// The goal of this name, which `board` must be able to reach.
 pub(super) fn for_board(board: &Board, name: Option<&str>) -> Result<Board, String> {
@@ -51,7 +51,7 @@ fn spiral(size: Size) -> Board {
 
 fn from_file(path: &str, size: Size) -> Result<Board, String> {
     let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes));
+    let read = File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes));
     read.map_err(|cause| {
         format!("it is not blank-last, blank-first or spiral, and as a file: {cause}")
     })?;

@@ -13,20 +13,20 @@
 
 mod answer;
 mod board;
-mod film;
 mod goal;
+mod replay;
 
 pub(crate) use answer::Move;
 pub(crate) use board::Board;
-pub(crate) use film::{film, still};
+pub(crate) use replay::{replay, unplayed};
 
 use std::time::Duration;
 
 use judge_runner::Limits;
 
-use crate::film::Film;
+use crate::replay::Replay;
 use crate::rules::{Kind, Rules};
-use crate::{CheckOptions, Grade, InputError, Setting, Verdict, text};
+use crate::{CheckOptions, InputError, Judgement, Setting, Verdict, text};
 
 const GOAL: Setting = Setting {
     key: "goal",
@@ -60,25 +60,29 @@ impl Rules for Slide {
         Board::parse(input, None)
     }
 
-    fn check(board: &Board, output: &[u8], options: &CheckOptions) -> Grade {
+    fn check(board: &Board, output: &[u8], options: &CheckOptions) -> Judgement {
         match goal::for_board(board, options.get(GOAL)) {
-            Ok(goal) => grade(output, |moves| board.replay(moves, &goal, |_, _, _| {})),
-            Err(cause) => Grade::new(Verdict::JudgeError, format!("bad input: {cause}")),
+            Ok(goal) => judgement(output, |moves| board.play(moves, &goal, |_, _, _| {})),
+            Err(cause) => Judgement::new(Verdict::JudgeError, format!("bad input: {cause}")),
         }
     }
 
-    fn film(board: &Board, output: Option<&[u8]>, options: &CheckOptions) -> Result<Film, String> {
+    fn replay(
+        board: &Board,
+        output: Option<&[u8]>,
+        options: &CheckOptions,
+    ) -> Result<Replay, String> {
         let Some(output) = output else {
-            return Ok(still(board));
+            return Ok(unplayed(board));
         };
         let goal = goal::for_board(board, options.get(GOAL))?;
         let moves = answer::read(&text::decode(output)).map(|answer| answer.moves);
         let verdict = Slide::check(board, output, options);
-        Ok(film(board, &moves.unwrap_or_default(), &goal, verdict))
+        Ok(replay(board, &moves.unwrap_or_default(), &goal, verdict))
     }
 }
 
-fn grade(output: &[u8], replay: impl Fn(&[Move]) -> Result<(), String>) -> Grade {
+fn judgement(output: &[u8], replay: impl Fn(&[Move]) -> Result<(), String>) -> Judgement {
     let length = answer::read(&text::decode(output)).and_then(|answer| {
         replay(&answer.moves)?;
         let length = answer.moves.len();
@@ -88,7 +92,7 @@ fn grade(output: &[u8], replay: impl Fn(&[Move]) -> Result<(), String>) -> Grade
         }
     });
     match length {
-        Ok(length) => Grade::scored(Verdict::Accepted, length, ""),
-        Err(cause) => Grade::new(Verdict::WrongAnswer, cause),
+        Ok(length) => Judgement::scored(Verdict::Accepted, length, ""),
+        Err(cause) => Judgement::new(Verdict::WrongAnswer, cause),
     }
 }

@@ -1,4 +1,4 @@
-//! The plain rules, against the statements.
+//! The reference rules, against the statements.
 
 mod moves;
 mod readers;

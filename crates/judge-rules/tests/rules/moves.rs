@@ -11,13 +11,13 @@ use judge_rules::{Direction, Rng, Verdict};
 #[test]
 fn fifteen_turns_from_p_to_s_at_5000_moves() {
     let board = Board::GOAL.step(Direction::Left).unwrap();
-    let grade = |detours| board.check("NS".repeat(detours) + "E\r\n");
+    let judgement = |detours| board.check("NS".repeat(detours) + "E\r\n");
     assert_eq!(
-        (grade(2499).verdict, grade(2499).score),
+        (judgement(2499).verdict, judgement(2499).score),
         (Verdict::Accepted, Some(4999))
     );
     assert_eq!(
-        (grade(2500).verdict, grade(2500).score),
+        (judgement(2500).verdict, judgement(2500).score),
         (Verdict::Partial, Some(5001))
     );
     assert_eq!(Board::GOAL.check("\n").score, Some(0));

@@ -138,8 +138,8 @@ fn a_map_without_an_answer_is_not_the_solutions_fault() {
         ("4,1\nDa*#", "no seal can get behind the transmitter"),
         ("4,1\nD*#a", "no position within reach is solved"),
     ] {
-        let grade = seals.check(map.as_bytes(), b"", &CheckOptions::default());
-        assert_eq!(grade.verdict, Verdict::JudgeError, "{map}");
-        assert!(grade.message.contains(proof), "{}", grade.message);
+        let judgement = seals.check(map.as_bytes(), b"", &CheckOptions::default());
+        assert_eq!(judgement.verdict, Verdict::JudgeError, "{map}");
+        assert!(judgement.message.contains(proof), "{}", judgement.message);
     }
 }

@@ -1,6 +1,6 @@
 //! Sliding boards of any size.
 
-use judge_rules::film::svg;
+use judge_rules::replay::svg;
 use judge_rules::{CheckOptions, Puzzle, Verdict};
 
 fn slide() -> Puzzle {
@@ -37,9 +37,9 @@ fn an_answer_is_letters_or_tiles_and_its_first_fault_is_named() {
         ),
         ("2 4 E", "move 2 is \"E\", not a tile"),
     ] {
-        let grade = check(wrong);
+        let judgement = check(wrong);
         assert_eq!(
-            (grade.verdict, &*grade.message),
+            (judgement.verdict, &*judgement.message),
             (Verdict::WrongAnswer, message)
         );
     }
@@ -68,9 +68,11 @@ fn generated_boards_are_solvable_and_every_tile_is_drawn() {
     let options = CheckOptions::default();
     for kind in slide().generators() {
         let board = kind.make(1);
-        let film = slide().film(board.as_bytes(), Some(b""), &options).unwrap();
-        assert!(film.closing_line().unwrap().contains("out of place"));
-        let picture = svg::draw(&film, "slide", slide().pace());
+        let replay = slide()
+            .replay(board.as_bytes(), Some(b""), &options)
+            .unwrap();
+        assert!(replay.verdict_line().unwrap().contains("out of place"));
+        let picture = svg::draw(&replay, "slide", slide().pace());
         let tiles = picture.matches(r##"<use href="#tile" fill"##).count();
         // One of them is in the definitions, and the blank is none.
         assert_eq!(tiles, board.split_whitespace().count());

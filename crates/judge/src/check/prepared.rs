@@ -35,7 +35,7 @@ impl<'a> PreparedCase<'a> {
                     .context("bad input")?;
                 let score = answer
                     .as_ref()
-                    .map(|a| puzzle.reference_score_with(input.as_bytes(), a, options));
+                    .map(|a| puzzle.reference_score(input.as_bytes(), a, options));
                 let reference = score.transpose().map_err(|why| anyhow!(why))?.flatten();
                 (Some(input.into_bytes()), reference)
             }
@@ -111,7 +111,10 @@ impl<'a> PreparedCase<'a> {
         let (Checker::BuiltIn(puzzle, _), None) = (self.checker, self.reference) else {
             return None;
         };
-        let message = format!("bad input: {}", puzzle.refute(self.input.as_deref()?)?);
+        let message = format!(
+            "bad input: {}",
+            puzzle.prove_unsolvable(self.input.as_deref()?)?
+        );
         Some(CheckResult::new(Verdict::JudgeError, message))
     }
 }

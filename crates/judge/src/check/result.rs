@@ -1,7 +1,7 @@
 //! The result of checking one output, and the points that it earns.
 
 use anyhow::{Result, ensure};
-use judge_rules::{Grade, Verdict};
+use judge_rules::{Judgement, Verdict};
 
 use crate::problem::POINTS_TOLERANCE;
 
@@ -28,8 +28,8 @@ impl CasePoints {
     }
 }
 
-impl From<Grade> for CheckResult {
-    fn from(built_in: Grade) -> Self {
+impl From<Judgement> for CheckResult {
+    fn from(built_in: Judgement) -> Self {
         Self {
             score: built_in.score,
             ..Self::new(built_in.verdict, built_in.message)

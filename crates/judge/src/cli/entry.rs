@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use indicatif::{ProgressBar, ProgressFinish};
 use judge_rules::shove_quine::{Blocks, Entry, Grid, Language};
 use judge_rules::text::{self, one_line};
-use judge_rules::{Grade, Verdict};
+use judge_rules::{Judgement, Verdict};
 use judge_runner::Limits;
 
 use crate::problem::limits;
@@ -42,29 +42,34 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let read = |path: &Path| saved::read(path).map(|bytes| text::decode(&bytes));
-    let (grade, grid) = match Blocks::new(&read(&args.tile)?, &read(&args.empty)?) {
+    let (judgement, grid) = match Blocks::new(&read(&args.tile)?, &read(&args.empty)?) {
         Ok(blocks) => args.examine(blocks),
-        Err(broken_rule) => (Grade::new(Verdict::WrongAnswer, broken_rule), None),
+        Err(broken_rule) => (Judgement::new(Verdict::WrongAnswer, broken_rule), None),
     };
-    if grade.verdict == Verdict::JudgeError {
-        bail!(grade.message);
+    if judgement.verdict == Verdict::JudgeError {
+        bail!(judgement.message);
     }
     let mut out = io::stdout().lock();
-    writeln!(out, "{} {}", grade.verdict, one_line(&grade.message))?;
+    writeln!(
+        out,
+        "{} {}",
+        judgement.verdict,
+        one_line(&judgement.message)
+    )?;
     if let Some(grid) = grid {
         write!(out, "The first generation was the program for:\n{grid}")?;
     }
-    Ok(ExitCode::from(u8::from(!grade.is_accepted())))
+    Ok(ExitCode::from(u8::from(!judgement.is_accepted())))
 }
 
 impl Args {
-    /// The grade, and for a wrong entry the grid that it failed on.
-    fn examine(&self, blocks: Blocks) -> (Grade, Option<Grid>) {
+    /// The judgement, and for a wrong entry the grid that it failed on.
+    fn examine(&self, blocks: Blocks) -> (Judgement, Option<Grid>) {
         let language = Language::choose(self.cmd.as_deref(), &blocks);
         let limits = Limits::new(self.time_limit, self.memory_limit);
         let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
         let entry = Entry::new(blocks, language).with_limits(limits);
-        entry.try_out(self.seed, |done, all| {
+        entry.test(self.seed, |done, all| {
             bar.set_length(all as u64);
             bar.set_position(done as u64);
         })

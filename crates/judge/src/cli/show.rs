@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result};
-use judge_rules::film::{svg, terminal};
+use judge_rules::replay::{svg, terminal};
 use judge_rules::{CheckOptions, Puzzle};
 use judge_runner::{Limits, Program};
 
@@ -67,21 +67,21 @@ pub fn run(args: Args) -> Result<ExitCode> {
             file.map(|file| saved::read(&file)).transpose()?
         }
     };
-    let film = args
+    let replay = args
         .problem
-        .film(input.as_bytes(), answer.as_deref(), &options)
+        .replay(input.as_bytes(), answer.as_deref(), &options)
         .map_err(Error::msg)?;
     let pace = args
         .pace
-        .unwrap_or_else(|| film.hurried(args.problem.pace()));
+        .unwrap_or_else(|| replay.limit_pace(args.problem.pace()));
     let Some(file) = &args.svg else {
-        terminal::play(&film, pace)?;
+        terminal::play(&replay, pace)?;
         return Ok(ExitCode::SUCCESS);
     };
     output::save(file, |to| {
-        to.write_all(svg::draw(&film, args.problem.name(), pace).as_bytes())
+        to.write_all(svg::draw(&replay, args.problem.name(), pace).as_bytes())
     })?;
-    if let Some(line) = film.closing_line() {
+    if let Some(line) = replay.verdict_line() {
         writeln!(io::stderr(), "{line}")?;
     }
     Ok(ExitCode::SUCCESS)

@@ -131,8 +131,8 @@ impl StressTest {
     /// `None` if the solution passes, or if the case proves to have no answer.
     fn try_case(&self, input: Vec<u8>) -> Result<Option<Failure>> {
         let outcome = self.judge(&input);
-        let refute = |puzzle: Puzzle| puzzle.refute(&input);
-        if outcome.is_err() && puzzle_of(&self.problem).and_then(refute).is_some() {
+        let prove = |puzzle: Puzzle| puzzle.prove_unsolvable(&input);
+        if outcome.is_err() && puzzle_of(&self.problem).and_then(prove).is_some() {
             return Ok(None);
         }
         let (answer, report) = outcome?;
@@ -176,7 +176,7 @@ impl StressTest {
         let start = Instant::now();
         loop {
             progress.set_message(format!("shrinking: {} bytes", failure.input.len()));
-            let same = (puzzle.smaller(&text::decode(&failure.input)))
+            let same = (puzzle.shrink(&text::decode(&failure.input)))
                 .take_while(|_| start.elapsed() < SHRINKING_TIME)
                 .filter_map(|input| self.try_case(input.into()).transpose())
                 .filter_ok(|next| next.report.verdict == failure.report.verdict)

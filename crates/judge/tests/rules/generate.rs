@@ -27,7 +27,7 @@ fn generated(problem: Puzzle) -> Vec<(String, String)> {
 }
 
 #[test]
-fn every_kind_makes_a_sound_case_and_the_same_one_for_ever() {
+fn every_kind_makes_a_valid_case_and_the_same_one_for_ever() {
     let fnv = |hash: u32, byte: u8| (hash ^ u32::from(byte)).wrapping_mul(16_777_619);
     let mut digests = Vec::new();
     for &problem in Puzzle::ALL {

@@ -1,10 +1,9 @@
-//! The cases in `judge-tests/`, and the commands that stand on the plain rules.
-#![cfg(any(target_os = "linux", target_os = "macos"))]
+//! The cases in `judge-tests/`, and the commands that use the reference rules.
 
 mod generate;
-mod kept_cases;
 mod quine;
 mod show;
+mod stored_cases;
 mod stress;
 
 use std::fs;
@@ -12,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// A file or folder under `judge-tests/`.
-fn kept(path: &str) -> PathBuf {
+fn stored(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("../../judge-tests")
         .join(path)

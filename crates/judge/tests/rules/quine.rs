@@ -3,15 +3,15 @@
 use std::fs;
 
 use judge_rules::shove_quine::{Blocks, Entry, Grid, Language};
-use judge_rules::{CheckOptions, Direction, Grade, Puzzle, Verdict};
+use judge_rules::{CheckOptions, Direction, Judgement, Puzzle, Verdict};
 use judge_runner::Program;
 
-use crate::{judge, kept, read};
+use crate::{judge, read, stored};
 
-/// The kept example, with one piece of its code replaced by another of the same length.
+/// The stored example, with one piece of its code replaced by another of the same length.
 fn example(from: &str, to: &str) -> Blocks {
     let [tile, empty] =
-        ["tile", "empty"].map(|block| read(kept(&format!("shove-quine/example.{block}"))));
+        ["tile", "empty"].map(|block| read(stored(&format!("shove-quine/example.{block}"))));
     assert!(tile.contains(from) && from.len() == to.len());
     Blocks::new(&tile.replace(from, to), &empty.replace(from, to)).unwrap()
 }
@@ -20,9 +20,9 @@ fn grid(rows: &str) -> Grid {
     Grid::parse(rows.replace('/', "\n")).unwrap()
 }
 
-fn check(rows: &str, program: &str, solution: Option<&str>) -> Grade {
+fn check(rows: &str, program: &str, solution: Option<&str>) -> Judgement {
     let mut options = CheckOptions::default();
-    options.solution = solution.map(|line| Program::shell(line).in_folder(kept("shove-quine")));
+    options.solution = solution.map(|line| Program::shell(line).in_folder(stored("shove-quine")));
     let problem: Puzzle = "shove-quine".parse().unwrap();
     problem.check(
         grid(rows).to_string().as_bytes(),
@@ -32,10 +32,10 @@ fn check(rows: &str, program: &str, solution: Option<&str>) -> Grade {
 }
 
 #[track_caller]
-fn expect(grade: Grade, verdict: Verdict, words: &str) {
+fn expect(judgement: Judgement, verdict: Verdict, words: &str) {
     assert!(
-        grade.verdict == verdict && grade.message.contains(words),
-        "{grade:?}"
+        judgement.verdict == verdict && judgement.message.contains(words),
+        "{judgement:?}"
     );
 }
 
@@ -43,7 +43,7 @@ fn expect(grade: Grade, verdict: Verdict, words: &str) {
 fn a_right_entry_passes_from_its_block_files_however_they_were_saved() {
     let desk = tempfile::tempdir().unwrap();
     for block in ["tile", "empty"] {
-        let text = read(kept(&format!("shove-quine/example.{block}")));
+        let text = read(stored(&format!("shove-quine/example.{block}")));
         fs::write(
             desk.path().join(block),
             format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n")),
@@ -92,9 +92,9 @@ fn the_blocks_are_recovered_from_a_program() {
         ("TE", String::new(), "the program is empty"),
         ("TE", "fn main(){}fn main(){;".into(), "it does not compile"),
     ] {
-        let grade = check(rows, &offered, None);
-        assert!(grade.verdict == Verdict::WrongAnswer, "{grade:?}");
-        assert!(grade.message.contains(words), "{grade:?}");
+        let judgement = check(rows, &offered, None);
+        assert!(judgement.verdict == Verdict::WrongAnswer, "{judgement:?}");
+        assert!(judgement.message.contains(words), "{judgement:?}");
     }
 }
 

@@ -6,12 +6,12 @@ use itertools::Itertools;
 use judge_rules::shove_quine::{Blocks, Grid};
 use quick_xml::events::Event;
 
-use crate::{judge, kept, read};
+use crate::{judge, read, stored};
 
 #[test]
 fn show_stops_at_the_bad_move_and_marks_it() {
     let (_, printed) = judge(
-        kept("fifteen"),
+        stored("fifteen"),
         &[
             "show",
             "fifteen",
@@ -24,7 +24,7 @@ fn show_stops_at_the_bad_move_and_marks_it() {
     assert!(printed.ends_with(end), "{printed}");
 
     let (_, printed) = judge(
-        kept("seals"),
+        stored("seals"),
         &["show", "seals", "drowning-clears-the-way.in"],
     );
     assert!(
@@ -35,7 +35,7 @@ fn show_stops_at_the_bad_move_and_marks_it() {
 
     let desk = tempfile::tempdir().unwrap();
     let [tile, empty] = ["tile", "empty"].map(|block| {
-        read(kept(&format!(
+        read(stored(&format!(
             "shove-quine/wrong/wrong-on-a-single-column.{block}"
         )))
     });
@@ -64,7 +64,7 @@ fn show_finds_answers_and_makes_folders_as_run_does() {
 fn svg_text(problem: &str, case: &str, answer: &str) -> String {
     let desk = tempfile::tempdir().unwrap();
     fs::write(desk.path().join("answer"), answer).unwrap();
-    let case = kept(&format!("{problem}/{case}.in"));
+    let case = stored(&format!("{problem}/{case}.in"));
     assert_eq!(
         judge(
             &desk,
@@ -133,7 +133,7 @@ fn an_svg_is_well_formed_whatever_the_answer_holds() {
 #[test]
 fn the_manuals_picture_is_what_show_draws() {
     let (_, printed) = judge(
-        kept("seals/small"),
+        stored("seals/small"),
         &["show", "seals", "small15.in", "--svg", "-"],
     );
     assert!(

@@ -6,7 +6,7 @@ use std::process::Command;
 use itertools::Itertools;
 use judge_rules::seals::{Map, Search};
 
-use crate::{judge, kept, read};
+use crate::{judge, read, stored};
 
 /// The case that `judge stress` saves. The command that it prints must fail on it in the same way.
 fn shrunk(problem: &str, solution: &str, kind: &str) -> String {
@@ -84,7 +84,7 @@ fn stress_does_not_hunt_for_a_case_that_it_could_not_save() {
         "--out",
         "sample.in/new",
     ];
-    let (code, printed) = judge(kept("fifteen"), &args);
+    let (code, printed) = judge(stored("fifteen"), &args);
     assert!(
         code == 2 && printed.starts_with("judge: --out sample.in/new"),
         "{printed}"
@@ -98,7 +98,7 @@ fn stress_passes_a_right_solution() {
         for $row (<STDIN>) { for $line (0 .. $#{$block{T}}) { print $row =~ s/\w/$block{$&}[$line]/gr } }"#;
     let solution = judge_runner::Program::new("perl")
         .args(["-e", lay_out])
-        .arg(kept("shove-quine/example"));
+        .arg(stored("shove-quine/example"));
     let args = [
         "stress",
         "shove-quine",

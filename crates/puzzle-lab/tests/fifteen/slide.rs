@@ -28,8 +28,8 @@ fn judged(board: &str, answer: &str, goal: &str) -> Result<u64, String> {
         goal,
     );
     let rules: Puzzle = "slide".parse().unwrap();
-    let grade = rules.check(board.as_bytes(), answer.as_bytes(), &options);
-    grade.score.ok_or(grade.message)
+    let judgement = rules.check(board.as_bytes(), answer.as_bytes(), &options);
+    judgement.score.ok_or(judgement.message)
 }
 
 fn shuffled(width: usize, height: usize, rng: &mut Rng) -> String {

@@ -4,7 +4,7 @@ use std::process::{Child, Command, Stdio};
 
 use itertools::Itertools;
 use judge_rules::shove_quine::{Blocks, Entry as Judged, Grid, Language};
-use judge_rules::Grade;
+use judge_rules::Judgement;
 use shove_quine::Entry;
 
 /// Starts `shove-quine` with a pipe on each stream.
@@ -27,9 +27,12 @@ pub fn golfed(entry: Entry) -> Judged {
 }
 
 #[track_caller]
-pub fn assert_accepted(grade: Grade, grid: &Grid) {
+pub fn assert_accepted(judgement: Judgement, grid: &Grid) {
     let (width, height) = (grid.width(), grid.height());
     let start = grid.to_string().chars().take(200).join("");
-    let message = &grade.message;
-    assert!(grade.is_accepted(), "{message}\n{width}x{height}:\n{start}");
+    let message = &judgement.message;
+    assert!(
+        judgement.is_accepted(),
+        "{message}\n{width}x{height}:\n{start}"
+    );
 }

@@ -31,8 +31,12 @@ pub fn replay(board: Board, answer: Option<Moves>) -> usize {
         .expect("the board is solvable")
         .spell(Spelling::COMPASS);
     let plain = judge_rules::fifteen::Board::new(board.tiles()).unwrap();
-    let grade = plain.check(&answer);
-    assert!(grade.is_accepted(), "{plain}{answer}: {}", grade.message);
+    let judgement = plain.check(&answer);
+    assert!(
+        judgement.is_accepted(),
+        "{plain}{answer}: {}",
+        judgement.message
+    );
     answer.len()
 }
 

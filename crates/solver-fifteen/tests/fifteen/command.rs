@@ -52,10 +52,10 @@ fn assert_refused(outcome: Outcome, code: i32, reason: &str) {
 #[test]
 fn the_sample_gets_one_line_of_eleven_moves() {
     let answer = answer(SAMPLE.as_bytes());
-    let grade = judge_rules::fifteen::Board::parse(SAMPLE)
+    let judgement = judge_rules::fifteen::Board::parse(SAMPLE)
         .unwrap()
         .check(&answer);
-    assert!(grade.is_accepted() && answer.ends_with('\n'));
+    assert!(judgement.is_accepted() && answer.ends_with('\n'));
     assert_eq!(answer.len(), 12);
 }
 

@@ -1,18 +1,18 @@
-//! The still parts of an SVG replay. A cell is 100 units wide, and a piece is drawn round (0, 0).
+//! The static shapes of an SVG replay. A cell is 100 units wide, and a piece is centred on (0, 0).
 
 use itertools::Itertools;
 
-use super::{Film, Look, Place, Scenery};
+use super::{Background, Place, Replay, Sprite};
 use crate::Direction;
 
 pub(super) const CELL: usize = 100;
 pub(super) const RED: &str = "#ff5468";
 
-/// The shapes that pieces and scenery refer to.
-pub(super) fn definitions(film: &Film) -> &'static str {
-    match film.scenery {
-        Scenery::Frame => include_str!("frame.svg"),
-        Scenery::Iceberg { .. } => include_str!("iceberg.svg"),
+/// The shapes that pieces and background refer to.
+pub(super) fn definitions(replay: &Replay) -> &'static str {
+    match replay.background {
+        Background::Frame => include_str!("frame.svg"),
+        Background::Iceberg { .. } => include_str!("iceberg.svg"),
     }
 }
 
@@ -21,13 +21,13 @@ pub(super) fn centre((column, row): Place) -> String {
 }
 
 /// `zoom` enlarges what would be too small to see.
-pub(super) fn scenery(film: &Film, zoom: f64) -> String {
+pub(super) fn background(replay: &Replay, zoom: f64) -> String {
     let size = format!(
         r#"width="{}" height="{}""#,
-        film.size.0 * CELL,
-        film.size.1 * CELL
+        replay.size.0 * CELL,
+        replay.size.1 * CELL
     );
-    let Scenery::Iceberg { ice, transmitter } = &film.scenery else {
+    let Background::Iceberg { ice, transmitter } = &replay.background else {
         return format!(r#"<rect {size} fill="url(#slots)"/>"#);
     };
     format!(
@@ -40,7 +40,7 @@ pub(super) fn scenery(film: &Film, zoom: f64) -> String {
 <use href="#ice" fill="url(#cells)"/>
 </g>
 <use href="#transmitter" transform="translate({}) scale({zoom:.2})"/>"##,
-        outline(ice, film.size.0),
+        outline(ice, replay.size.0),
         centre(*transmitter),
     )
 }
@@ -61,22 +61,22 @@ fn outline(ice: &[bool], width: usize) -> String {
     path
 }
 
-pub(super) fn piece(look: Look) -> String {
+pub(super) fn piece(sprite: Sprite) -> String {
     const BY_HOME_ROW: [&str; 4] = ["#ff9b85", "#ffd166", "#7bdcb5", "#8ab8ff"];
     let name = |name| format!(r##"<text y="37" font-size="27" fill="#fff">{name}</text>"##);
-    match look {
-        Look::Number { tile, home_row } => format!(
+    match sprite {
+        Sprite::Number { tile, home_row } => format!(
             r##"<use href="#tile" fill="{}"/><text y="12" font-size="{}" fill="#15233b">{tile}</text>"##,
             BY_HOME_ROW[home_row % 4],
             [42, 42, 36, 28][tile.ilog10() as usize],
         ),
-        Look::Block => r##"<use href="#block"/>"##.into(),
-        Look::Daddy => format!(r##"<use href="#daddy"/>{}"##, name('D')),
-        Look::Seal(letter) => format!(r##"<use href="#pup"/>{}"##, name(letter)),
+        Sprite::Block => r##"<use href="#block"/>"##.into(),
+        Sprite::Daddy => format!(r##"<use href="#daddy"/>{}"##, name('D')),
+        Sprite::Seal(letter) => format!(r##"<use href="#pup"/>{}"##, name(letter)),
     }
 }
 
-/// A frame round a cell at fault, with an arrow for the move that was tried there.
+/// A frame around a cell at fault, with an arrow for the move that was tried there.
 pub(super) fn mark(place: Place, direction: Option<Direction>, zoom: f64) -> String {
     let arrow = direction.map_or_else(String::new, |direction| {
         let angle = [-90, 90, 180, 0][direction as usize];
@@ -90,7 +90,7 @@ pub(super) fn mark(place: Place, direction: Option<Direction>, zoom: f64) -> Str
     )
 }
 
-/// The call for help going out.
+/// The rings that spread from the transmitter when Daddy reaches it.
 pub(super) fn signal(place: Place, zoom: f64) -> String {
     format!(
         r##"<use href="#signal" transform="translate({}) scale({zoom:.2})"/>"##,

@@ -1,30 +1,30 @@
-//! Draws a film as one SVG file. It moves by SMIL, with no script, so it plays in an `<img>` too.
+//! Draws a replay as one SVG file. It moves by SMIL, with no script, so it plays in an `<img>` too.
 
 use std::time::Duration;
 
 use itertools::Itertools;
 use quick_xml::escape::escape;
 
-use super::art::{self, CELL, RED};
-use super::clock::{Clock, OPACITY, SCALE, TRANSLATE};
-use super::{Film, Motion, Piece, Scenery};
-use crate::Grade;
+use super::shapes::{self, CELL, RED};
+use super::timeline::{OPACITY, SCALE, TRANSLATE, Timeline};
+use super::{Background, Motion, Piece, Replay};
+use crate::Judgement;
 
 /// In pixels, as are the sizes below.
 const MARGIN: f64 = 24.0;
 const HEADER: f64 = 56.0;
 const LINE: f64 = 20.0;
 const LETTER: f64 = 8.5;
-const SMALLEST_PIECE: f64 = 16.0;
+const MIN_PIECE: f64 = 16.0;
 
-/// The parts of a step at which a slide ends, and a sinking.
+/// The fractions of a step at which a slide ends and at which a seal has sunk.
 const ARRIVED: f64 = 0.6;
 const SUNK: f64 = 0.98;
 
 /// The animation, at `pace` a move. A right answer plays in a loop, and a wrong one stays on its fault.
-pub fn draw(film: &Film, title: &str, pace: Duration) -> String {
-    let clock = Clock::new(film, pace);
-    let (columns, rows) = (film.size.0 as f64, film.size.1 as f64);
+pub fn draw(replay: &Replay, title: &str, pace: Duration) -> String {
+    let timeline = Timeline::new(replay, pace);
+    let (columns, rows) = (replay.size.0 as f64, replay.size.1 as f64);
     let cell = (840.0 / columns)
         .min(600.0 / rows)
         .min(if columns.max(rows) <= 4.0 { 84.0 } else { 56.0 });
@@ -32,7 +32,7 @@ pub fn draw(film: &Film, title: &str, pace: Duration) -> String {
     let left = MARGIN + (inner - cell * columns) / 2.0;
     let bar = HEADER + cell * rows + 18.0;
     let closing = wrap(
-        &film.closing_line().unwrap_or_default(),
+        &replay.verdict_line().unwrap_or_default(),
         (inner / LETTER) as usize,
     );
     let (width, height) = (
@@ -56,86 +56,90 @@ pub fn draw(film: &Film, title: &str, pace: Duration) -> String {
 </svg>
 "##,
         title = escape(title),
-        definitions = art::definitions(film),
+        definitions = shapes::definitions(replay),
         right = MARGIN + inner,
-        captions = captions(film, &clock),
+        captions = captions(replay, &timeline),
         scale = cell / CELL as f64,
-        board = board(film, &clock, (SMALLEST_PIECE / cell).max(1.0)),
-        footer = footer(film, &clock, inner, &closing),
+        board = board(replay, &timeline, (MIN_PIECE / cell).max(1.0)),
+        footer = footer(replay, &timeline, inner, &closing),
     )
 }
 
-fn captions(film: &Film, clock: &Clock) -> String {
-    let steps = film.steps.len();
+fn captions(replay: &Replay, timeline: &Timeline) -> String {
+    let steps = replay.steps.len();
     let until = |next: usize| (next < steps).then_some(next as f64);
     let opening = format!(
         "<text>{}{}</text>",
-        film.opening_caption(),
-        clock.shown(None, until(0))
+        replay.opening_caption(),
+        timeline.shown(None, until(0))
     );
     let moves = (0..steps).map(|step| {
-        let shown = clock.shown(Some(step as f64), until(step + 1));
+        let shown = timeline.shown(Some(step as f64), until(step + 1));
         format!(
             r#"<text opacity="0">{}{shown}</text>"#,
-            escape(film.caption(step))
+            escape(replay.caption(step))
         )
     });
     [opening].into_iter().chain(moves).join("\n")
 }
 
-fn board(film: &Film, clock: &Clock, zoom: f64) -> String {
-    let mut tracks = vec![Vec::new(); film.pieces.len()];
-    for (index, step) in film.steps.iter().enumerate() {
+fn board(replay: &Replay, timeline: &Timeline, zoom: f64) -> String {
+    let mut tracks = vec![Vec::new(); replay.pieces.len()];
+    for (index, step) in replay.steps.iter().enumerate() {
         step.motions
             .iter()
             .for_each(|&motion| tracks[motion.piece].push((index as f64, motion)));
     }
-    let on_ice = matches!(film.scenery, Scenery::Iceberg { .. });
+    let on_ice = matches!(replay.background, Background::Iceberg { .. });
     let piece_zoom = if on_ice { zoom } else { 1.0 };
-    let mut layers = vec![art::scenery(film, zoom)];
+    let mut layers = vec![shapes::background(replay, zoom)];
     if on_ice {
         layers.extend(
             tracks
                 .iter()
                 .flatten()
-                .map(|&(time, motion)| wake(motion, time, clock, zoom)),
+                .map(|&(time, motion)| trail(motion, time, timeline, zoom)),
         );
     }
     layers.extend(
-        film.pieces
+        replay
+            .pieces
             .iter()
             .zip(&tracks)
-            .filter_map(|(&still, track)| piece(still, track, clock, piece_zoom)),
+            .filter_map(|(&start, track)| piece(start, track, timeline, piece_zoom)),
     );
-    if let Scenery::Iceberg { transmitter, .. } = film.scenery
-        && film.grade.as_ref().is_some_and(Grade::is_accepted)
+    if let Background::Iceberg { transmitter, .. } = replay.background
+        && replay
+            .judgement
+            .as_ref()
+            .is_some_and(Judgement::is_accepted)
     {
         layers.push(format!(
             "<g opacity=\"0\">{}{}</g>",
-            clock.shown_at_end(),
-            art::signal(transmitter, zoom)
+            timeline.shown_at_end(),
+            shapes::signal(transmitter, zoom)
         ));
     }
-    if !film.marks.is_empty() {
-        let mut direction = film.bad_direction;
-        let marks = film
+    if !replay.marks.is_empty() {
+        let mut direction = replay.bad_direction;
+        let marks = replay
             .marks
             .iter()
-            .map(|&place| art::mark(place, direction.take(), piece_zoom))
+            .map(|&place| shapes::mark(place, direction.take(), piece_zoom))
             .join("\n");
         layers.push(format!(
             r#"<g class="fault" opacity="0">{}{marks}</g>"#,
-            clock.shown_at_end()
+            timeline.shown_at_end()
         ));
     }
     layers.join("\n")
 }
 
-fn piece(piece: Piece, track: &[(f64, Motion)], clock: &Clock, zoom: f64) -> Option<String> {
+fn piece(piece: Piece, track: &[(f64, Motion)], timeline: &Timeline, zoom: f64) -> Option<String> {
     let slides = track.iter().flat_map(|&(time, motion)| {
         [
-            (time, art::centre(motion.from)),
-            (time + ARRIVED, art::centre(motion.to)),
+            (time, shapes::centre(motion.from)),
+            (time + ARRIVED, shapes::centre(motion.to)),
         ]
     });
     let sinking =
@@ -149,56 +153,56 @@ fn piece(piece: Piece, track: &[(f64, Motion)], clock: &Clock, zoom: f64) -> Opt
                         (time + SUNK, format!("{to:.2}")),
                     ]
                 };
-                clock.glide(SCALE, from_to(zoom, zoom / 4.0))
-                    + &clock.glide(OPACITY, from_to(1.0, 0.0))
+                timeline.ease(SCALE, from_to(zoom, zoom / 4.0))
+                    + &timeline.ease(OPACITY, from_to(1.0, 0.0))
             });
     Some(format!(
         r#"<g transform="translate({})">{}<g transform="scale({zoom:.2})">{sinking}{}</g></g>"#,
-        art::centre(piece.place?),
-        clock.glide(TRANSLATE, slides),
-        art::piece(piece.look),
+        shapes::centre(piece.place?),
+        timeline.ease(TRANSLATE, slides),
+        shapes::piece(piece.sprite),
     ))
 }
 
-/// The track that a slide leaves on the ice, and the ring on the water where it ends there.
-fn wake(motion: Motion, time: f64, clock: &Clock, zoom: f64) -> String {
-    let (from, to) = (art::centre(motion.from), art::centre(motion.to));
+/// The track that a slide leaves on the ice, and the ring on the water if it ends in the sea.
+fn trail(motion: Motion, time: f64, timeline: &Timeline, zoom: f64) -> String {
+    let (from, to) = (shapes::centre(motion.from), shapes::centre(motion.to));
     let fade = |start: f64| {
-        clock.glide(
+        timeline.ease(
             OPACITY,
             [(start, "0"), (start + 0.1, "1"), (time + 1.5, "0")],
         )
     };
-    let growth = clock.glide(
+    let growth = timeline.ease(
         r#"animate attributeName="stroke-dashoffset""#,
         [(time, "1"), (time + ARRIVED, "0")],
     );
-    let mut wake = format!(
+    let mut trail = format!(
         r##"<path d="M{from}L{to}" pathLength="1" stroke-dasharray="1 2" stroke="#8ecbf2" stroke-width="{:.0}" stroke-linecap="round" opacity="0">{growth}{}</path>"##,
         22.0 * zoom,
         fade(time),
     );
     if motion.sinks {
-        let spread = clock.glide(
+        let spread = timeline.ease(
             r#"animate attributeName="r""#,
             [(time + ARRIVED, "14"), (time + 1.5, "48")],
         );
-        wake += &format!(
+        trail += &format!(
             r##"<circle transform="translate({to}) scale({zoom:.2})" fill="none" stroke="#d5efff" stroke-width="6" opacity="0">{spread}{}</circle>"##,
             fade(time + ARRIVED),
         );
     }
-    wake
+    trail
 }
 
 /// The progress bar, and under it the verdict.
-fn footer(film: &Film, clock: &Clock, width: f64, closing: &[String]) -> String {
-    let colour = if film.is_faulty() { RED } else { "#7bdcb5" };
+fn footer(replay: &Replay, timeline: &Timeline, width: f64, closing: &[String]) -> String {
+    let colour = if replay.is_wrong() { RED } else { "#7bdcb5" };
     let full = format!("{width:.0}");
-    let growth = clock.animation(
+    let growth = timeline.animation(
         r#"animate attributeName="width""#,
         "",
-        [(0.0, "0"), (clock.end, &full)],
+        [(0.0, "0"), (timeline.end, &full)],
     );
     let lines = (1..).zip(closing).map(|(number, line)| {
         format!(
@@ -210,7 +214,7 @@ fn footer(film: &Film, clock: &Clock, width: f64, closing: &[String]) -> String 
     format!(
         r##"<rect width="{full}" height="4" rx="2" fill="#1b2c49"/><rect height="4" rx="2" fill="{colour}">{growth}</rect>
 <g fill="{colour}" opacity="0">{}{}</g>"##,
-        clock.shown_at_end(),
+        timeline.shown_at_end(),
         lines.format(""),
     )
 }

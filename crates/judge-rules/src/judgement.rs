@@ -1,10 +1,10 @@
-//! What a checker says of an answer.
+//! The result of checking an answer.
 
 use crate::Verdict;
 
 /// A verdict with its score and its reason.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Grade {
+pub struct Judgement {
     /// The verdict.
     pub verdict: Verdict,
     /// For a right answer, its number of moves or its block area. Lower is better.
@@ -13,8 +13,8 @@ pub struct Grade {
     pub message: String,
 }
 
-impl Grade {
-    /// A grade without a score.
+impl Judgement {
+    /// A judgement without a score.
     pub fn new(verdict: Verdict, message: impl ToString) -> Self {
         Self {
             verdict,

@@ -1,9 +1,9 @@
-//! A replay as pieces that move on a grid. Each problem makes one, and two modules draw it.
+//! A replay as pieces that move on a grid. Each problem makes one, and `svg` or `terminal` draws it.
 
-mod art;
-mod clock;
+mod shapes;
 pub mod svg;
 pub mod terminal;
+mod timeline;
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -12,15 +12,16 @@ use itertools::Itertools;
 
 use crate::direction::Place;
 use crate::text::one_line;
-use crate::{Direction, Grade, text};
+use crate::{Direction, Judgement, text};
 
-/// A longer answer loses its first moves: its end is what tells right from wrong.
-const MOST_STEPS: usize = 1000;
+/// Of a longer answer only the last moves are shown, since the end decides whether it is right.
+const MAX_STEPS: usize = 1000;
 
-pub struct Film {
+/// The pieces of a puzzle, the moves of an answer, and its judgement.
+pub struct Replay {
     size: (usize, usize),
-    scenery: Scenery,
-    /// As they stand before the first of `steps`.
+    background: Background,
+    /// The pieces as they stand before the first of `steps`.
     pieces: Vec<Piece>,
     steps: VecDeque<Step>,
     skipped: usize,
@@ -29,18 +30,18 @@ pub struct Film {
     /// The direction of the bad move, drawn at the first mark.
     pub(crate) bad_direction: Option<Direction>,
     /// `None` where there was no answer to judge.
-    pub(crate) grade: Option<Grade>,
+    pub(crate) judgement: Option<Judgement>,
     /// What the score counts.
     pub(crate) score_unit: &'static str,
 }
 
-pub(crate) enum Scenery {
+pub(crate) enum Background {
     Frame,
     Iceberg { ice: Vec<bool>, transmitter: Place },
 }
 
 #[derive(Clone, Copy)]
-pub(crate) enum Look {
+pub(crate) enum Sprite {
     Number { tile: u16, home_row: usize },
     Block,
     Daddy,
@@ -49,7 +50,7 @@ pub(crate) enum Look {
 
 #[derive(Clone, Copy)]
 struct Piece {
-    look: Look,
+    sprite: Sprite,
     /// `None` once it has sunk.
     place: Option<Place>,
 }
@@ -62,32 +63,32 @@ struct Step {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Motion {
-    /// An index into the pieces that the film began with.
+    /// An index into the pieces that the replay began with.
     pub(crate) piece: usize,
     pub(crate) from: Place,
     pub(crate) to: Place,
     pub(crate) sinks: bool,
 }
 
-impl Film {
+impl Replay {
     pub(crate) fn new(
         size: (usize, usize),
-        scenery: Scenery,
-        pieces: impl IntoIterator<Item = (Look, Place)>,
+        background: Background,
+        pieces: impl IntoIterator<Item = (Sprite, Place)>,
     ) -> Self {
-        let pieces = pieces.into_iter().map(|(look, place)| Piece {
-            look,
+        let pieces = pieces.into_iter().map(|(sprite, place)| Piece {
+            sprite,
             place: Some(place),
         });
         Self {
             size,
-            scenery,
+            background,
             pieces: pieces.collect(),
             steps: VecDeque::new(),
             skipped: 0,
             marks: Vec::new(),
             bad_direction: None,
-            grade: None,
+            judgement: None,
             score_unit: "move",
         }
     }
@@ -97,7 +98,7 @@ impl Film {
         name: impl ToString,
         motions: impl IntoIterator<Item = Motion>,
     ) {
-        if self.steps.len() == MOST_STEPS
+        if self.steps.len() == MAX_STEPS
             && let Some(first) = self.steps.pop_front()
         {
             first.play(&mut self.pieces);
@@ -113,8 +114,8 @@ impl Film {
         });
     }
 
-    /// The usual pace, or a faster one that gets a long answer over in half a minute.
-    pub fn hurried(&self, pace: Duration) -> Duration {
+    /// The usual pace, or a faster one at which a long answer takes half a minute.
+    pub fn limit_pace(&self, pace: Duration) -> Duration {
         pace.min(Duration::from_secs(30) / self.steps.len().max(1) as u32)
     }
 
@@ -127,7 +128,7 @@ impl Film {
 
     fn caption(&self, step: usize) -> String {
         let (number, name) = (self.skipped + step + 1, &self.steps[step].name);
-        if self.is_faulty() {
+        if self.is_wrong() {
             // The answer may have gone on past the bad move.
             format!("move {number}: {name}")
         } else {
@@ -138,22 +139,22 @@ impl Film {
         }
     }
 
-    fn is_faulty(&self) -> bool {
-        self.grade
+    fn is_wrong(&self) -> bool {
+        self.judgement
             .as_ref()
-            .is_some_and(|grade| grade.score.is_none())
+            .is_some_and(|judgement| judgement.score.is_none())
     }
 
     /// The verdict with its score and its reason.
-    pub fn closing_line(&self) -> Option<String> {
-        let grade = self.grade.as_ref()?;
-        let score = grade
+    pub fn verdict_line(&self) -> Option<String> {
+        let judgement = self.judgement.as_ref()?;
+        let score = judgement
             .score
             .map(|score| text::count(score as usize, self.score_unit));
-        let message = Some(one_line(&grade.message)).filter(|message| !message.is_empty());
+        let message = Some(one_line(&judgement.message)).filter(|message| !message.is_empty());
         Some(format!(
             "{}  {}",
-            grade.verdict,
+            judgement.verdict,
             score.into_iter().chain(message).format(", ")
         ))
     }

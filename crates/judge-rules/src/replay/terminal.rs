@@ -1,4 +1,4 @@
-//! Draws a film in text: in place on a terminal, and one picture after another elsewhere.
+//! Draws a replay in text: in place on a terminal, and one picture after another elsewhere.
 
 use std::collections::{HashMap, HashSet};
 use std::io::{self, Write};
@@ -7,34 +7,34 @@ use std::time::Duration;
 
 use console::{Style, Term};
 
-use super::{Film, Look, Motion, Piece, Place, Scenery, Step};
+use super::{Background, Motion, Piece, Place, Replay, Sprite, Step};
 
-/// Past this, the pictures would bury the moves, and only the moves are listed.
-const LONGEST_SIDE: usize = 100;
-/// The pictures of one slide.
+/// A larger board is not drawn, and only its moves are listed.
+const MAX_SIDE: usize = 100;
+/// The number of frames in one slide.
 const FRAMES: usize = 8;
 
-/// Shows the film on standard output, taking `pace` for a move where it can be animated.
-pub fn play(film: &Film, pace: Duration) -> io::Result<()> {
+/// Shows the replay on standard output, taking `pace` for a move where it can be animated.
+pub fn play(replay: &Replay, pace: Duration) -> io::Result<()> {
     let mut out = io::BufWriter::new(io::stdout().lock());
-    let (width, height) = film.size;
+    let (width, height) = replay.size;
     let fits = |(rows, columns): (u16, u16)| {
-        height + 2 <= rows.into() && width * cell_width(film) <= columns.into()
+        height + 2 <= rows.into() && width * cell_width(replay) <= columns.into()
     };
     let terminal = Term::stdout();
     if terminal.features().is_attended() && terminal.size_checked().is_some_and(fits) {
-        animate(film, pace, &mut out)?;
-    } else if width.max(height) <= LONGEST_SIDE {
-        print_each_step(film, &mut out)?;
+        animate(replay, pace, &mut out)?;
+    } else if width.max(height) <= MAX_SIDE {
+        print_each_step(replay, &mut out)?;
     } else {
         writeln!(
             out,
             "{width}x{height} is too large to draw in text: use --svg FILE"
         )?;
-        (0..film.steps.len()).try_for_each(|step| writeln!(out, "{}", film.caption(step)))?;
+        (0..replay.steps.len()).try_for_each(|step| writeln!(out, "{}", replay.caption(step)))?;
     }
-    if let Some(line) = film.closing_line() {
-        let style = if film.is_faulty() {
+    if let Some(line) = replay.verdict_line() {
+        let style = if replay.is_wrong() {
             Style::new().red()
         } else {
             Style::new().green()
@@ -44,11 +44,11 @@ pub fn play(film: &Film, pace: Duration) -> io::Result<()> {
     out.flush()
 }
 
-fn print_each_step(film: &Film, out: &mut impl Write) -> io::Result<()> {
-    let mut pieces = film.pieces.clone();
+fn print_each_step(replay: &Replay, out: &mut impl Write) -> io::Result<()> {
+    let mut pieces = replay.pieces.clone();
     let marks = |shown| {
-        if shown == film.steps.len() {
-            &film.marks[..]
+        if shown == replay.steps.len() {
+            &replay.marks[..]
         } else {
             &[]
         }
@@ -56,38 +56,38 @@ fn print_each_step(film: &Film, out: &mut impl Write) -> io::Result<()> {
     writeln!(
         out,
         "{}\n{}",
-        film.opening_caption(),
-        draw(film, &pieces, marks(0))
+        replay.opening_caption(),
+        draw(replay, &pieces, marks(0))
     )?;
-    for (index, step) in film.steps.iter().enumerate() {
+    for (index, step) in replay.steps.iter().enumerate() {
         step.play(&mut pieces);
         writeln!(
             out,
             "{}\n{}",
-            film.caption(index),
-            draw(film, &pieces, marks(index + 1))
+            replay.caption(index),
+            draw(replay, &pieces, marks(index + 1))
         )?;
     }
     Ok(())
 }
 
-fn animate(film: &Film, pace: Duration, out: &mut impl Write) -> io::Result<()> {
-    let lines = film.size.1 + 1;
+fn animate(replay: &Replay, pace: Duration, out: &mut impl Write) -> io::Result<()> {
+    let lines = replay.size.1 + 1;
     write!(out, "{}", "\n".repeat(lines))?;
     let mut show = |caption: &str, pieces: &[Piece], marks: &[Place], pause| {
         // Back up over the last picture, and clear its caption.
         write!(
             out,
             "\x1b[{lines}F\x1b[K{caption}\n{}",
-            draw(film, pieces, marks)
+            draw(replay, pieces, marks)
         )?;
         out.flush().map(|()| thread::sleep(pause))
     };
-    let mut pieces = film.pieces.clone();
-    let mut caption = film.opening_caption();
+    let mut pieces = replay.pieces.clone();
+    let mut caption = replay.opening_caption();
     show(&caption, &pieces, &[], pace)?;
-    for (index, step) in film.steps.iter().enumerate() {
-        caption = film.caption(index);
+    for (index, step) in replay.steps.iter().enumerate() {
+        caption = replay.caption(index);
         for frame in 1..=FRAMES {
             move_part_way(step, frame, &mut pieces);
             show(&caption, &pieces, &[], pace / (2 * FRAMES as u32))?;
@@ -95,7 +95,7 @@ fn animate(film: &Film, pace: Duration, out: &mut impl Write) -> io::Result<()> 
         step.play(&mut pieces);
         show(&caption, &pieces, &[], pace / 2)?;
     }
-    show(&caption, &pieces, &film.marks, Duration::ZERO)
+    show(&caption, &pieces, &replay.marks, Duration::ZERO)
 }
 
 /// All pieces travel at one speed, so that none passes through another.
@@ -112,28 +112,28 @@ fn move_part_way(step: &Step, frame: usize, pieces: &mut [Piece]) {
     }
 }
 
-fn cell_width(film: &Film) -> usize {
+fn cell_width(replay: &Replay) -> usize {
     // The tiles are in order.
-    match film.pieces.last().map(|piece| piece.look) {
-        Some(Look::Number { tile, .. }) => 3 + tile.ilog10() as usize,
+    match replay.pieces.last().map(|piece| piece.sprite) {
+        Some(Sprite::Number { tile, .. }) => 3 + tile.ilog10() as usize,
         _ => 3,
     }
 }
 
 /// A marked cell stands in brackets, so that it shows without colour too.
-fn draw(film: &Film, pieces: &[Piece], marks: &[Place]) -> String {
-    let looks: HashMap<Place, Look> = pieces
+fn draw(replay: &Replay, pieces: &[Piece], marks: &[Place]) -> String {
+    let sprites: HashMap<Place, Sprite> = pieces
         .iter()
-        .filter_map(|piece| Some((piece.place?, piece.look)))
+        .filter_map(|piece| Some((piece.place?, piece.sprite)))
         .collect();
     let marks: HashSet<&Place> = marks.iter().collect();
-    let inner = cell_width(film) - 2;
+    let inner = cell_width(replay) - 2;
     let mut picture = String::new();
-    for row in 0..film.size.1 {
-        for place in (0..film.size.0).map(|column| (column, row)) {
-            let (symbol, style) = looks
+    for row in 0..replay.size.1 {
+        for place in (0..replay.size.0).map(|column| (column, row)) {
+            let (symbol, style) = sprites
                 .get(&place)
-                .map_or_else(|| ground(film, place), |&look| piece(look));
+                .map_or_else(|| ground(replay, place), |&sprite| piece(sprite));
             picture += &if marks.contains(&place) {
                 paint(231, 160)
                     .bold()
@@ -148,27 +148,29 @@ fn draw(film: &Film, pieces: &[Piece], marks: &[Place]) -> String {
     picture
 }
 
-fn ground(film: &Film, place: Place) -> (String, Style) {
-    let (symbol, style) = match &film.scenery {
-        Scenery::Frame => (".", paint(241, 236)),
-        Scenery::Iceberg { transmitter, .. } if place == *transmitter => {
+fn ground(replay: &Replay, place: Place) -> (String, Style) {
+    let (symbol, style) = match &replay.background {
+        Background::Frame => (".", paint(241, 236)),
+        Background::Iceberg { transmitter, .. } if place == *transmitter => {
             ("*", paint(160, 224).bold())
         }
-        Scenery::Iceberg { ice, .. } if ice[place.1 * film.size.0 + place.0] => {
+        Background::Iceberg { ice, .. } if ice[place.1 * replay.size.0 + place.0] => {
             ("#", paint(153, 195))
         }
-        Scenery::Iceberg { .. } => (".", paint(32, 25)),
+        Background::Iceberg { .. } => (".", paint(32, 25)),
     };
     (symbol.into(), style)
 }
 
-fn piece(look: Look) -> (String, Style) {
+fn piece(sprite: Sprite) -> (String, Style) {
     const BY_HOME_ROW: [u8; 4] = [210, 221, 115, 111];
-    match look {
-        Look::Number { tile, home_row } => (tile.to_string(), paint(16, BY_HOME_ROW[home_row % 4])),
-        Look::Block => ("T".into(), paint(16, 221)),
-        Look::Daddy => ("D".into(), paint(16, 214).bold()),
-        Look::Seal(name) => (name.into(), paint(231, 60).bold()),
+    match sprite {
+        Sprite::Number { tile, home_row } => {
+            (tile.to_string(), paint(16, BY_HOME_ROW[home_row % 4]))
+        }
+        Sprite::Block => ("T".into(), paint(16, 221)),
+        Sprite::Daddy => ("D".into(), paint(16, 214).bold()),
+        Sprite::Seal(name) => (name.into(), paint(231, 60).bold()),
     }
 }
 

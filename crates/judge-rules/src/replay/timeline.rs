@@ -4,15 +4,15 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::Film;
+use super::Replay;
 
 pub(super) const TRANSLATE: &str = r#"animateTransform attributeName="transform" type="translate""#;
 pub(super) const SCALE: &str = r#"animateTransform attributeName="transform" type="scale""#;
 pub(super) const OPACITY: &str = r#"animate attributeName="opacity""#;
 
 /// Turns times, counted in steps from the first move, into animations that share one loop.
-pub(super) struct Clock {
-    /// The still time before the first move, and the whole loop.
+pub(super) struct Timeline {
+    /// The pause before the first move, and the length of the whole loop, in steps.
     opening: f64,
     length: f64,
     /// When the verdict appears.
@@ -20,13 +20,13 @@ pub(super) struct Clock {
     timing: String,
 }
 
-impl Clock {
-    pub(super) fn new(film: &Film, pace: Duration) -> Self {
+impl Timeline {
+    pub(super) fn new(replay: &Replay, pace: Duration) -> Self {
         let pace = pace.as_secs_f64().max(0.01);
         let (opening, closing) = (1.0 / pace, (3.0 / pace).max(1.0));
-        let end = film.steps.len() as f64;
+        let end = replay.steps.len() as f64;
         let length = opening + end + closing;
-        let repeat = if film.is_faulty() {
+        let repeat = if replay.is_wrong() {
             r#"fill="freeze""#
         } else {
             r#"repeatCount="indefinite""#
@@ -40,7 +40,7 @@ impl Clock {
     }
 
     /// An attribute that eases from each key's value to the next, and holds the first and the last.
-    pub(super) fn glide<V: ToString>(
+    pub(super) fn ease<V: ToString>(
         &self,
         what: &str,
         keys: impl IntoIterator<Item = (f64, V)>,

@@ -1,44 +1,44 @@
-//! An entry's generations as a film of a grid being shoved.
+//! The replay of an entry's generations, as a grid that is shoved.
 
 use std::collections::HashMap;
 
-use super::Grid;
 use super::blocks::places;
-use super::check::{TOUR, examine};
-use crate::film::{Film, Look, Motion, Scenery};
+use super::check::{ALL_SHOVES, check_program};
+use super::grid::Grid;
+use crate::replay::{Background, Motion, Replay, Sprite};
 use crate::{CheckOptions, Direction, text};
 
-const MOST_CELLS: usize = 128 * 128;
+const MAX_CELLS: usize = 128 * 128;
 
 /// The answer is a program, which is run, or else a list of directions to shove the grid by.
-pub(super) fn film(
+pub(super) fn replay(
     grid: &Grid,
     answer: Option<&[u8]>,
     options: &CheckOptions,
-) -> Result<Film, String> {
-    if grid.width() * grid.height() > MOST_CELLS {
+) -> Result<Replay, String> {
+    if grid.width() * grid.height() > MAX_CELLS {
         return Err(format!(
-            "the grid is too large to draw: it has more than {MOST_CELLS} cells"
+            "the grid is too large to draw: it has more than {MAX_CELLS} cells"
         ));
     }
     let Some(answer) = answer else {
-        return Ok(shoved(grid, &TOUR));
+        return Ok(shoved(grid, &ALL_SHOVES));
     };
     if let Some(shoves) = read_directions(&text::decode(answer)) {
         return Ok(shoved(grid, &shoves));
     }
-    let (mut film, grade) = match examine(grid, answer, options) {
-        Ok(grade) => (shoved(grid, &TOUR), grade),
+    let (mut replay, judgement) = match check_program(grid, answer, options) {
+        Ok(judgement) => (shoved(grid, &ALL_SHOVES), judgement),
         Err(mut fault) => {
             fault.history.extend(fault.direction);
-            let mut film = shoved(grid, &fault.history);
-            film.marks = fault.wrong_cells;
-            (film, fault.grade)
+            let mut replay = shoved(grid, &fault.history);
+            replay.marks = fault.wrong_cells;
+            (replay, fault.judgement)
         }
     };
-    film.grade = Some(grade);
-    film.score_unit = "character";
-    Ok(film)
+    replay.judgement = Some(judgement);
+    replay.score_unit = "character";
+    Ok(replay)
 }
 
 fn read_directions(text: &str) -> Option<Vec<Direction>> {
@@ -58,13 +58,13 @@ fn read_directions(text: &str) -> Option<Vec<Direction>> {
     (!shoves.is_empty()).then_some(shoves)
 }
 
-fn shoved(start: &Grid, shoves: &[Direction]) -> Film {
+fn shoved(start: &Grid, shoves: &[Direction]) -> Replay {
     let tiles = places(start).filter(|&(column, row)| start.is_tile(column, row));
     let size = (start.width(), start.height());
-    let mut film = Film::new(
+    let mut replay = Replay::new(
         size,
-        Scenery::Frame,
-        tiles.clone().map(|place| (Look::Block, place)),
+        Background::Frame,
+        tiles.clone().map(|place| (Sprite::Block, place)),
     );
     let mut piece_at: HashMap<_, _> = tiles.zip(0..).collect();
     let mut grid = start.clone();
@@ -83,8 +83,8 @@ fn shoved(start: &Grid, shoves: &[Direction]) -> Film {
             .iter()
             .map(|motion| (motion.to, motion.piece))
             .collect();
-        film.add_step(direction, motions);
+        replay.add_step(direction, motions);
         grid = grid.shove(direction);
     }
-    film
+    replay
 }

@@ -1,4 +1,4 @@
-//! Every case in `judge-tests/` is sound, and every wrong answer there gets its rejection.
+//! Every case in `judge-tests/` is valid, and every wrong answer there gets its rejection.
 
 use std::path::PathBuf;
 
@@ -7,10 +7,10 @@ use judge_rules::seals::{Map, Search};
 use judge_rules::{CheckOptions, Puzzle};
 use walkdir::WalkDir;
 
-use crate::{judge, kept, read};
+use crate::{judge, read, stored};
 
 fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
-    let paths = WalkDir::new(kept(folder))
+    let paths = WalkDir::new(stored(folder))
         .sort_by_file_name()
         .into_iter()
         .map(|item| item.unwrap().into_path());
@@ -21,7 +21,7 @@ fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
 
 /// Each wrong answer's file name, with the verdict and the message that it must get.
 fn rejections(problem: &str, extension: &str) -> Vec<(String, String)> {
-    let table = read(kept(&format!("{problem}/wrong/rejections.tsv")));
+    let table = read(stored(&format!("{problem}/wrong/rejections.tsv")));
     let rows = table
         .lines()
         .skip(1)
@@ -31,7 +31,7 @@ fn rejections(problem: &str, extension: &str) -> Vec<(String, String)> {
         .collect_vec();
     let listed = rows
         .iter()
-        .map(|(file, _)| kept(&format!("{problem}/wrong/{file}")))
+        .map(|(file, _)| stored(&format!("{problem}/wrong/{file}")))
         .sorted()
         .collect_vec();
     assert_eq!(
@@ -58,7 +58,8 @@ fn cases_are_in_the_statements_format_and_their_answers_are_right() {
                 "{case:?}"
             );
             if let Ok(answer) = std::fs::read(case.with_extension("ans")) {
-                let score = problem.reference_score(input.as_bytes(), &answer);
+                let score =
+                    problem.reference_score(input.as_bytes(), &answer, &CheckOptions::default());
                 assert!(matches!(score, Ok(Some(_))), "{case:?}: {score:?}");
             }
         }
@@ -92,15 +93,15 @@ fn wrong_answers_get_their_rejections() {
         let problem: Puzzle = name.parse().unwrap();
         for (file, rejection) in rejections(name, "wrong") {
             let case = file.split('.').next().unwrap();
-            let input = read(kept(&format!("{name}/{case}.in")));
-            let output = read(kept(&format!("{name}/wrong/{file}")));
-            let grade = problem.check(
+            let input = read(stored(&format!("{name}/{case}.in")));
+            let output = read(stored(&format!("{name}/wrong/{file}")));
+            let judgement = problem.check(
                 input.as_bytes(),
                 output.as_bytes(),
                 &CheckOptions::default(),
             );
             assert_eq!(
-                format!("{} {}", grade.verdict, grade.message),
+                format!("{} {}", judgement.verdict, judgement.message),
                 rejection,
                 "{file}"
             );
@@ -121,7 +122,7 @@ fn wrong_entries_get_their_rejections() {
             "--time-limit",
             "1",
         ];
-        let (code, printed) = judge(kept("shove-quine/wrong"), &args);
+        let (code, printed) = judge(stored("shove-quine/wrong"), &args);
         assert_eq!(
             (code, printed.lines().next()),
             (1, Some(&*rejection)),

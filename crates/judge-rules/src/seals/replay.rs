@@ -1,35 +1,35 @@
-//! An answer as a film of seals that slide and sink.
+//! The replay of an answer, with seals that slide and sink.
 
 use itertools::Itertools;
 
-use super::map::DADDY;
-use super::{Map, Move, Slide};
-use crate::film::{Film, Look, Motion, Scenery};
+use super::check::Move;
+use super::map::{DADDY, Map, Slide};
+use crate::replay::{Background, Motion, Replay, Sprite};
 use crate::text;
 
-pub(super) fn film(map: &Map, answer: Option<&[u8]>) -> Film {
-    let look = |name| {
+pub(super) fn replay(map: &Map, answer: Option<&[u8]>) -> Replay {
+    let sprite = |name| {
         if name == DADDY {
-            Look::Daddy
+            Sprite::Daddy
         } else {
-            Look::Seal(name)
+            Sprite::Seal(name)
         }
     };
-    let scenery = Scenery::Iceberg {
+    let background = Background::Iceberg {
         ice: map.ice.clone(),
         transmitter: map.transmitter,
     };
-    let mut film = Film::new(
+    let mut replay = Replay::new(
         map.size(),
-        scenery,
-        map.seals().map(|(name, place)| (look(name), place)),
+        background,
+        map.seals().map(|(name, place)| (sprite(name), place)),
     );
-    let Some(answer) = answer else { return film };
+    let Some(answer) = answer else { return replay };
 
-    // Unlike the map, this keeps the drowned, where they sank.
+    // Unlike the map, this keeps drowned seals, at the cells where they sank.
     let mut last_seen = map.seals().collect_vec();
     let mut stopped_early = false;
-    let grade = map.replay(answer, |line, slide| {
+    let judgement = map.play(answer, |line, slide| {
         let step = Move::parse(line);
         let piece = last_seen
             .iter()
@@ -45,17 +45,17 @@ pub(super) fn film(map: &Map, answer: Option<&[u8]>) -> Film {
                 sinks: matches!(slide, Slide::Drowns(..)),
             }
         });
-        film.add_step(name, motion);
+        replay.add_step(name, motion);
         stopped_early =
             motion.is_none_or(|motion| motion.sinks && last_seen[motion.piece].0 == DADDY);
         if stopped_early {
-            film.marks.extend(piece.map(|piece| last_seen[piece].1));
-            film.bad_direction = step.map(|step| step.direction);
+            replay.marks.extend(piece.map(|piece| last_seen[piece].1));
+            replay.bad_direction = step.map(|step| step.direction);
         }
     });
-    if !grade.is_accepted() && !stopped_early {
-        film.marks = vec![last_seen[0].1, map.transmitter];
+    if !judgement.is_accepted() && !stopped_early {
+        replay.marks = vec![last_seen[0].1, map.transmitter];
     }
-    film.grade = Some(grade);
-    film
+    replay.judgement = Some(judgement);
+    replay
 }

@@ -1,9 +1,9 @@
 //! Proofs that a map has no answer, so that no solution is blamed for failing on it.
 //!
-//! The oracle uses none of these arguments, and the tests hold them against it.
+//! The oracle uses none of these arguments, and the tests check them against it.
 
-use super::Search;
 use super::map::{DADDY, Map, Place};
+use super::oracle::Search;
 use crate::Direction;
 
 /// Keeps the search to about a tenth of a second: a position's cost grows with the map's sides
@@ -12,16 +12,16 @@ const SEARCH_WORK: usize = 100_000_000;
 
 impl Map {
     /// Why there is no answer, if that is quick to prove.
-    pub(super) fn refutation(&self) -> Option<&'static str> {
-        self.refutation_by_argument().or_else(|| {
+    pub(super) fn unsolvability_proof(&self) -> Option<&'static str> {
+        self.quick_unsolvability_proof().or_else(|| {
             let cost = (self.width + self.height + 16) * self.seals.len().pow(2).max(16);
             let exhausted = self.search(SEARCH_WORK / cost) == Search::Unsolvable;
             exhausted.then_some("no position within reach is solved")
         })
     }
 
-    /// For a map that is not solved as it stands, as no input is.
-    pub(super) fn refutation_by_argument(&self) -> Option<&'static str> {
+    /// A proof that needs no search. The map must not be solved already, and no input is.
+    pub(super) fn quick_unsolvability_proof(&self) -> Option<&'static str> {
         // Seals never leave their island, so those on other islands play no part.
         let island = self.island_of(self.transmitter);
         if !island[self.index(self.seals[&DADDY])] {
@@ -33,8 +33,8 @@ impl Map {
             .copied()
             .filter(|&place| island[self.index(place)])
             .collect();
-        // A seal comes to rest between its start and the seal that stops it, so the box round
-        // the seals never grows. Daddy's last move needs three cells in a line inside it.
+        // A seal comes to rest between its start and the seal that stops it, so the bounding
+        // box of the seals never grows. Daddy's last move needs three cells in a line inside it.
         let usable = |place: Place| {
             self.is_ice(place)
                 && seals.iter().any(|seal| seal.0 <= place.0)
@@ -71,7 +71,7 @@ mod tests {
         let mut rng = Rng::new(1);
         let maps = (0..1500).map(|_| random::small(&mut rng));
         let refuted: Vec<_> = maps
-            .filter(|map| map.refutation_by_argument().is_some())
+            .filter(|map| map.quick_unsolvability_proof().is_some())
             .collect();
         assert!(refuted.len() > 300);
         for map in refuted {
