@@ -1,11 +1,15 @@
 //! `puzzle-lab seals`, `seals-make` and `seals-fit` as users run them.
 
+use std::collections::{HashSet, VecDeque};
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use judge_rules::seals::{Map, Search};
+use itertools::iproduct;
+use judge_rules::seals::{Map, Search, random};
+use judge_rules::{Direction, Rng};
+use puzzle_lab::seals::lunar_lockout::{self, Outcome};
 
 fn case(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../judge-tests/seals/{name}.in"))
@@ -170,4 +174,97 @@ fn a_fit_prints_a_weight_for_each_feature() {
         .unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(stderr(&output).contains("nothing to learn"));
+}
+
+/// The length of a shortest answer without drowning, by breadth-first search on the judge's rules.
+fn plain_length_without_drowning(start: &Map) -> Option<usize> {
+    let key = |map: &Map| map.seals().collect::<Vec<_>>();
+    let mut visited = HashSet::from([key(start)]);
+    let mut queue = VecDeque::from([(start.clone(), 0)]);
+    while let Some((map, length)) = queue.pop_front() {
+        if map.is_solved() {
+            return Some(length);
+        }
+        for ((seal, _), direction) in iproduct!(key(&map), Direction::ALL) {
+            let mut next = map.clone();
+            next.slide(seal, direction);
+            if next.seals().count() == start.seals().count() && visited.insert(key(&next)) {
+                queue.push_back((next, length + 1));
+            }
+        }
+    }
+    None
+}
+
+#[test]
+fn lengths_without_drowning_equal_those_of_a_plain_search() {
+    let (mut rng, mut lengths) = (Rng::new(1), Vec::new());
+    for round in 0..1500 {
+        let mut map = match round % 3 {
+            0 => random::holes(&mut rng),
+            _ => random::uniform(&mut rng, 7, 7, 5),
+        };
+        if map.seals().count() > 5 {
+            continue;
+        }
+        let (text, expected) = (map.to_string(), plain_length_without_drowning(&map));
+        let card = seals::Map::read_card(text.as_bytes()).unwrap();
+        match lunar_lockout::search(&card, 1 << 24, |_| false) {
+            Outcome::Shortest(moves) => {
+                assert_eq!(Some(moves.len()), expected, "{text}");
+                let count = map.seals().count();
+                for (seal, direction) in moves {
+                    map.slide(seal, Direction::ALL[direction.index()]);
+                }
+                assert!(map.is_solved() && map.seals().count() == count, "{text}");
+            }
+            Outcome::Unsolvable => assert_eq!(None, expected, "{text}"),
+            _ => panic!("{text}"),
+        }
+        lengths.push(expected);
+    }
+    assert!(lengths.contains(&None));
+    assert!(lengths.iter().filter(|&&it| it > Some(3)).count() > 20);
+}
+
+#[test]
+fn a_search_without_drowning_that_ends_early_gives_a_true_lower_bound() {
+    let text = "5,5\nb#c#d\n#####\n##*##\n####a\n#D###\n";
+    let shortest = plain_length_without_drowning(&Map::parse(text).unwrap()).unwrap();
+    let card = seals::Map::read_card(text.as_bytes()).unwrap();
+    let stopped = lunar_lockout::search(&card, 1 << 24, |_| true);
+    assert!(matches!(stopped, Outcome::Stopped(1)));
+    let bounds =
+        (0..).map_while(
+            |words| match lunar_lockout::search(&card, 40 * words, |_| false) {
+                Outcome::OutOfMemory(lower_bound) => Some(lower_bound),
+                _ => None,
+            },
+        );
+    assert_eq!(bounds.max(), Some(shortest));
+}
+
+#[test]
+fn no_drowning_follows_the_rules_of_lunar_lockout() {
+    let folder = tempfile::tempdir().unwrap();
+    let card = folder.path().join("card.txt");
+    for (text, code, answer, words) in [
+        // Only drowning `v` clears the way.
+        ("7,1\nl*#v#D#", 1, "", "unsolvable without drowning"),
+        // A robot starts on the centre, and has to make way.
+        (
+            "5,5\n##c##\n#####\nb#a#D\n#####\n#####",
+            0,
+            "a,L\nD,L\n",
+            "length 2",
+        ),
+        ("3,1\naD#", 0, "", "length 0"),
+        ("3,1\na#D", 2, "", "no transmitter"),
+    ] {
+        fs::write(&card, text).unwrap();
+        let output = lab(&card).arg("--no-drowning").output().unwrap();
+        assert_eq!(output.status.code(), Some(code), "{text}");
+        assert_eq!(output.stdout, answer.as_bytes(), "{text}");
+        assert!(stderr(&output).contains(words), "{}", stderr(&output));
+    }
 }

@@ -10,6 +10,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use puzzle_core::direction::Spelling;
+use puzzle_lab::seals::lunar_lockout;
 use seals::{Bounds, Map, Outcome, Resources};
 
 use super::input;
@@ -31,6 +33,11 @@ pub struct Args {
     /// The map [default: standard input]
     file: Option<PathBuf>,
 
+    /// Play by Lunar Lockout's rules: no seal may leave the ice. If a seal starts on a transmitter
+    /// in the centre, leave out the *
+    #[arg(long)]
+    no_drowning: bool,
+
     /// Stop after this long [default: at a proof, or on Ctrl-C]
     #[arg(long, value_name = "S", value_parser = parse_seconds)]
     seconds: Option<Duration>,
@@ -45,7 +52,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let map = read(args.file.as_deref())?;
+    let map = match args.no_drowning {
+        true => input::read(args.file.as_deref(), |text| Map::read_card(text))?,
+        false => read(args.file.as_deref())?,
+    };
     let cores = || thread::available_parallelism().map_or(1, NonZero::get);
     let resources = Resources {
         threads: args.jobs.map_or_else(cores, usize::from),
@@ -55,7 +65,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     let (bars, started) = (Bars::new(1), Instant::now());
     let display = Mutex::new((bars.status(), None));
-    let outcome = seals::search(&map, resources, |bounds| {
+    let stop = |bounds| {
         let elapsed = started.elapsed();
         // A terminal shows one line that changes. A log gets a line for each change.
         if let Ok((status, shown)) = display.try_lock().as_deref_mut() {
@@ -70,7 +80,14 @@ pub fn run(args: Args) -> Result<ExitCode> {
             }
         }
         interrupted.load(Relaxed) || args.seconds.is_some_and(|limit| elapsed >= limit)
-    });
+    };
+    if args.no_drowning {
+        let stop = |lower| stop(Bounds { lower, upper: None });
+        let outcome = lunar_lockout::search(&map, resources.memory_bytes, stop);
+        drop(display);
+        return report_lunar_lockout(outcome);
+    }
+    let outcome = seals::search(&map, resources, stop);
     drop(display);
     report(outcome)
 }
@@ -101,6 +118,28 @@ fn report(outcome: Outcome) -> Result<ExitCode> {
     if let Some(answer) = answer {
         write!(io::stdout(), "{answer}")?;
     }
+    note(verdict);
+    Ok(ExitCode::from(code))
+}
+
+fn report_lunar_lockout(outcome: lunar_lockout::Outcome) -> Result<ExitCode> {
+    use lunar_lockout::Outcome::*;
+    let stopped = |lower| format!("stopped before a proof: {}", progress::bounds(lower, None));
+    let (verdict, code) = match outcome {
+        Shortest(moves) => {
+            for &(seal, direction) in &moves {
+                writeln!(
+                    io::stdout(),
+                    "{seal},{}",
+                    Spelling::INITIALS.spell(direction)
+                )?;
+            }
+            (format!("proven shortest, of length {}", moves.len()), 0)
+        }
+        Unsolvable => ("the map is unsolvable without drowning a seal".into(), 1),
+        Stopped(lower) => (stopped(lower), 3),
+        OutOfMemory(lower) => (stopped(lower) + "; it needs more --memory", 3),
+    };
     note(verdict);
     Ok(ExitCode::from(code))
 }

@@ -11,6 +11,9 @@ use super::cell::Cell;
 const MAX_SIDE: usize = 1000;
 const MAX_LINE_BYTES: usize = 4 * MAX_SIDE;
 
+/// A column and a row.
+type Xy = [usize; 2];
+
 /// An iceberg with its seals and its transmitter.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Map {
@@ -27,13 +30,43 @@ impl Map {
     ///
     /// The header may be written `9,7`, `9 7`, `9;7` or `9x7`, and the sea border may be missing.
     pub fn read(input: impl Read) -> Result<Map, InputError> {
-        let mut lines = Lines::new(input, MAX_LINE_BYTES);
-        let mut partial = read_header(&mut lines)?;
-        while let Some(line) = lines.next_line()? {
-            partial.add_row(&line)?;
+        read_rows(input)?.finish()
+    }
+
+    /// Internal, for `puzzle-lab`. Like `read`, but a seal on the centre of the ice may hide the `*`.
+    #[doc(hidden)]
+    pub fn read_card(input: impl Read) -> Result<Map, InputError> {
+        let mut partial = read_rows(input)?;
+        let ice = &partial.ice;
+        let rows = span(ice.len(), |y| ice[y].count() > 0);
+        let columns = span(partial.width, |x| ice.iter().any(|row| row.get(x)));
+        let is_centre = |mark: &&Mark| {
+            2 * mark.x + 1 == columns.start + columns.end && 2 * mark.y + 1 == rows.start + rows.end
+        };
+        let centre = partial.marks.iter().find(is_centre);
+        if let (Err(_), Some(seal)) = (partial.find('*'), centre) {
+            let character = '*';
+            partial.marks.push(Mark { character, ..*seal });
         }
         partial.finish()
     }
+
+    /// Internal, for `puzzle-lab`: the sea, the seals with Daddy first, and the transmitter.
+    #[doc(hidden)]
+    pub fn parts(&self) -> (&BitGrid, Vec<(char, Xy)>, Xy) {
+        let xy = |cell: Cell| [cell.x(), cell.y()];
+        let seals = self.seals.iter().map(|seal| (seal.0, xy(seal.1)));
+        (&self.sea, seals.collect(), xy(self.transmitter))
+    }
+}
+
+fn read_rows(input: impl Read) -> Result<PartialMap, InputError> {
+    let mut lines = Lines::new(input, MAX_LINE_BYTES);
+    let mut partial = read_header(&mut lines)?;
+    while let Some(line) = lines.next_line()? {
+        partial.add_row(&line)?;
+    }
+    Ok(partial)
 }
 
 fn read_header(lines: &mut Lines<impl Read>) -> Result<PartialMap, InputError> {
