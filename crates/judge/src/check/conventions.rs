@@ -141,6 +141,23 @@ pub(super) fn kattis(run: &Run, feedback: &Path) -> Result<CheckResult> {
     })
 }
 
+/// A heuristic contest's scorer prints any complaint and then `Score = N`, with 0 for an invalid answer.
+pub(super) fn atcoder(run: &Run) -> Result<CheckResult> {
+    if let Some(cause) = run.crash() {
+        bail!("the checker failed: {cause}");
+    }
+    let printed = format!("{}\n{}", run.stderr, text::decode(&run.stdout));
+    let (before, number) = (printed.rsplit_once("Score = "))
+        .and_then(|(before, rest)| Some((before, first_number(rest)?)))
+        .with_context(|| format!("the checker printed no `Score = N`: {}", message(run)))?;
+    let message = last_lines(before.trim());
+    Ok(match number > 0.0 {
+        true => CheckResult::new(Accepted, message).with_points(Some(unscaled(number))),
+        false if message.is_empty() => CheckResult::new(WrongAnswer, format!("Score = {number}")),
+        false => CheckResult::new(WrongAnswer, message),
+    })
+}
+
 /// The end of what the checker printed on standard error or else on standard output.
 fn message(run: &Run) -> String {
     match last_lines(&run.stderr) {

@@ -1,4 +1,4 @@
-//! Runs external checkers and interactors, in testlib's convention or in Kattis's.
+//! Runs external checkers and interactors, in the conventions of testlib, Kattis and AtCoder.
 
 use std::fs;
 use std::path::{self, Path};
@@ -30,7 +30,7 @@ impl External {
         let command = self.command(scratch.path(), case, output)?;
         let file = scratch.path().join(OUTPUT);
         let stdin = match self.convention {
-            Convention::Testlib => Input::Bytes(b""),
+            Convention::Testlib | Convention::AtCoder => Input::Bytes(b""),
             Convention::Kattis => Input::File(&file),
         };
         self.result(&command.run(stdin, self.limits)?, scratch.path(), output)
@@ -53,10 +53,11 @@ impl External {
         };
         let (output, answer) = (save(OUTPUT, output)?, save("answer", case.answer)?);
         let files = match self.convention {
-            Convention::Testlib => [input, output, answer],
+            Convention::Testlib => vec![input, output, answer],
+            Convention::AtCoder => vec![input, output],
             Convention::Kattis => {
                 fs::create_dir(scratch.join(FEEDBACK))?;
-                [input, answer, scratch.join(FEEDBACK)]
+                vec![input, answer, scratch.join(FEEDBACK)]
             }
         };
         let program = self.tool.program()?.clone().args(files);
@@ -73,6 +74,7 @@ impl External {
         let mut result = match (run.exceeded_limit(), self.convention) {
             (Some((_, how)), _) => bail!("the checker {how}"),
             (None, Convention::Testlib) => conventions::testlib(run, output)?,
+            (None, Convention::AtCoder) => conventions::atcoder(run)?,
             (None, Convention::Kattis) => conventions::kattis(run, &scratch.join(FEEDBACK))?,
         };
         if let Some(max) = self.out_of {

@@ -1,14 +1,14 @@
 //! The result of checking one output, and the points that it earns.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use judge_rules::{Judgement, Verdict};
 
-use crate::problem::POINTS_TOLERANCE;
+use crate::problem::{Objective, POINTS_TOLERANCE};
 
 pub(crate) struct CheckResult {
     pub verdict: Verdict,
-    /// A built-in puzzle's score, such as a number of moves.
-    pub score: Option<u64>,
+    /// A built-in puzzle's moves or area, or the checker's number in a problem with an objective.
+    pub score: Option<f64>,
     pub points: Option<CasePoints>,
     pub message: String,
     /// The checker's whole message, of which `message` may be only the end.
@@ -31,7 +31,7 @@ impl CasePoints {
 impl From<Judgement> for CheckResult {
     fn from(built_in: Judgement) -> Self {
         Self {
-            score: built_in.score,
+            score: built_in.score.map(|score| score as f64),
             ..Self::new(built_in.verdict, built_in.message)
         }
     }
@@ -61,10 +61,35 @@ impl CheckResult {
         matches!(self.verdict, Verdict::Accepted | Verdict::Partial)
     }
 
+    /// Gives the checker's number its meaning. With an `objective` it is the score of an accepted answer,
+    /// unless the case has a finite maximum. Otherwise it is a number of points.
+    pub fn apply_scoring(
+        &mut self,
+        objective: Option<Objective>,
+        max_points: Option<f64>,
+    ) -> Result<()> {
+        if objective.is_none() || max_points.is_some_and(f64::is_finite) {
+            return self.scale_points(max_points);
+        }
+        if self.is_valid() {
+            let number = self.score.or(self.points.map(|points| points.earned));
+            let why = || {
+                format!(
+                    "the problem has an objective, but the checker gave no score: {}",
+                    self.message
+                )
+            };
+            (self.verdict, self.score) = (Verdict::Accepted, Some(number.with_context(why)?));
+        }
+        // Groups add the scores up as points.
+        self.points = max_points.map(|_| CasePoints::new(self.score.unwrap_or(0.0), None));
+        Ok(())
+    }
+
     /// Scales the checker's points to a case that is worth `max_points`, which is infinite for a case without
     /// a maximum and `None` in a problem without groups. A valid answer is then `AC` for full points and `PC`
     /// for fewer. An error means that the checker's points do not fit the problem's.
-    pub fn scale_points(&mut self, max_points: Option<f64>) -> Result<()> {
+    fn scale_points(&mut self, max_points: Option<f64>) -> Result<()> {
         let has_groups = max_points.is_some();
         let max = max_points.filter(|max| max.is_finite());
         self.points = match self.points {

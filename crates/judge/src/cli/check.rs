@@ -75,7 +75,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let test = PreparedCase::new(&problem.checker, &case)?;
     let solution = args.cmd.as_deref().map(Program::shell);
     let mut result = test.check_output(&saved::read(&args.output)?, solution.as_ref())?;
-    result.scale_points(case.max_points)?;
+    result.apply_scoring(problem.objective, case.max_points)?;
 
     let outcome = TestlibResult::new(&result, test.reference);
     if let Some(file) = &args.report {

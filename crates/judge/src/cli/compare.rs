@@ -1,6 +1,7 @@
-//! `judge compare`: two commands on one folder of cases.
+//! `judge compare`: two solutions on one folder of cases.
 
 use std::io;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
@@ -9,30 +10,47 @@ use anyhow::{Context, Result, ensure};
 use judge_runner::Program;
 
 use crate::compare::{self, Benchmark, Report};
-use crate::output;
 use crate::problem::{Loader, Problem, limits};
-use crate::run::solution::installed_solver;
+use crate::run::solution::SolutionOptions;
+use crate::run::timing;
+use crate::{output, parallel};
 
 pub(super) const EXIT_CODES: &str = "Exits 1 if a case fails now, if instructions grow by more \
-    than 3% or peak memory by more than 10%, or if the answers get longer; 2 if it could not compare.";
+    than 3% or peak memory by more than 10%, or if the total score gets worse; 2 if it could not compare.";
 
 /// Compare two solutions on a folder of cases
 #[derive(clap::Args)]
 #[command(after_help = EXIT_CODES)]
+#[group(skip)]
+#[command(group = clap::ArgGroup::new("solutions").required(true).multiple(true))]
 pub struct Args {
     /// A problem's name, or a folder of cases
     problem: PathBuf,
     /// The cases [default: judge-tests/PROBLEM]
     folder: Option<PathBuf>,
     /// The solution to beat, as a shell command line [default: the one in problem.toml, or our solver]
-    #[arg(long, value_name = "COMMAND", required_unless_present = "cmd")]
+    #[arg(long, value_name = "COMMAND", group = "solutions")]
     base: Option<String>,
+    /// The same, as a source file to build
+    #[arg(
+        long,
+        value_name = "FILE",
+        group = "solutions",
+        conflicts_with = "base"
+    )]
+    base_source: Option<PathBuf>,
     /// The solution to test, shown as "now" [default: as for --base]
-    #[arg(long, value_name = "COMMAND")]
+    #[arg(long, value_name = "COMMAND", group = "solutions")]
     cmd: Option<String>,
+    /// The same, as a source file to build
+    #[arg(long, value_name = "FILE", group = "solutions", conflicts_with = "cmd")]
+    source: Option<PathBuf>,
     /// Do not count instructions: this needs no valgrind, and suits slow programs
     #[arg(long)]
     no_count: bool,
+    /// Compare only the scores, from one run of each case under the problem's own limits
+    #[arg(long, conflicts_with = "rounds")]
+    score_only: bool,
     #[command(flatten)]
     options: Options,
 }
@@ -43,9 +61,12 @@ pub(super) struct Options {
     /// How many times each case is timed on each side
     #[arg(long, value_name = "N", default_value_t = 7, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
-    /// CPU time for one run; the problem's own limit does not apply
-    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = limits::seconds)]
-    time_limit: Duration,
+    /// CPU time for one run [default: 60, or the problem's own limit with --score-only]
+    #[arg(long, value_name = "SECONDS", value_parser = limits::seconds)]
+    time_limit: Option<Duration>,
+    /// How many untimed runs to make at once [default: one for each processor]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
     /// Also write the table as Markdown; - for standard output
     #[arg(long, value_name = "FILE")]
     markdown: Option<PathBuf>,
@@ -55,32 +76,39 @@ pub(super) struct Options {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let benchmark = args.options.prepare(!args.no_count)?;
-    let problem = Loader::new(None).problem(&args.problem, args.folder.as_deref())?;
-    problem.checker.require_found()?;
-    let programs = [
-        solution(&problem, args.base, "--base")?,
-        solution(&problem, args.cmd, "--cmd")?,
-    ];
-    let names = programs.each_ref().map(Program::to_string);
-    args.options.publish(&Report::new(
-        names,
-        vec![benchmark.run(&problem, programs)?],
-    ))
+    let benchmark = args.options.prepare(!args.no_count && !args.score_only)?;
+    let mut problem = Loader::new(None).problem(&args.problem, args.folder.as_deref())?;
+    problem.require_tools()?;
+    let (base_name, base) = solution(&problem, args.base, args.base_source).context("the base")?;
+    let (name, now) = solution(&problem, args.cmd, args.source)?;
+    let comparison = if args.score_only {
+        match benchmark.time_limit {
+            Some(limit) => problem.limits.time = limit,
+            None => timing::derive_time_limit(&mut problem)?,
+        }
+        benchmark.score(&problem, &[base, now])?
+    } else {
+        benchmark.run(&mut problem, [base, now])?
+    };
+    (args.options).publish(&Report::new([base_name, name], vec![comparison]))
 }
 
-fn solution(problem: &Problem, line: Option<String>, option: &str) -> Result<Program> {
-    let program = (line.as_deref().map(Program::shell))
-        .or_else(|| problem.command.clone())
-        .or_else(|| installed_solver(&problem.name).map(Program::new))
-        .with_context(|| {
-            format!(
-                "no solver for {} is built or installed: give {option} COMMAND",
-                problem.name
-            )
-        })?;
-    program.require_found().with_context(|| option.to_owned())?;
-    Ok(program)
+/// One side's name in the report, and its program, which is found or built as for `judge run`.
+fn solution(
+    problem: &Problem,
+    cmd: Option<String>,
+    source: Option<PathBuf>,
+) -> Result<(String, Program)> {
+    let name = source.as_ref().map(|file| file.display().to_string());
+    let options = SolutionOptions {
+        cmd,
+        source,
+        bundle: false,
+        rustc: None,
+        checkout: None,
+    };
+    let program = options.find(std::slice::from_ref(problem))?.remove(0);
+    Ok((name.unwrap_or_else(|| program.to_string()), program))
 }
 
 impl Options {
@@ -99,6 +127,7 @@ impl Options {
             rounds: self.rounds.into(),
             time_limit: self.time_limit,
             counts_instructions,
+            jobs: self.jobs.map_or_else(parallel::processors, Into::into),
         })
     }
 

@@ -15,9 +15,9 @@ use crate::compare::gate;
 pub struct Args {
     /// A git revision [default: the one recorded in .ci/perf.toml]
     base: Option<String>,
-    /// Compare only this problem; it may be repeated
+    /// Compare only this problem, or this binary's workloads; it may be repeated
     #[arg(long = "problem", value_name = "PROBLEM")]
-    problems: Vec<PathBuf>,
+    problems: Vec<String>,
     #[command(flatten)]
     options: Options,
     /// Set by scripts/perf.sh

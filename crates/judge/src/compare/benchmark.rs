@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressBar;
-use itertools::iproduct;
-use judge_rules::Verdict;
-use judge_runner::{Limits, Program, Run};
+use itertools::{Itertools, iproduct};
+use judge_runner::{Program, Run};
 
 use super::comparison::Comparison;
 use super::count::{self, Count};
 use super::measurement::{Pair, medians};
+use super::scores;
 use super::totals::{Sample, Totals};
-use crate::check::{CheckResult, PreparedCase};
+use crate::check::PreparedCase;
 use crate::parallel;
 use crate::problem::{Case, Problem};
 
@@ -24,39 +24,57 @@ const MEMORY_MB: u64 = 4096;
 /// Cases are timed and then counted in batches of this size, which bounds the profiles in memory.
 const BATCH: usize = 32;
 
+const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(60);
+
 pub(crate) struct Benchmark {
     pub rounds: usize,
-    pub time_limit: Duration,
+    pub time_limit: Option<Duration>,
     pub counts_instructions: bool,
+    /// How many runs may be checked or counted at once. Timed runs always take turns.
+    pub jobs: usize,
 }
 
 impl Benchmark {
-    pub fn run(&self, problem: &Problem, programs: Pair<Program>) -> Result<Comparison> {
+    pub fn time_limit(&self) -> Duration {
+        self.time_limit.unwrap_or(DEFAULT_TIME_LIMIT)
+    }
+
+    /// Compares only the scores, under the problem's own limits.
+    pub fn score(&self, problem: &Problem, programs: &Pair<Program>) -> Result<Comparison> {
+        let (comparison, _) = scores::compare(problem, programs, self.jobs)?;
+        let is_empty = comparison.measurements.is_empty() && comparison.has_passed();
+        let name = &problem.name;
+        ensure!(!is_empty, "{name} has no scores or points to compare");
+        Ok(comparison)
+    }
+
+    /// Compares the scores and the costs. This replaces the problem's limits with generous ones.
+    pub fn run(&self, problem: &mut Problem, programs: Pair<Program>) -> Result<Comparison> {
         require_plain_streams(problem)?;
-        let mut limits = problem.limits;
-        limits.time = self.time_limit;
-        limits.memory_mb = limits.memory_mb.max(MEMORY_MB);
+        problem.limits.time = self.time_limit();
+        problem.limits.memory_mb = problem.limits.memory_mb.max(MEMORY_MB);
         let session = Session {
             problem,
             is_one_program: programs[0] == programs[1],
             programs: programs.map(|program| program.env(NO_CLOCK, "1")),
-            limits,
         };
-        let mut comparison = Comparison::new(&problem.name);
+        // These runs also warm the caches for the timed ones.
+        let (mut comparison, answered) = scores::compare(problem, &session.programs, self.jobs)?;
         let mut totals = Totals::default();
-        let bar = ProgressBar::new(problem.cases.len() as u64);
-        for batch in problem.cases.chunks(BATCH) {
+        let bar = ProgressBar::new(answered.len() as u64);
+        for batch in answered.chunks(BATCH) {
             let mut cases = Vec::new();
             for case in batch {
-                let measured = session.time(case, self.rounds, &mut comparison);
-                cases.extend(measured.with_context(|| session.place(case))?);
+                let measured = session.time(case, self.rounds);
+                cases.push(measured.with_context(|| session.place(case))?);
                 bar.inc(1);
             }
             if self.counts_instructions {
-                session.count(&mut cases)?;
+                session.count(&mut cases, self.jobs)?;
             }
             for measured in cases {
-                if measured.varies {
+                let varies = |side: usize| !measured.outputs.iter().map(|it| it[side]).all_equal();
+                if varies(0) || varies(1) {
                     comparison.notes.push(format!(
                         "{}: the output changes from run to run, so the measurements may too",
                         measured.case.name
@@ -66,17 +84,9 @@ impl Benchmark {
             }
         }
         bar.finish_and_clear();
+        let score = comparison.measurements.pop();
         totals.write_into(&mut comparison, session.is_one_program);
-        if let (0, [], [note, ..]) = (
-            comparison.cases,
-            &comparison.failures[..],
-            &comparison.notes[..],
-        ) {
-            bail!(
-                "{}: the base answers no case, so there is nothing to compare; {note}",
-                problem.name
-            );
-        }
+        comparison.measurements.extend(score);
         Ok(comparison)
     }
 }
@@ -97,18 +107,17 @@ fn require_plain_streams(problem: &Problem) -> Result<()> {
         return Ok(());
     };
     bail!(
-        "{} {unsupported}, which a comparison does not support",
+        "{} {unsupported}, so only its scores can be compared (judge compare --score-only)",
         problem.name
     )
 }
 
-/// The two programs, with the problem and the limits that they run under.
+/// The two programs, with the problem that they solve.
 struct Session<'a> {
     problem: &'a Problem,
     programs: Pair<Program>,
     /// Whether both sides are the same program, so that one count serves both.
     is_one_program: bool,
-    limits: Limits,
 }
 
 /// A case that both sides answered.
@@ -116,8 +125,8 @@ struct MeasuredCase<'a> {
     case: &'a Case,
     sample: Sample,
     counts: Option<Pair<Count>>,
-    first_outputs: Pair<u64>,
-    varies: bool,
+    /// A digest of each run's output.
+    outputs: Vec<Pair<u64>>,
 }
 
 impl Session<'_> {
@@ -125,98 +134,59 @@ impl Session<'_> {
         format!("{}, case {}", self.problem.name, case.name)
     }
 
-    /// Checks and times a case, or else says in the comparison why it is left out.
-    fn time<'a>(
-        &self,
-        case: &'a Case,
-        rounds: usize,
-        comparison: &mut Comparison,
-    ) -> Result<Option<MeasuredCase<'a>>> {
-        let (name, test) = (&case.name, self.problem.prepare(case)?);
-        // This first pair also warms the caches, so it is not timed.
-        let first = self.run_pair(&test, 0)?;
-        let [base, now] = self.check(&test, &first)?;
-        if !is_valid(&now) {
-            let failure = format!("{name} is {} now: {}", now.verdict, now.message);
-            comparison.failures.push(failure);
-            return Ok(None);
-        }
-        if !is_valid(&base) {
-            comparison.notes.push(format!(
-                "{name} is left out: the base is {}: {}",
-                base.verdict, base.message
-            ));
-            return Ok(None);
-        }
-
-        let first_outputs = first.each_ref().map(output_digest);
-        let (mut cpu_us, mut memory_kb, mut varies) = (Vec::new(), Vec::new(), false);
-        for round in 1..=rounds {
-            let runs = self.run_pair(&test, round)?;
+    fn time<'a>(&self, case: &'a Case, rounds: usize) -> Result<MeasuredCase<'a>> {
+        let prepared = self.problem.prepare(case)?;
+        let (mut cpu_us, mut memory_kb, mut outputs) = (Vec::new(), Vec::new(), Vec::new());
+        for round in 0..rounds {
+            let runs = self.run_pair(&prepared, round)?;
             for (run, program) in runs.iter().zip(&self.programs) {
                 if let Some((verdict, why)) = run.failure() {
                     bail!("`{program}` answered once, but then was {verdict}: {why}");
                 }
             }
-            varies |= runs.each_ref().map(output_digest) != first_outputs;
+            outputs.push(runs.each_ref().map(output_digest));
             cpu_us.push(runs.each_ref().map(|run| run.cpu.as_micros() as u64));
             memory_kb.push(runs.map(|run| run.memory_kb));
         }
         let sample = Sample {
-            name: name.clone(),
-            scores: [base.score, now.score],
+            name: case.name.clone(),
             cpu_us,
             memory_kb: medians(&memory_kb),
         };
-        Ok(Some(MeasuredCase {
+        Ok(MeasuredCase {
             case,
             sample,
             counts: None,
-            first_outputs,
-            varies,
-        }))
+            outputs,
+        })
     }
 
     /// The sides take turns to go first.
-    fn run_pair(&self, test: &PreparedCase, round: usize) -> Result<Pair<Run>> {
-        let run = |turn: usize| self.programs[(round + turn) % 2].run(test.input(), self.limits);
+    fn run_pair(&self, prepared: &PreparedCase, round: usize) -> Result<Pair<Run>> {
+        let limits = self.problem.limits_for(prepared.case);
+        let run = |turn: usize| self.programs[(round + turn) % 2].run(prepared.input(), limits);
         let mut runs = [run(0)?, run(1)?];
         runs.rotate_left(round % 2);
         Ok(runs)
     }
 
-    fn check(&self, test: &PreparedCase, runs: &Pair<Run>) -> Result<Pair<CheckResult>> {
-        let check = |side: usize| {
-            let mut check = test.check_run(&runs[side], &self.programs[side])?;
-            check.scale_points(test.case.max_points)?;
-            ensure!(check.verdict != Verdict::JudgeError, "{}", check.message);
-            Ok(check)
-        };
-        Ok([check(0)?, check(1)?])
-    }
-
-    /// Counts do not depend on what else runs, so they take every processor.
-    fn count(&self, cases: &mut [MeasuredCase]) -> Result<()> {
+    /// Counts do not depend on what else runs, so they are made in parallel.
+    fn count(&self, cases: &mut [MeasuredCase], jobs: usize) -> Result<()> {
         let programs = &self.programs[usize::from(self.is_one_program)..];
-        let jobs: Vec<_> =
-            iproduct!(cases.iter().map(|measured| measured.case), programs).collect();
-        let counts = parallel::each(&jobs, |&(case, program)| {
-            let test = self.problem.prepare(case)?;
-            let (count, run) = count::count(program, test.input(), self.limits)
+        let runs = iproduct!(cases.iter().map(|measured| measured.case), programs).collect_vec();
+        let counts = parallel::each_on(jobs, &runs, |&(case, program)| {
+            let (prepared, limits) = (self.problem.prepare(case)?, self.problem.limits_for(case));
+            let (count, run) = count::count(program, prepared.input(), limits)
                 .with_context(|| format!("{}: cannot count `{program}`", self.place(case)))?;
             Ok((count, output_digest(&run)))
         })?;
         for (measured, counts) in cases.iter_mut().zip(counts.chunks(programs.len())) {
             let sides = [&counts[0], &counts[counts.len() - 1]];
-            measured.varies |= sides.map(|(_, output)| *output) != measured.first_outputs;
+            measured.outputs.push(sides.map(|(_, output)| *output));
             measured.counts = Some(sides.map(|(count, _)| count.clone()));
         }
         Ok(())
     }
-}
-
-fn is_valid(check: &CheckResult) -> bool {
-    matches!(check.verdict, Verdict::Accepted | Verdict::Partial)
 }
 
 fn output_digest(run: &Run) -> u64 {

@@ -1,16 +1,16 @@
 //! One metric of a comparison, and the threshold that it has to stay within.
 
-use std::cmp::Reverse;
-
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+
+use crate::problem::{Objective, serialize_number};
 
 /// The base's value, then the new program's.
 pub(crate) type Pair<T> = [T; 2];
 
 /// Where the kernel maps a program decides how many of its pages count as resident. That moves a
 /// median by up to this much, which for a tiny process is more than the allowed percentage.
-const MEMORY_NOISE_KB: u64 = 256;
+const MEMORY_NOISE_KB: f64 = 256.0;
 /// How many cases or functions a measurement lists.
 const MAX_LISTED: usize = 5;
 
@@ -26,7 +26,7 @@ pub(crate) enum Metric {
 }
 
 impl Metric {
-    /// The growth allowed, in percent. The other metrics never fail a comparison.
+    /// How much worse it may get, in percent. The other metrics never fail a comparison.
     pub fn allowance(self) -> Option<f64> {
         match self {
             Self::Instructions => Some(3.0),
@@ -60,35 +60,57 @@ pub(super) enum Status {
 #[derive(Serialize)]
 pub(crate) struct Measurement {
     pub(super) metric: Metric,
-    pub(super) base: u64,
-    pub(super) now: u64,
+    pub(super) objective: Objective,
+    #[serde(serialize_with = "serialize_number")]
+    pub(super) base: f64,
+    #[serde(serialize_with = "serialize_number")]
+    pub(super) now: f64,
     /// Infinite, which JSON writes as `null`, if the base is 0 and the value now is not.
     pub(super) change_percent: f64,
     /// For paired timings, the smallest and the largest change of a round.
     pub(super) spread_percent: Option<[f64; 2]>,
     pub(super) status: Status,
-    /// Why growth was accepted.
+    /// Why a regression was accepted, or a remark on a measurement that only informs.
     pub(super) reason: Option<String>,
-    pub(super) cases: Vec<Growth>,
-    pub(super) functions: Vec<Growth>,
+    /// The cases and the functions that got worse by the most.
+    pub(super) cases: Vec<Part>,
+    pub(super) functions: Vec<Part>,
+    #[serde(flatten)]
+    pub(super) head_to_head: Option<HeadToHead>,
+}
+
+/// How the two programs' scores compare, case by case.
+#[derive(Serialize)]
+pub(super) struct HeadToHead {
+    pub better: usize,
+    pub worse: usize,
+    /// Each side's mean score as a share of the better of the two. Negative scores have no shares.
+    pub mean_relative_score: Option<Pair<f64>>,
+    pub improved_cases: Vec<Part>,
 }
 
 /// A case's or a function's part in a measurement.
 #[derive(Serialize)]
-pub(super) struct Growth {
+pub(super) struct Part {
     pub name: String,
-    pub base: u64,
-    pub now: u64,
+    #[serde(serialize_with = "serialize_number")]
+    pub base: f64,
+    #[serde(serialize_with = "serialize_number")]
+    pub now: f64,
     pub change_percent: f64,
 }
 
-/// The parts that grew most. One that grew by less than a hundredth of the largest growth is left out.
-pub(super) fn largest_growths(parts: impl IntoIterator<Item = (String, Pair<u64>)>) -> Vec<Growth> {
-    let growth = |[base, now]: Pair<u64>| now.saturating_sub(base);
-    let parts = (parts.into_iter()).sorted_by_key(|(_, values)| Reverse(growth(*values)));
-    let min = (parts.as_slice().first()).map_or(0, |(_, values)| growth(*values) / 100);
-    let large = parts.take(MAX_LISTED).filter(|(_, it)| growth(*it) > min);
-    let describe = |(name, [base, now]): (String, Pair<u64>)| Growth {
+/// The parts whose values moved furthest by `distance`. One that moved less than a hundredth as far
+/// as the first is left out.
+pub(super) fn largest_moves(
+    parts: impl IntoIterator<Item = (String, Pair<f64>)>,
+    distance: impl Fn(f64, f64) -> f64,
+) -> Vec<Part> {
+    let distance = |(_, [base, now]): &(String, Pair<f64>)| distance(*base, *now);
+    let parts = (parts.into_iter()).sorted_by(|a, b| distance(b).total_cmp(&distance(a)));
+    let min = (parts.as_slice().first()).map_or(0.0, |it| distance(it).max(0.0) / 100.0);
+    let large = parts.take(MAX_LISTED).filter(|it| distance(it) > min);
+    let describe = |(name, [base, now]): (String, Pair<f64>)| Part {
         name,
         base,
         now,
@@ -97,17 +119,34 @@ pub(super) fn largest_growths(parts: impl IntoIterator<Item = (String, Pair<u64>
     large.map(describe).collect()
 }
 
+/// The parts of a cost that grew most.
+pub(super) fn largest_growths(parts: impl IntoIterator<Item = (String, Pair<u64>)>) -> Vec<Part> {
+    let parts = parts.into_iter().map(|(name, costs)| (name, real(costs)));
+    largest_moves(parts, |base, now| now - base)
+}
+
+fn real(costs: Pair<u64>) -> Pair<f64> {
+    costs.map(|cost| cost as f64)
+}
+
 impl Measurement {
-    pub fn new(metric: Metric, [base, now]: Pair<u64>) -> Self {
-        let change_percent = change([base, now]);
+    /// The measurement of a cost, of which less is better.
+    pub fn new(metric: Metric, costs: Pair<u64>) -> Self {
+        Self::with_objective(metric, Objective::Minimize, real(costs))
+    }
+
+    pub(super) fn with_objective(metric: Metric, objective: Objective, values: Pair<f64>) -> Self {
+        let ([base, now], change_percent) = (values, change(values));
         let is_noise = metric == Metric::MemoryKb && now <= base + MEMORY_NOISE_KB;
+        let loss_percent = objective.loss(0.0, change_percent);
         let status = match metric.allowance() {
             None => Status::Informational,
-            Some(allowed) if change_percent <= allowed || is_noise => Status::Passed,
+            Some(allowed) if loss_percent <= allowed || is_noise => Status::Passed,
             Some(_) => Status::Failed,
         };
         Self {
             metric,
+            objective,
             base,
             now,
             change_percent,
@@ -116,12 +155,13 @@ impl Measurement {
             reason: None,
             cases: Vec::new(),
             functions: Vec::new(),
+            head_to_head: None,
         }
     }
 
     /// The change is the median of the rounds' own changes: a busy moment slows both sides of a pair.
     pub(super) fn paired(metric: Metric, rounds: &[Pair<u64>]) -> Self {
-        let mut changes: Vec<_> = rounds.iter().copied().map(change).collect();
+        let mut changes: Vec<_> = rounds.iter().copied().map(real).map(change).collect();
         changes.sort_by(f64::total_cmp);
         let last = changes.len() - 1;
         Self {
@@ -132,8 +172,8 @@ impl Measurement {
     }
 
     pub fn accept(&mut self, trade_off: &TradeOff) {
-        let is_covered =
-            trade_off.metric == self.metric && self.change_percent <= trade_off.percent;
+        let loss_percent = self.objective.loss(0.0, self.change_percent);
+        let is_covered = trade_off.metric == self.metric && loss_percent <= trade_off.percent;
         if self.has_failed() && is_covered {
             (self.status, self.reason) = (Status::Accepted, Some(trade_off.reason.clone()));
         }
@@ -148,11 +188,11 @@ impl Measurement {
     }
 }
 
-fn change([base, now]: Pair<u64>) -> f64 {
+fn change([base, now]: Pair<f64>) -> f64 {
     if base == now {
         return 0.0;
     }
-    100.0 * (now as f64 - base as f64) / base as f64
+    100.0 * (now - base) / base.abs()
 }
 
 pub(super) fn medians(pairs: &[Pair<u64>]) -> Pair<u64> {
@@ -172,7 +212,7 @@ mod tests {
         for (metric, base, max) in [
             (Metric::Instructions, 1_000_000, 1_030_000),
             (Metric::MemoryKb, 50_000, 55_000),
-            (Metric::MemoryKb, 2_000, 2_000 + MEMORY_NOISE_KB),
+            (Metric::MemoryKb, 2_000, 2_256),
             (Metric::Score, 5_305, 5_305),
             (Metric::Score, 0, 0),
         ] {
@@ -207,9 +247,24 @@ mod tests {
     }
 
     #[test]
+    fn a_trade_off_limits_the_fall_of_a_score_to_maximize() {
+        for (now, status) in [(-101.0, Status::Accepted), (-110.0, Status::Failed)] {
+            let mut score =
+                Measurement::with_objective(Metric::Score, Objective::Maximize, [-100.0, now]);
+            score.accept(&TradeOff {
+                problem: String::new(),
+                metric: Metric::Score,
+                percent: 5.0,
+                reason: String::new(),
+            });
+            assert_eq!(score.status, status);
+        }
+    }
+
+    #[test]
     fn timings_are_compared_round_by_round() {
         let measurement = Measurement::paired(Metric::CpuUs, &[[100, 110], [400, 440], [200, 100]]);
-        assert_eq!((measurement.base, measurement.now), (200, 110));
+        assert_eq!((measurement.base, measurement.now), (200.0, 110.0));
         assert_eq!(
             (measurement.change_percent, measurement.spread_percent),
             (10.0, Some([-50.0, 10.0]))

@@ -1,7 +1,7 @@
 //! Compares two programs on the same cases, and decides whether the second is a regression.
 //!
 //! Timings on a shared machine raise false alarms, so they are only reported. Counts decide the
-//! result: instructions, memory and the length of the answers.
+//! result: instructions, memory and the score.
 
 mod benchmark;
 mod comparison;
@@ -9,6 +9,7 @@ mod count;
 pub(crate) mod gate;
 mod measurement;
 mod report;
+mod scores;
 mod totals;
 
 pub(crate) use benchmark::Benchmark;

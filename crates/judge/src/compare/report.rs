@@ -7,7 +7,8 @@ use judge_rules::text::{count, one_line};
 use serde::Serialize;
 
 use super::comparison::Comparison;
-use super::measurement::{Measurement, Metric, Pair, Status};
+use super::measurement::{HeadToHead, Measurement, Metric, Pair, Part, Status};
+use crate::problem::Objective;
 
 const JSON_VERSION: u32 = 1;
 const TITLES: [&str; 6] = ["problem", "metric", "base", "now", "change", "gate"];
@@ -95,8 +96,12 @@ impl Report {
             }
             for measurement in &problem.measurements {
                 rows.push(measurement_row(measurement));
-                if needs_details(measurement, problem) {
-                    rows.extend(growth_rows(measurement));
+                if let Some(head_to_head) = &measurement.head_to_head {
+                    rows.extend(head_to_head_rows(head_to_head, &measurement.cases));
+                } else if needs_details(measurement, problem) {
+                    let (metric, functions) = (measurement.metric, &measurement.functions);
+                    rows.extend(part_rows(metric, "  in the case", &measurement.cases));
+                    rows.extend(part_rows(metric, "  in the function", functions));
                 }
             }
             let labels = [one_line(&problem.problem), count(problem.cases, "case")];
@@ -150,13 +155,16 @@ fn measurement_row(measurement: &Measurement) -> Row {
         Metric::Instructions => "instructions",
         Metric::CpuUs => "CPU time, ms",
         Metric::MemoryKb => "peak memory, KB",
-        Metric::Score => "total moves or area",
+        Metric::Score => match measurement.objective {
+            Objective::Minimize => "total score, to minimize",
+            Objective::Maximize => "total score, to maximize",
+        },
         Metric::BinaryBytes => "binary, bytes",
         Metric::BundleBytes => "minified bundle, bytes",
     };
     let gate = match (measurement.status, measurement.spread_percent) {
         (Status::Informational, Some([min, max])) => format!("(rounds: {min:+.1}% to {max:+.1}%)"),
-        (Status::Informational, None) => String::new(),
+        (Status::Informational, None) => measurement.reason.clone().unwrap_or_default(),
         (Status::Passed, _) => "ok".to_owned(),
         (Status::Accepted, _) => {
             format!(
@@ -165,7 +173,7 @@ fn measurement_row(measurement: &Measurement) -> Row {
             )
         }
         (Status::Failed, _) => match measurement.metric.allowance().unwrap_or_default() {
-            0.0 => "FAILED: may not grow".to_owned(),
+            0.0 => "FAILED: may not get worse".to_owned(),
             allowed => format!("FAILED: may grow by {allowed}%"),
         },
     };
@@ -179,29 +187,38 @@ fn measurement_row(measurement: &Measurement) -> Row {
     )
 }
 
-/// A name can be long, so it comes last.
-fn growth_rows(measurement: &Measurement) -> impl Iterator<Item = Row> {
-    let cases = measurement.cases.iter().map(|it| ("  in the case", it));
-    let functions = measurement
-        .functions
-        .iter()
-        .map(|it| ("  in the function", it));
-    cases.chain(functions).map(|(kind, it)| {
-        let values = [it.base, it.now];
-        row(
-            measurement.metric,
-            kind,
-            values,
-            it.change_percent,
-            &it.name,
-        )
-    })
+/// There are no rows if every case has the same score on both sides.
+fn head_to_head_rows(scores: &HeadToHead, worse_cases: &[Part]) -> Vec<Row> {
+    let mut rows = Vec::new();
+    if scores.better + scores.worse == 0 {
+        return rows;
+    }
+    if let Some(shares) = scores.mean_relative_score {
+        let [base, now] = shares.map(|share| format!("{:.3}%", 100.0 * share));
+        rows.push(["", "  mean relative score", &base, &now, "", ""].map(String::from));
+    }
+    for (word, cases, parts) in [
+        ("better", scores.better, &scores.improved_cases[..]),
+        ("worse", scores.worse, worse_cases),
+    ] {
+        let (title, cases) = (format!("  cases {word}"), cases.to_string());
+        rows.push(["", &title, "", &cases, "", ""].map(String::from));
+        rows.extend(part_rows(Metric::Score, "    the case", parts));
+    }
+    rows
 }
 
-fn row(metric: Metric, name: &str, values: Pair<u64>, change_percent: f64, last: &str) -> Row {
+/// A name can be long, so it comes last.
+fn part_rows(metric: Metric, kind: &str, parts: &[Part]) -> Vec<Row> {
+    let row = |it: &Part| row(metric, kind, [it.base, it.now], it.change_percent, &it.name);
+    parts.iter().map(row).collect()
+}
+
+fn row(metric: Metric, name: &str, values: Pair<f64>, change_percent: f64, last: &str) -> Row {
     let [base, now] = values.map(|value| match metric {
-        Metric::CpuUs => format!("{:.1}", value as f64 / 1e3),
-        _ => indicatif::HumanCount(value).to_string(),
+        Metric::CpuUs => format!("{:.1}", value / 1e3),
+        _ if value == value as u64 as f64 => indicatif::HumanCount(value as u64).to_string(),
+        _ => value.to_string(),
     });
     let change = match change_percent.is_finite() {
         true => format!("{change_percent:+.2}%"),

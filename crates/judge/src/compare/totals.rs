@@ -1,4 +1,4 @@
-//! Adds up the cases' measurements for one problem.
+//! Adds up the cases' instructions, times and memory for one problem.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,6 @@ use super::measurement::{Measurement, Metric, Pair, largest_growths, medians};
 /// What both sides did on a case that both answered.
 pub(super) struct Sample {
     pub name: String,
-    pub scores: Pair<Option<u64>>,
     /// One pair for each round.
     pub cpu_us: Vec<Pair<u64>>,
     pub memory_kb: Pair<u64>,
@@ -67,11 +66,10 @@ impl Totals {
                 cpu.change_percent
             ));
         }
-        let measurements = [instructions, Some(cpu), Some(self.memory()), self.score()];
+        let measurements = [instructions, Some(cpu), Some(self.memory())];
         comparison
             .measurements
             .extend(measurements.into_iter().flatten());
-        comparison.cases = self.samples.len();
     }
 
     fn instructions(&self) -> Option<Measurement> {
@@ -96,12 +94,6 @@ impl Totals {
             cases: largest_growths(self.by_case(|it| it.memory_kb)),
             ..Measurement::new(Metric::MemoryKb, [0, 1].map(|side| peak(side).unwrap_or(0)))
         }
-    }
-
-    fn score(&self) -> Option<Measurement> {
-        let has_scores = self.samples.iter().any(|it| it.scores[0].is_some());
-        let scores = self.by_case(|it| it.scores.map(Option::unwrap_or_default));
-        has_scores.then(|| sum(Metric::Score, scores))
     }
 
     fn by_case(&self, value: impl Fn(&Sample) -> Pair<u64>) -> Vec<(String, Pair<u64>)> {
@@ -130,7 +122,6 @@ mod tests {
         let mut totals = Totals::default();
         let sample = Sample {
             name: "one".into(),
-            scores: [None, None],
             cpu_us: cpu_us.to_vec(),
             memory_kb: [1, 1],
         };

@@ -26,7 +26,12 @@ impl Settings {
             self.interactor.is_none() || (&self.input_file, &self.output_file) == (&None, &None),
             "`input_file` and `output_file` are not supported with an interactor"
         );
+        ensure!(
+            (self.interactor.as_ref()).is_none_or(|it| it.kind != CheckerKind::Atcoder),
+            r#"an [interactor] cannot have the type "atcoder""#
+        );
         let mut problem = Problem::new(&name);
+        problem.objective = self.objective;
         if let Some(puzzle) = puzzle {
             problem.limits = puzzle.limits();
             problem.checker = Checker::BuiltIn(puzzle, self.options.clone());
@@ -122,6 +127,7 @@ impl CheckerTable {
     fn into_external(self, home: &Path, builder: &Arc<Builder>) -> Result<External> {
         let (convention, seconds) = match self.kind {
             CheckerKind::Testlib => (Convention::Testlib, 10),
+            CheckerKind::Atcoder => (Convention::AtCoder, 60),
             CheckerKind::Kattis => (Convention::Kattis, 60),
             _ => bail!(r#"its type must be "testlib" or "kattis""#),
         };

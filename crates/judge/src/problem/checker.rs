@@ -32,6 +32,8 @@ pub(crate) struct External {
 pub(crate) enum Convention {
     /// `CHECKER input output answer`
     Testlib,
+    /// `SCORER input output`, which prints `Score = N`.
+    AtCoder,
     /// `CHECKER input answer feedback_folder/ < output`
     Kattis,
 }

@@ -10,6 +10,7 @@ mod formats;
 mod groups;
 pub(crate) mod limits;
 mod model;
+mod objective;
 mod settings;
 mod solution;
 
@@ -20,5 +21,6 @@ pub(crate) use formats::naming::answer_beside;
 pub(crate) use formats::zip::is_zip;
 pub(crate) use groups::{Earned, POINTS_TOLERANCE, Total};
 pub(crate) use model::{Problem, pick_cases};
+pub(crate) use objective::{Objective, serialize_number, total_score};
 pub(crate) use settings::Timing;
 pub(crate) use solution::{Expectation, Solution};

@@ -10,6 +10,7 @@ use judge_runner::{Limits, Program};
 use super::case::Case;
 use super::checker::{Checker, External};
 use super::groups::Groups;
+use super::objective::Objective;
 use super::settings::Timing;
 use super::solution::Solution;
 use crate::source::{Builder, Role, Source};
@@ -27,6 +28,8 @@ pub(crate) struct Problem {
     /// The files that a solution uses in place of standard input and output.
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    /// With this, the checker's number is a case's score, and every valid answer is accepted.
+    pub objective: Option<Objective>,
     pub checker: Checker,
     pub interactor: Option<External>,
     pub builder: Arc<Builder>,
@@ -53,6 +56,7 @@ impl Problem {
             command: None,
             input_file: None,
             output_file: None,
+            objective: None,
             checker: Checker::Tokens(Default::default()),
             interactor: None,
             builder: Arc::default(),

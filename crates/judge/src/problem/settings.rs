@@ -8,6 +8,7 @@ use judge_rules::CheckOptions;
 use serde::{Deserialize, de};
 
 use super::limits::{size_limit, time_limit};
+use super::objective::Objective;
 use super::solution::Solution;
 use crate::source::{Builder, Languages};
 
@@ -29,6 +30,7 @@ pub(super) struct Settings {
     pub command: Option<String>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    pub objective: Option<Objective>,
     pub checker: Option<CheckerTable>,
     pub interactor: Option<CheckerTable>,
     pub build: Option<Builder>,
@@ -82,6 +84,7 @@ pub(super) enum CheckerKind {
     Testlib,
     Kattis,
     KattisDefault,
+    Atcoder,
     BuiltIn,
 }
 
@@ -194,6 +197,7 @@ impl Settings {
             output_limit: self.output_limit.or(package.output_limit),
             input_file: self.input_file.or(package.input_file),
             output_file: self.output_file.or(package.output_file),
+            objective: self.objective.or(package.objective),
             checker: self.checker.or(package.checker),
             interactor: self.interactor.or(package.interactor),
             build: self.build.or(package.build),

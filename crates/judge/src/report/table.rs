@@ -9,7 +9,7 @@ use judge_rules::Verdict;
 use judge_rules::text::one_line;
 use judge_runner::{Limits, Program};
 
-use crate::problem::{Checker, Problem};
+use crate::problem::{Checker, Objective, Problem, total_score};
 use crate::run::{CaseReport, Points, format_points, rounded};
 
 pub(crate) struct Table {
@@ -67,7 +67,8 @@ impl Table {
         self.print(&format!(
             "{name} ({seconds} s, {memory_mb} MB{how}): {command}"
         ))?;
-        self.has_scores = matches!(problem.checker, Checker::BuiltIn(..));
+        self.has_scores =
+            problem.objective.is_some() || matches!(problem.checker, Checker::BuiltIn(..));
         self.has_points = problem.groups.is_some();
         let titles = ["CPU ms", "MB", "score", "ref", "points"].map(String::from);
         let titles = self.line("case", "   ", titles, "");
@@ -76,12 +77,12 @@ impl Table {
 
     pub fn row(&mut self, case: &CaseReport) -> io::Result<()> {
         let verdict = self.paint(colour(case.verdict), &format!("{:3}", case.verdict));
-        let score = |score: Option<u64>| score.map_or(String::new(), |score| score.to_string());
+        let score = |score: Option<f64>| score.map_or(String::new(), |score| score.to_string());
         let numbers = [
             format!("{:.1}", case.cpu_ms),
             megabytes(case),
             score(case.score),
-            score(case.reference),
+            score(case.reference.map(|score| score as f64)),
             case.points
                 .map(|it| rounded(it.earned).to_string())
                 .unwrap_or_default(),
@@ -121,7 +122,7 @@ impl Table {
                 megabytes(largest)
             ));
         }
-        parts.extend(scores(cases));
+        parts.extend(scores(cases, problem.objective));
         self.print(&format!(
             "{}: {}\n",
             one_line(&problem.name),
@@ -162,7 +163,7 @@ impl Table {
             String::new()
         };
         let scores = if self.has_scores {
-            format!(" {score:>7} {reference:>5}")
+            format!(" {score:>10} {reference:>5}")
         } else {
             String::new()
         };
@@ -204,31 +205,27 @@ fn megabytes(case: &CaseReport) -> String {
 }
 
 /// Totals are compared only over the cases that have both a score and a reference.
-fn scores(cases: &[CaseReport]) -> Option<String> {
+fn scores(cases: &[CaseReport], objective: Option<Objective>) -> Option<String> {
     let pairs = cases
         .iter()
-        .filter_map(|case| case.score.zip(case.reference))
-        .collect_vec();
+        .filter_map(|case| Some((case.score?, case.reference? as f64)));
+    let pairs = pairs.collect_vec();
     if pairs.is_empty() {
-        let scores = cases
-            .iter()
-            .filter_map(|case| case.score)
-            .minmax()
-            .into_option()?;
-        return Some(match scores {
-            (min, max) if min == max => format!("score {min}"),
-            _ => format!(
-                "total score {}",
-                cases.iter().filter_map(|case| case.score).sum::<u64>()
-            ),
+        let scores = cases.iter().filter_map(|case| case.score);
+        return Some(match scores.clone().minmax().into_option()? {
+            (min, max) if min == max && objective.is_none() => format!("score {min}"),
+            _ => format!("total score {}", total_score(scores)),
         });
     }
-    let total: u64 = pairs.iter().map(|(score, _)| score).sum();
-    let reference: u64 = pairs.iter().map(|(_, reference)| reference).sum();
-    let matched = pairs
-        .iter()
-        .filter(|(score, reference)| score <= reference)
-        .count();
+    let total = total_score(pairs.iter().map(|pair| pair.0));
+    let reference = total_score(pairs.iter().map(|pair| pair.1));
+    let is_no_worse = |pair: &&(f64, f64)| {
+        objective
+            .unwrap_or(Objective::Minimize)
+            .loss(pair.1, pair.0)
+            <= 0.0
+    };
+    let matched = pairs.iter().filter(is_no_worse).count();
     Some(format!(
         "score {total} against {reference}, no worse on {matched} of {}",
         pairs.len()

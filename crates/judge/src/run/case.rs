@@ -72,7 +72,7 @@ impl Problem {
         let solution = solution.clone().args(&case.arguments);
         let (run, mut result) = self.attempt(&prepared, &solution, self.limits_for(case))?;
         report.record(&run);
-        result.scale_points(case.max_points)?;
+        result.apply_scoring(self.objective, case.max_points)?;
         (report.verdict, report.score) = (result.verdict, result.score);
         (report.points, report.feedback) = (result.points, result.feedback);
         if explains && !report.is_accepted() {

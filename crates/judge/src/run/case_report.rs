@@ -6,7 +6,7 @@ use judge_runner::{Run, Verdict};
 use serde::Serialize;
 
 use crate::check::CasePoints;
-use crate::problem::Case;
+use crate::problem::{Case, serialize_number};
 
 /// How a solution did on one case. This is also an entry of `cases` in the JSON report.
 #[derive(Clone, Debug, Serialize)]
@@ -18,7 +18,8 @@ pub(crate) struct CaseReport {
     pub cpu_ms: f64,
     pub wall_ms: f64,
     pub memory_kb: u64,
-    pub score: Option<u64>,
+    #[serde(serialize_with = "score")]
+    pub score: Option<f64>,
     /// The score of the case's answer file.
     #[serde(skip)]
     pub reference: Option<u64>,
@@ -35,6 +36,13 @@ pub(crate) struct CaseReport {
 
 fn verdict_code<S: serde::Serializer>(verdict: &Verdict, to: S) -> Result<S::Ok, S::Error> {
     to.serialize_str(verdict.code())
+}
+
+fn score<S: serde::Serializer>(score: &Option<f64>, to: S) -> Result<S::Ok, S::Error> {
+    match score {
+        Some(score) => serialize_number(score, to),
+        None => to.serialize_none(),
+    }
 }
 
 fn points<S: serde::Serializer>(points: &Option<CasePoints>, to: S) -> Result<S::Ok, S::Error> {

@@ -26,11 +26,14 @@ struct Target {
     kind: Vec<String>,
 }
 
-/// The message of `cargo build` about one executable.
+/// The message of `cargo build` about one target.
 #[derive(Deserialize)]
-struct Artifact {
+pub(crate) struct Artifact {
+    pub package_id: String,
+    pub manifest_path: PathBuf,
+    pub filenames: Vec<PathBuf>,
     target: Target,
-    executable: PathBuf,
+    executable: Option<PathBuf>,
 }
 
 /// A binary of the workspace.
@@ -38,6 +41,14 @@ struct Artifact {
 pub(crate) struct Solver<'a> {
     package: &'a str,
     binary: &'a str,
+}
+
+impl Solver<'_> {
+    pub fn executable(self, built: &[Artifact]) -> Result<&Path> {
+        let mut own = built.iter().filter(|it| it.target.name == self.binary);
+        let path = own.find_map(|it| it.executable.as_deref());
+        path.with_context(|| format!("Cargo built no {}", self.binary))
+    }
 }
 
 impl Workspace {
@@ -85,11 +96,19 @@ pub(crate) const JUDGED: &[&str] = &[
 ];
 
 /// Builds the solvers side by side, and returns the paths that Cargo reports, in their order.
-pub(crate) fn build(
+pub(crate) fn build(cargo: Command, profile: &[&str], solvers: &[Solver]) -> Result<Vec<PathBuf>> {
+    let built = artifacts(cargo, profile, solvers)?;
+    (solvers.iter())
+        .map(|it| Ok(it.executable(&built)?.into()))
+        .collect()
+}
+
+/// Builds the solvers, and returns Cargo's report on them and on each of their dependencies.
+pub(crate) fn artifacts(
     mut cargo: Command,
     profile: &[&str],
     solvers: &[Solver],
-) -> Result<Vec<PathBuf>> {
+) -> Result<Vec<Artifact>> {
     if solvers.is_empty() {
         return Ok(Vec::new());
     }
@@ -100,13 +119,7 @@ pub(crate) fn build(
     }
     let names = solvers.iter().map(|it| it.binary).join(", ");
     let messages = output_of(&mut cargo).with_context(|| format!("cannot build {names}"))?;
-    let built: Vec<Artifact> = messages.lines().flat_map(serde_json::from_str).collect();
-    let path = |Solver { binary, .. }: &Solver| {
-        let artifact = built.iter().find(|it| it.target.name == *binary);
-        let path = artifact.map(|it| it.executable.clone());
-        path.with_context(|| format!("Cargo built no {binary}"))
-    };
-    solvers.iter().map(path).collect()
+    Ok(messages.lines().flat_map(serde_json::from_str).collect())
 }
 
 /// Runs a build tool, whose diagnostics go straight to the user.

@@ -16,7 +16,7 @@ use judge_rules::{Puzzle, Verdict, text};
 use judge_runner::Program;
 
 use self::generator::puzzle_of;
-use crate::problem::{Case, Checker, Problem};
+use crate::problem::{Case, Checker, Convention, Problem};
 use crate::run::{CaseReport, answers};
 use crate::saved;
 use crate::warning::warn;
@@ -102,7 +102,9 @@ impl StressTest {
             (Checker::Tokens(_), false, _) => {
                 bail!("give --ref COMMAND, for answers to compare with")
             }
-            (Checker::External(_), false, false) => {
+            (Checker::External(checker), false, false)
+                if !matches!(checker.convention, Convention::AtCoder) =>
+            {
                 warn("without --ref, the checker sees an empty answer")
             }
             _ => {}

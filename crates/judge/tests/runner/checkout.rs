@@ -10,8 +10,8 @@ case $1 in
         {"name": "library", "targets": [{"name": "solver-echo", "kind": ["lib"]}]},
         {"name": "contest", "targets": [{"name": "other", "kind": ["bin"]}, {"name": "echo", "kind": ["bin"]}]}]}';;
     build) test -e broken && exit 101
-        echo '{"target": {"name": "echo", "kind": ["lib"]}, "executable": null}'
-        echo '{"target": {"name": "echo", "kind": ["bin"]}, "executable": "cat"}';;
+        echo '{"package_id": "", "manifest_path": "", "filenames": [], "target": {"name": "echo", "kind": ["lib"]}, "executable": null}'
+        echo '{"package_id": "", "manifest_path": "", "filenames": [], "target": {"name": "echo", "kind": ["bin"]}, "executable": "cat"}';;
 esac"#;
 const BUNDLER: &str = r#"echo "bundle $* $BUNDLE_RUSTC" >>work/calls; echo cat"#;
 

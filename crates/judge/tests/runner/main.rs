@@ -14,6 +14,7 @@ mod packages;
 mod perf;
 mod points;
 mod reports;
+mod scores;
 mod settings;
 mod sources;
 mod stress;

@@ -3,6 +3,7 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::process::Command;
+use std::time::SystemTime;
 
 use serde_json::Value;
 
@@ -15,7 +16,7 @@ const MANIFEST: &str =
 const LOCK: &str = "version = 4\n[[package]]\nname = \"solver-fifteen\"\nversion = \"0.1.0\"\n";
 
 /// Its first commit has no solver, and its second has.
-struct Repository(Desk);
+pub struct Repository(pub Desk);
 
 impl Repository {
     fn new() -> Self {
@@ -42,7 +43,7 @@ impl Repository {
         );
     }
 
-    fn git(&self, args: &[&str]) -> String {
+    pub fn git(&self, args: &[&str]) -> String {
         let mut git = Command::new("git");
         git.args([
             "-c",
@@ -62,12 +63,12 @@ impl Repository {
         String::from_utf8(output.stdout).unwrap()
     }
 
-    fn commit(&self) {
+    pub fn commit(&self) {
         self.git(&["add", "--all"]);
         self.git(&["commit", "--message=Change"]);
     }
 
-    fn perf(&self, args: &[&str]) -> Command {
+    pub fn perf(&self, args: &[&str]) -> Command {
         let mut judge = self
             .0
             .command(&["perf", "--rounds=5", "--json=-", "--checkout"]);
@@ -206,6 +207,84 @@ fn a_solver_that_the_base_lacks_is_new_and_has_to_be_right() {
         assert_eq!(output.status.code(), Some(code), "{}", stderr(&output));
         assert!(stderr(&output).contains("the base has no solver"));
     }
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn no_cargo_configuration_or_file_date_hides_a_slowdown() {
+    let repository = Repository::new();
+    let config = format!(
+        "[build]\nbuild-dir = \"{}\"\n",
+        repository.0.path("shared").display()
+    );
+    repository.0.write("cargo-home/config.toml", config);
+    let exit_code = |variable: &str, folder| {
+        let output = repository
+            .perf(&[])
+            .env(variable, repository.0.path(folder))
+            .output();
+        fs::remove_dir_all(repository.0.path("work/target")).unwrap();
+        output.unwrap().status.code()
+    };
+    repository.write_solver(110, "E");
+    assert_eq!(exit_code("CARGO_HOME", "cargo-home"), Some(1));
+    assert_eq!(exit_code("CARGO_BUILD_BUILD_DIR", "shared"), Some(1));
+
+    repository.write_solver(100, "E");
+    let (_, table) = repository.expect(&[], "instructions", "passed");
+    assert!(table.contains("identical builds"), "{table}");
+    repository.write_solver(110, "E");
+    let source = fs::File::open(repository.0.path("work/src/main.rs")).unwrap();
+    source.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    repository.expect(&[], "instructions", "failed");
+}
+
+#[test]
+fn a_base_that_is_built_from_the_working_tree_is_refused() {
+    let repository = Repository::new();
+    let desk = &repository.0;
+    desk.write("work/lib/src/lib.rs", "");
+    desk.write(
+        "work/lib/Cargo.toml",
+        "[package]\nname = 'lib'\nedition = '2021'\n",
+    );
+    let dependency = format!(
+        "[dependencies]\nlib.path = \"{}\"\n",
+        desk.path("work/lib").display()
+    );
+    desk.write("work/Cargo.toml", format!("{MANIFEST}{dependency}"));
+    let locked = "dependencies = ['lib']\n[[package]]\nname = 'lib'\nversion = '0.0.0'\n";
+    desk.write("work/Cargo.lock", format!("{LOCK}{locked}"));
+    repository.commit();
+    repository.expect_refusal(&[], "from the other side's");
+}
+
+#[test]
+#[ignore = "needs valgrind"]
+fn a_workload_of_any_binary_has_its_work_and_its_answers_gated() {
+    let repository = Repository::new();
+    let write_lab = |work: u32, answer: &str| {
+        let main = format!(
+            r#"fn main() {{
+                std::fs::write(std::env::args().nth(1).unwrap() + "/tables", "").unwrap();
+                for i in 0..{work}00_000 {{ std::hint::black_box(i); }}
+                println!("{answer}");
+                std::process::exit(3)
+            }}"#
+        );
+        repository.0.write("work/src/bin/lab.rs", main);
+    };
+    let workload = "[[workload]]\nproblem = 'lab'\narguments = ['{scratch}']\nexit_code = 3\n\
+        checker = 'slide'\ninput = 'echo 1 2 0 3; echo 1 2 3 4 5 6 7 0 8'";
+    repository.0.write(PLAN, repository.0.read(PLAN) + workload);
+    write_lab(100, "1 E");
+    repository.commit();
+    let only = ["--problem=lab"];
+    assert_eq!(repository.expect(&only, "score", "passed").0["now"], 2);
+    write_lab(105, "1 E");
+    repository.expect(&only, "instructions", "failed");
+    write_lab(100, "3 EWE");
+    repository.expect(&only, "score", "failed");
 }
 
 #[test]

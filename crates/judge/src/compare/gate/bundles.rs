@@ -1,14 +1,13 @@
 //! The sizes of the minified bundles, cached until the working tree changes.
 
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use judge_runner::last_lines;
 
-use super::revision::working_files;
+use super::snapshot::{Snapshot, digest};
 use super::tree::Tree;
 
 pub(super) struct Bundles {
@@ -18,18 +17,12 @@ pub(super) struct Bundles {
 }
 
 impl Bundles {
-    pub fn new(checkout: &Path, compiler_version: &str, cache: &Path) -> Result<Self> {
-        let mut hasher = DefaultHasher::new();
-        compiler_version.hash(&mut hasher);
-        for file in working_files(checkout)? {
-            let path = checkout.join(&file);
-            let bytes = path.is_file().then(|| fs::read(path).ok());
-            (file, bytes).hash(&mut hasher);
-        }
-        Ok(Self {
+    pub fn new(checkout: &Path, snapshot: &Snapshot, compiler_version: &str, cache: &Path) -> Self {
+        let key = digest((snapshot, compiler_version));
+        Self {
             script: checkout.join("scripts/bundle.sh"),
-            sizes: cache.join(format!("sizes/{:016x}", hasher.finish())),
-        })
+            sizes: cache.join(format!("sizes/{key:016x}")),
+        }
     }
 
     pub fn size(&self, tree: &Tree, problem: &str) -> Result<u64> {

@@ -83,8 +83,7 @@ impl Config {
             .iter()
             .map(|it| &it.problem)
             .filter(|it| !is_workload(it));
-        let in_workloads = self.workloads.iter().map(|it| &it.problem);
-        for problem in self.cases.keys().chain(in_trade_offs).chain(in_workloads) {
+        for problem in self.cases.keys().chain(in_trade_offs) {
             let is_known = problems.iter().any(|it| it.name == *problem);
             ensure!(is_known, "{FILE}: judge-tests has no problem `{problem}`");
         }

@@ -3,20 +3,22 @@
 mod bundles;
 mod config;
 mod revision;
+mod snapshot;
 mod tree;
 mod workload;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
-use itertools::izip;
+use anyhow::{Context, Result, bail, ensure};
+use itertools::{Itertools, izip};
 use judge_rules::text::one_line;
 use judge_runner::Program;
 
 use self::bundles::Bundles;
 use self::config::Config;
 use self::revision::Revision;
+use self::snapshot::Snapshot;
 use self::tree::{Binary, Compiler, Tree};
 use crate::compare::benchmark::Benchmark;
 use crate::compare::comparison::Comparison;
@@ -29,11 +31,11 @@ pub(crate) use config::FILE;
 
 const SIDES: Pair<&str> = ["the base", "the working tree"];
 
-/// Compares the `wanted` problems, or all if there are none.
+/// Compares the `wanted` problems and binaries, or all if there are none.
 pub(crate) fn run(
     checkout: &Path,
     base: Option<String>,
-    wanted: &[PathBuf],
+    wanted: &[String],
     benchmark: &Benchmark,
 ) -> Result<Report> {
     let config = Config::load(checkout)?;
@@ -48,28 +50,35 @@ pub(crate) fn run(
         Tree::new(&exported, &revision.commit, &compiler)?,
         Tree::new(checkout, "now", &compiler)?,
     ];
-    let problems = problems(wanted, &config, &trees[1])?;
+    let (names, mut problems) = select(wanted, &config, &trees[1])?;
     let cache = trees[1].workspace.target_directory.join("perf");
+    let snapshot = Snapshot::take(checkout)?;
 
     writeln!(io::stderr(), "Building both sides")?;
     let [old, new] = parallel::both(|side| {
+        let (tree, other) = (&trees[side], &trees[1 - side]);
         // Names of one length, since even a program's path changes its count a little.
         let copies = scratch.path().join(["old", "new"][side]);
-        (trees[side].build(&problems, &cache, &copies)).context(SIDES[side])
+        let folder = cache.join(tree.name);
+        let build = || tree.build(&names, &folder, &copies, &other.root);
+        // The base's folder is named for its commit, whose files never change.
+        let built = match side {
+            0 => build(),
+            _ => snapshot.build_in(&folder, build),
+        };
+        built.context(SIDES[side])
     })?;
     let gate = Gate {
         benchmark,
         config: &config,
         trees: &trees,
-        bundles: Bundles::new(checkout, &compiler.version, &cache)?,
+        bundles: Bundles::new(checkout, &snapshot, &compiler.version, &cache),
     };
     let mut comparisons = Vec::new();
-    for (problem, old, new) in izip!(&problems, old, new.into_iter().flatten()) {
-        writeln!(io::stderr(), "Comparing {}", one_line(&problem.name))?;
-        match old {
-            Some(old) => comparisons.extend(gate.compare(problem, &[old, new])?),
-            None => comparisons.push(gate.check_new_solver(problem, &new)?),
-        }
+    for (name, old, new) in izip!(&names, old, new.into_iter().flatten()) {
+        writeln!(io::stderr(), "Comparing {}", one_line(name))?;
+        let problem = problems.iter_mut().find(|it| it.name == *name);
+        comparisons.extend(gate.compare(name, problem, old.as_ref(), &new)?);
     }
     for trade_off in config.trade_offs_since(&exported) {
         (comparisons.iter_mut())
@@ -81,34 +90,39 @@ pub(crate) fn run(
     Ok(Report::new([revision.title, now], comparisons))
 }
 
-/// The problems that the working tree solves, each with its fixed cases.
-fn problems(wanted: &[PathBuf], config: &Config, now: &Tree) -> Result<Vec<Problem>> {
+/// The names of what to compare, and the problems with their fixed cases. A name that is not a
+/// problem's is a binary's, which has only workloads.
+fn select(wanted: &[String], config: &Config, now: &Tree) -> Result<(Vec<String>, Vec<Problem>)> {
     let mut problems = Loader::new(Some(&now.root)).problems(None, None)?;
     config.pick_cases(&mut problems)?;
-    for wanted in wanted {
+    let in_workloads = config.workloads.iter().map(|it| &it.problem);
+    let known = problems.iter().map(|it| &it.name).chain(in_workloads);
+    let known = known.unique().collect_vec();
+    if let Some(name) = wanted.iter().find(|name| !known.contains(name)) {
+        bail!("judge-tests has no problem `{name}`, and no workload names it");
+    }
+    let mut names = Vec::new();
+    for name in known
+        .into_iter()
+        .filter(|it| wanted.is_empty() || wanted.contains(it))
+    {
+        if now.workspace.solver(name).is_some() {
+            names.push(name.clone());
+            continue;
+        }
+        // With a command in its problem.toml, a problem needs no solver, though a workload does.
+        let has_command = (problems.iter()).any(|it| it.name == *name && it.command.is_some());
+        let has_workload = config.workloads.iter().any(|it| it.problem == *name);
         ensure!(
-            problems.iter().any(|it| *wanted == it.name),
-            "judge-tests has no problem `{}`",
-            wanted.display()
+            has_command && !has_workload,
+            "the working tree has no solver for {name}"
         );
     }
-    problems.retain(|it| wanted.is_empty() || wanted.iter().any(|wanted| *wanted == it.name));
-    let has_solver = |problem: &Problem| now.workspace.solver(&problem.name).is_some();
-    for problem in &problems {
-        // With a command in its problem.toml, it is a user's own problem.
-        let is_answered = has_solver(problem) || problem.command.is_some();
-        ensure!(
-            is_answered,
-            "the working tree has no solver for {}",
-            problem.name
-        );
-    }
-    problems.retain(has_solver);
     ensure!(
-        !problems.is_empty(),
+        !names.is_empty(),
         "no problem has a solver in this workspace"
     );
-    Ok(problems)
+    Ok((names, problems))
 }
 
 struct Gate<'a> {
@@ -119,46 +133,57 @@ struct Gate<'a> {
 }
 
 impl Gate<'_> {
-    /// One solver on its cases, and then on its workloads.
-    fn compare(&self, problem: &Problem, [old, new]: &Pair<Binary>) -> Result<Vec<Comparison>> {
-        let is_unchanged = old.stripped == new.stripped;
-        let solvers = [if is_unchanged { new } else { old }, new].map(|it| Program::new(&it.path));
-        let mut on_cases = self.benchmark.run(problem, solvers.clone())?;
-        let sizes = [old, new].map(|it| it.stripped.len() as u64);
-        on_cases
-            .measurements
-            .push(Measurement::new(Metric::BinaryBytes, sizes));
-
-        let bundle = |side: usize| {
-            let size = self.bundles.size(&self.trees[side], &problem.name);
-            size.with_context(|| format!("{} has no bundle", SIDES[side]))
-        };
-        match parallel::both(bundle) {
-            Ok(sizes) => on_cases
-                .measurements
-                .push(Measurement::new(Metric::BundleBytes, sizes)),
-            Err(error) => on_cases.notes.push(format!("{error:#}")),
-        }
-        let workloads = (self.config.workloads.iter()).filter(|it| it.problem == problem.name);
-        let on_workloads = workloads.map(|it| {
-            it.compare(self.benchmark, &solvers)
-                .with_context(|| it.name())
-        });
-        [Ok(on_cases)].into_iter().chain(on_workloads).collect()
-    }
-
-    /// A solver that the base lacks only has to give correct answers.
-    fn check_new_solver(&self, problem: &Problem, binary: &Binary) -> Result<Comparison> {
-        let check = Benchmark {
+    /// One binary on its problem's cases, and then on its workloads. If the base lacks it, it only
+    /// has to give valid answers.
+    fn compare(
+        &self,
+        name: &str,
+        problem: Option<&mut Problem>,
+        old: Option<&Binary>,
+        new: &Binary,
+    ) -> Result<Vec<Comparison>> {
+        let only_check = Benchmark {
             rounds: 1,
             counts_instructions: false,
             ..*self.benchmark
         };
-        let solver = Program::new(&binary.path);
-        Ok(Comparison {
-            new: true,
-            measurements: Vec::new(),
-            ..check.run(problem, [solver.clone(), solver])?
-        })
+        let benchmark = old.map_or(&only_check, |_| self.benchmark);
+        let changed = old.filter(|old| old.stripped != new.stripped);
+        let binaries = [changed.unwrap_or(new), new];
+        let mut comparisons = Vec::new();
+        if let Some(problem) = problem {
+            let mut on_cases = benchmark.run(problem, binaries.map(|it| Program::new(&it.path)))?;
+            if old.is_some() {
+                self.add_sizes(&mut on_cases, binaries);
+            }
+            comparisons.push(on_cases);
+        }
+        for workload in self.config.workloads.iter().filter(|it| it.problem == name) {
+            let comparison = workload.compare(benchmark, binaries);
+            comparisons.push(comparison.with_context(|| workload.name())?);
+        }
+        for comparison in comparisons.iter_mut().filter(|_| old.is_none()) {
+            comparison.new = true;
+            comparison.measurements.clear();
+        }
+        Ok(comparisons)
+    }
+
+    fn add_sizes(&self, comparison: &mut Comparison, [old, new]: Pair<&Binary>) {
+        let sizes = [old, new].map(|it| it.stripped.len() as u64);
+        comparison.measurements.push(Measurement {
+            reason: (old.stripped == new.stripped).then(|| "(identical builds)".into()),
+            ..Measurement::new(Metric::BinaryBytes, sizes)
+        });
+        let bundle = |side: usize| {
+            let size = self.bundles.size(&self.trees[side], &comparison.problem);
+            size.with_context(|| format!("{} has no bundle", SIDES[side]))
+        };
+        match parallel::both(bundle) {
+            Ok(sizes) => {
+                (comparison.measurements).push(Measurement::new(Metric::BundleBytes, sizes))
+            }
+            Err(error) => comparison.notes.push(format!("{error:#}")),
+        }
     }
 }

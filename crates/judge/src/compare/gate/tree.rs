@@ -1,14 +1,17 @@
-//! Builds the solvers of one side.
+//! Builds the binaries of one side, and makes sure that they come from that side's sources.
+//!
+//! Cargo tells builds apart by the package's name and the dates of its files, so in a shared folder
+//! it takes one revision's build for another's. Each side therefore has its own target and build
+//! folder, set through the environment, which overrides every configuration file.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use crate::problem::Problem;
-use crate::source::cargo::{self, Workspace, output_of};
+use crate::source::cargo::{self, Artifact, Solver, Workspace, output_of};
 
 /// The working tree's toolchain by its real paths, so that the base cannot ask rustup for another.
 pub(super) struct Compiler {
@@ -56,9 +59,11 @@ pub(super) struct Tree<'a> {
     compiler: &'a Compiler,
 }
 
-/// A solver, ready to run.
+/// A solver or another binary, ready to run.
 pub(super) struct Binary {
     pub path: PathBuf,
+    /// A folder for whatever it keeps between runs.
+    pub scratch: PathBuf,
     /// What is left without the symbols, which name the folder that it was built in.
     pub stripped: Vec<u8>,
 }
@@ -77,29 +82,55 @@ impl<'a> Tree<'a> {
         })
     }
 
-    /// Each problem's solver, if this side has one, built in `cache` and copied to `copies`.
+    /// The binary for each of `names`, if this side has one, built in `folder` and copied to
+    /// `copies`. None may use a package from the folder `foreign`, which holds the other side.
     pub fn build(
         &self,
-        problems: &[Problem],
-        cache: &Path,
+        names: &[String],
+        folder: &Path,
         copies: &Path,
+        foreign: &Path,
     ) -> Result<Vec<Option<Binary>>> {
         let mut cargo = self.compiler.cargo_in(&self.root);
-        // A folder for each side: Cargo goes by dates, and would take another revision's build for its own.
-        cargo.env("CARGO_TARGET_DIR", cache.join(self.name));
+        cargo.env("CARGO_TARGET_DIR", folder);
+        cargo.env("CARGO_BUILD_BUILD_DIR", folder);
         // For the names of functions and files in a count.
         cargo.env("CARGO_PROFILE_RELEASE_STRIP", "false");
         cargo.env("CARGO_PROFILE_RELEASE_DEBUG", "line-tables-only");
-        let solver = |problem: &Problem| self.workspace.solver(&problem.name);
-        let solvers: Vec<_> = problems.iter().filter_map(solver).collect();
-        let mut built = cargo::build(cargo, cargo::RELEASE, &solvers)?.into_iter();
+        let solver = |name: &String| self.workspace.solver(name);
+        let solvers: Vec<_> = names.iter().filter_map(solver).collect();
+        let artifacts = cargo::artifacts(cargo, cargo::RELEASE, &solvers)?;
+        for artifact in &artifacts {
+            self.require_own(artifact, folder, foreign)?;
+        }
         fs::create_dir_all(copies)?;
-        let copy = |problem: &Problem| {
-            let built = solver(problem).and_then(|_| built.next());
-            let copy = built.map(|it| Binary::copy(&it, copies.join(&problem.name)));
-            copy.transpose()
+        let copy = |name: &String| {
+            let copy = |it: Solver| Binary::copy(it.executable(&artifacts)?, copies.join(name));
+            solver(name).map(copy).transpose()
         };
-        problems.iter().map(copy).collect()
+        names.iter().map(copy).collect()
+    }
+
+    /// Checks Cargo's own account of where it read a package, and where it put the result.
+    fn require_own(&self, artifact: &Artifact, folder: &Path, foreign: &Path) -> Result<()> {
+        let is_in = |file: &Path, folder: &Path| -> Result<bool> {
+            Ok(file.canonicalize()?.starts_with(folder.canonicalize()?))
+        };
+        let manifest = &artifact.manifest_path;
+        let is_local = artifact.package_id.starts_with("path+");
+        ensure!(
+            !is_local || is_in(manifest, &self.root)? || !is_in(manifest, foreign)?,
+            "Cargo built it from the other side's {}: remove the [patch] or the absolute path that names it",
+            manifest.display()
+        );
+        for file in &artifact.filenames {
+            let shown = file.display();
+            ensure!(
+                is_in(file, folder)?,
+                "Cargo put {shown} outside this side's own folder"
+            );
+        }
+        Ok(())
     }
 }
 
@@ -112,6 +143,12 @@ impl Binary {
         let stripped = fs::read(&path)?;
         fs::remove_file(&path)?;
         fs::copy(built, &path).with_context(|| format!("cannot copy {}", built.display()))?;
-        Ok(Self { path, stripped })
+        let scratch = path.with_added_extension("scratch");
+        fs::create_dir(&scratch)?;
+        Ok(Self {
+            path,
+            scratch,
+            stripped,
+        })
     }
 }

@@ -14,6 +14,7 @@ use anyhow::{Context, Error, Result, bail, ensure};
 use itertools::Itertools;
 
 use crate::problem::limits::{as_megabytes, as_seconds};
+use crate::problem::objective::Objective;
 use crate::problem::settings::{CheckerKind, CheckerTable, Settings, Timing};
 use crate::saved::read_text;
 use crate::source::Builder;
@@ -71,13 +72,19 @@ pub(super) fn read(home: &Path) -> Result<Settings> {
         "grading"
     })?;
     let mut limits = yaml.map("limits")?;
+    let objective = match grading.text("objective")?.as_deref() {
+        None => None,
+        Some("min") => Some(Objective::Minimize),
+        Some("max") => Some(Objective::Maximize),
+        Some(other) => bail!("`objective` must be min or max, not {other}"),
+    };
     let package = Package {
         home,
         version,
         is_scored: is("scoring"),
         is_interactive: is("interactive"),
         validator_scores: is("score"),
-        is_minimised: grading.text("objective")?.is_some_and(|it| it == "min"),
+        is_minimised: objective == Some(Objective::Minimize),
         builder: builder(home, &mut yaml, limits.number("code")?)?,
     };
     grading
@@ -94,6 +101,7 @@ pub(super) fn read(home: &Path) -> Result<Settings> {
         false => &mut settings.checker,
     } = Some(validator);
     settings.solution = submissions::read(&package).context("submissions/submissions.yaml")?;
+    settings.objective = objective.filter(|_| package.is_scored);
     settings.build = Some(package.builder);
     Ok(settings)
 }

@@ -1,0 +1,230 @@
+//! Checkers' numbers: as scores with an objective, and in comparisons.
+
+use serde_json::{Value, json};
+
+use crate::compare::figure;
+use crate::{Desk, assert_has, column, stderr};
+
+/// In each of these checkers, the solution's output is the number.
+const ATCODER: &str = r#"{ type = "atcoder", command = "sh vis.sh" }"#;
+const KATTIS: &str = r#"{ type = "kattis", command = "sh kattis.sh" }"#;
+const TESTLIB: &str = r#"{ type = "testlib", command = "sh testlib.sh" }"#;
+const TESTLIB_SCRIPT: &str = r#"case $(cat "$2") in
+    ok) exit 0;;
+    *%) echo "partially correct ($(tr -d % <"$2"))" >&2;;
+    *) echo "points $(cat "$2")" >&2;;
+esac; exit 7"#;
+
+/// The three cases hold the numbers that two solutions print: `BASE` and `NOW`.
+fn problem(checker: &str, more: &str, cases: [&str; 3]) -> Desk {
+    Desk::with(&[
+        ("tour/problem.toml", &format!("checker = {checker}\n{more}")),
+        ("tour/vis.sh", r#"[ $# = 2 ] && echo "Score = $(cat "$2")""#),
+        ("tour/kattis.sh", r#"cat >"$3/score.txt"; exit 42"#),
+        ("tour/testlib.sh", TESTLIB_SCRIPT),
+        ("tour/in/0000.txt", cases[0]),
+        ("tour/in/0001.txt", cases[1]),
+        ("tour/in/0002.txt", cases[2]),
+    ])
+}
+
+const BASE: &str = "cut -d' ' -f1";
+const NOW: &str = "cut -d' ' -f2";
+
+/// Whether `NOW` passes against `BASE`, and the problem's part of the report.
+fn compare(desk: &Desk) -> (bool, Value) {
+    let sides = ["--base", BASE, "--cmd", NOW];
+    let output =
+        desk.judge(&[&["compare", "tour", "--score-only", "--json=-"], &sides[..]].concat());
+    let report: Value =
+        serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{}", stderr(&output)));
+    (output.status.success(), report["problems"][0].clone())
+}
+
+#[test]
+fn with_an_objective_every_valid_answer_is_accepted_with_its_score() {
+    for checker in [ATCODER, KATTIS, TESTLIB] {
+        let desk = problem(checker, "objective = 'minimize'", ["70", "0.1", "0.2"]);
+        let cases = desk.run(&["tour", "-x", "--cmd=cat"]);
+        assert_eq!(column(&cases, "verdict"), ["AC"; 3], "{checker}");
+        let scores: Value = cases.iter().map(|case| case["score"].clone()).collect();
+        assert_eq!(scores, json!([70, 0.1, 0.2]));
+        assert_has(
+            &desk.said(&[&["run", "tour", "--cmd=cat"]], 0),
+            "total score 70.3",
+        );
+        let stress = [
+            "stress",
+            "tour",
+            "--cmd=cat",
+            "--gen=echo {seed}",
+            "--cases=3",
+        ];
+        assert_has(&desk.said(&[&stress], 0), "no failure in 3 cases");
+        let check = ["check", "tour", "tour/in/0000.txt", "tour/in/0001.txt"];
+        assert_has(&desk.said(&[&check], 0), "AC");
+    }
+}
+
+#[test]
+fn an_invalid_answer_is_wrong_and_a_missing_score_is_the_checkers_fault() {
+    let desk = problem(ATCODER, "objective = 'minimize'", ["0", "none", "5"]);
+    assert_eq!(
+        column(&desk.run(&["tour", "--cmd=cat"]), "verdict"),
+        ["WA", "JE", "AC"]
+    );
+    desk.write("tour/vis.sh", "echo 'too far: Score = 9'; echo 'Score = 0'");
+    desk.expect(&["tour", "--case=*2", "--cmd=cat"], "WA", "too far");
+    let desk = problem(TESTLIB, "objective = 'maximize'", ["1", "1", "ok"]);
+    desk.expect(&["tour", "--case=*2", "--cmd=cat"], "JE", "gave no score");
+}
+
+#[test]
+fn a_worse_total_fails_for_every_checker_and_objective() {
+    let (falls, rises) = (["5 5", "5 5.5", "5 4"], ["5 5", "5 6", "5 4.5"]);
+    for checker in [ATCODER, KATTIS, TESTLIB] {
+        for (objective, better, worse) in [
+            ("", rises, falls),
+            ("objective = 'maximize'", rises, falls),
+            ("objective = 'minimize'", falls, rises),
+        ] {
+            assert!(compare(&problem(checker, objective, better)).0);
+            assert!(!compare(&problem(checker, objective, worse)).0);
+        }
+    }
+    // Floating-point error is no regression, however small the scores are.
+    let passes = |cases| compare(&problem(KATTIS, "objective = 'minimize'", cases)).0;
+    assert!(passes(["0.3 0.1", "0 0.2", "0 0"]));
+    assert!(!passes(["1e-9 2e-9", "0 0", "0 0"]));
+    assert!(!passes(["-5 -4", "0 0", "0 0"]));
+}
+
+#[test]
+fn losing_a_full_answer_fails_even_if_it_had_no_number() {
+    for partial in ["50%", "1000"] {
+        let passes = |case: &str| compare(&problem(TESTLIB, "", [case, "10% 10%", "ok ok"])).0;
+        assert!(!passes(&format!("ok {partial}")));
+        assert!(passes(&format!("{partial} ok")));
+    }
+}
+
+#[test]
+fn groups_decide_the_total_of_points() {
+    let group = "[[group]]\npoints = 10\nscoring = 'min'";
+    let (passed, report) = compare(&problem(KATTIS, group, ["5 9", "5 9", "5 4"]));
+    let score = figure(&report, "score");
+    assert_eq!(
+        (passed, &score["base"], &score["now"]),
+        (false, &json!(5), &json!(4))
+    );
+}
+
+#[test]
+fn a_kattis_package_has_its_objective() {
+    for (objective, passes) in [("min", true), ("max", false)] {
+        let yaml = format!(
+            "type: scoring\nvalidation: custom score\nscoring:\n  objective: {objective}\n"
+        );
+        let desk = Desk::with(&[
+            ("tour/problem.yaml", &yaml),
+            ("tour/.timelimit", "10"),
+            (
+                "tour/output_validators/check/run",
+                "#!/bin/sh\ncat >\"$3/score.txt\"; exit 42",
+            ),
+        ]);
+        desk.write_cases("tour/data/secret", &[("1", "7.5 6")]);
+        assert_eq!(
+            desk.expect(&["tour", "--cmd", BASE], "AC", "")["score"],
+            7.5
+        );
+        assert_eq!(compare(&desk).0, passes);
+    }
+}
+
+#[test]
+fn the_table_is_the_one_in_the_manual() {
+    let desk = problem(
+        ATCODER,
+        "objective = 'minimize'",
+        ["200 200", "200 160", "200 220"],
+    );
+    let said = desk.said(
+        &[&[
+            "compare",
+            "tour",
+            "--score-only",
+            "--base",
+            BASE,
+            "--cmd",
+            NOW,
+        ]],
+        0,
+    );
+    let manual = include_str!("../../docs/comparing.md");
+    let table = manual
+        .split("```text")
+        .nth(1)
+        .unwrap()
+        .split("```")
+        .next()
+        .unwrap();
+    assert_has(
+        &said,
+        &table.split_whitespace().collect::<Vec<_>>().join(" "),
+    );
+}
+
+#[test]
+fn an_answer_that_only_one_side_has_wins_its_case() {
+    let (passed, report) = compare(&problem(
+        ATCODER,
+        "objective = 'minimize'",
+        ["0 9", "5 5", "8 4"],
+    ));
+    let score = figure(&report, "score");
+    let numbers = ["base", "now", "better", "worse", "mean_relative_score"].map(|key| &score[key]);
+    assert_eq!(
+        (passed, json!(numbers)),
+        (true, json!([13, 9, 2, 0, [0.5, 1.0]]))
+    );
+}
+
+#[test]
+fn scores_alone_take_one_run_a_case_and_sources_are_built() {
+    let desk = problem(ATCODER, "objective = 'maximize'", ["1"; 3]);
+    let log = desk.path("runs");
+    for (file, score) in [("old.py", 1), ("new.py", 2)] {
+        desk.write(
+            file,
+            format!(
+                "open(\"{}\", 'a').write('.')\nprint({score})",
+                log.display()
+            ),
+        );
+    }
+    let sides = ["--base-source=old.py", "--source=new.py"];
+    let said = desk.said(&[&["compare", "tour", "--score-only", "-j2"], &sides], 0);
+    assert_has(&said, "base: old.py now: new.py");
+    assert_has(&said, "to maximize 3 6 +100.00% ok");
+    assert_eq!(desk.read("runs"), "......");
+}
+
+#[test]
+fn scores_alone_are_no_pass_without_scores_or_beyond_the_time_limit() {
+    let said = Desk::echo().said(
+        &[&["compare", "echo", "--score-only", "--base=cat", "--cmd=cat"]],
+        2,
+    );
+    assert_has(&said, "no scores or points");
+    let desk = problem(ATCODER, "time_limit = 0.3", ["1"; 3]);
+    let sides = ["--base=cat", "--cmd=while :; do :; done"];
+    let said = desk.said(
+        &[
+            &["compare", "tour", "tour/in/0000.txt", "--score-only"],
+            &sides,
+        ],
+        1,
+    );
+    assert_has(&said, "is TLE now");
+}
