@@ -10,6 +10,7 @@ mod folders;
 mod interaction;
 mod kattis;
 mod misbehaviour;
+mod new_problem;
 mod packages;
 mod perf;
 mod points;
