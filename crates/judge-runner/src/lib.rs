@@ -26,6 +26,7 @@
 #[cfg(not(target_os = "linux"))]
 compile_error!("judge-runner supports only Linux");
 
+mod disk;
 mod execute;
 mod heartbeat;
 mod interaction;
@@ -47,7 +48,8 @@ pub use verdict::Verdict;
 // Internal: these serve the judge and the tests of this workspace.
 #[doc(hidden)]
 pub use {
+    disk::require_disk_space,
     interaction::Interaction,
-    pool::{clean_up, clean_up_on_interrupt, scratch_folder},
+    pool::{clean_up, clean_up_on_interrupt, is_scratch, scratch_folder},
     run::last_lines,
 };

@@ -14,6 +14,9 @@ pub struct Limits {
     pub memory_mb: u64,
     /// Standard output.
     pub output_mb: u64,
+    /// Whether standard error counts towards `output_mb` too.
+    #[doc(hidden)]
+    pub output_includes_stderr: bool,
 }
 
 impl Limits {
@@ -23,6 +26,7 @@ impl Limits {
             time,
             memory_mb,
             output_mb: 8,
+            output_includes_stderr: false,
         }
     }
 

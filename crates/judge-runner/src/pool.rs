@@ -99,18 +99,25 @@ pub fn scratch_folder() -> io::Result<TempDir> {
     folder
 }
 
+/// Whether `path` is in a [`scratch_folder`].
+pub fn is_scratch(path: &Path) -> bool {
+    (pool().started.iter()).any(|it| path.starts_with(&it.folder))
+}
+
 /// Ends every supervisor, and returns when their programs and folders are gone.
 pub fn clean_up() {
     pool().end_all();
 }
 
 /// Makes Ctrl-C and `SIGTERM` clean up first, so that nothing still runs when the prompt returns.
-pub fn clean_up_on_interrupt() -> io::Result<()> {
+/// `last_step` is called once all programs have ended. It must not start one.
+pub fn clean_up_on_interrupt(last_step: fn()) -> io::Result<()> {
     let mut signals = Signals::new([SIGINT, SIGTERM])?;
     thread::Builder::new().spawn(move || {
         if let Some(signal) = signals.forever().next() {
             let mut pool = pool();
             pool.end_all();
+            last_step();
             let _ = signal_hook::low_level::emulate_default_handler(signal);
         }
     })?;

@@ -81,6 +81,16 @@ impl Program {
         self
     }
 
+    /// The script for `/bin/sh -c`, which passes the added arguments on to `line`.
+    pub(crate) fn script(&self, line: &str) -> String {
+        let rest = if self.arguments.is_empty() {
+            ""
+        } else {
+            r#" "$@""#
+        };
+        format!("{line}{rest}")
+    }
+
     /// The working folder, if one is set.
     #[doc(hidden)]
     pub fn folder(&self) -> Option<&Path> {
@@ -105,12 +115,13 @@ impl Program {
     }
 }
 
-/// Shows the program as a shell command line, without its environment and folder.
+/// Shows the program as one printable line that a shell runs exactly, without its environment and folder.
 impl fmt::Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.start {
             Start::Executable(path) => f.write_str(&quote(path))?,
-            Start::Shell(line) => f.write_str(line)?,
+            Start::Shell(line) if is_printable(line) => f.write_str(line)?,
+            Start::Shell(line) => write!(f, "/bin/sh -c {} sh", quote(self.script(line)))?,
         }
         self.arguments
             .iter()
@@ -118,12 +129,30 @@ impl fmt::Display for Program {
     }
 }
 
-/// Quotes `word` for a shell.
+fn is_printable(text: &str) -> bool {
+    !text.contains(|c: char| c.is_control() || c == '\u{fffe}' || c == '\u{ffff}')
+}
+
+/// Quotes `word` for any POSIX shell. A word that cannot be shown, or would not survive being copied from
+/// a terminal, is spelled with `printf`.
 fn quote(word: impl AsRef<OsStr>) -> String {
-    let word = word.as_ref().to_string_lossy().replace('\0', "");
-    shlex::try_quote(&word)
-        .expect("only NUL cannot be quoted")
-        .into_owned()
+    if let Some(text) = word.as_ref().to_str().filter(|text| is_printable(text)) {
+        return shlex::try_quote(text).expect("it has no NUL").into();
+    }
+    let bytes = word.as_ref().as_encoded_bytes();
+    // A command substitution drops the line ends at its end.
+    let line_ends = bytes
+        .iter()
+        .rev()
+        .take_while(|&&byte| byte == b'\n')
+        .count();
+    let escape = |(index, &byte): (usize, &u8)| match byte {
+        b'-' if index == 0 => "\\055".into(),
+        b' '..=b'~' if !b"%\\'\"!".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    };
+    let format: String = bytes.iter().enumerate().map(escape).collect();
+    format!("\"$(printf '{format}')\"{}", "'\n'".repeat(line_ends))
 }
 
 /// The words of a command line for which a shell would do no more than split and unquote.
@@ -164,9 +193,25 @@ mod tests {
     }
 
     #[test]
-    fn a_shown_program_reads_back_as_the_same_words() {
-        let words = ["/my dir/โจทย์", "it's", "$(date)", ""];
-        let shown = Program::new(words[0]).args(&words[1..]).to_string();
-        assert_eq!(shlex::split(&shown).unwrap(), words);
+    fn a_shell_runs_a_shown_program_exactly() {
+        use std::os::unix::ffi::OsStrExt;
+        let plain = ["/my dir/โจทย์", "it's", "$(date)", ""].map(str::as_bytes);
+        let odd: [&[u8]; 4] = [
+            b"-a\tb %s \\n '\"!)",
+            b"\x1b[1m\r\n1",
+            b"\xff\xfe",
+            b"end\n\n",
+        ];
+        let words = [plain, odd].concat();
+        let arguments = words.iter().map(|word| OsStr::from_bytes(word));
+        let shown = Program::shell("printf\t'%s|'").args(arguments).to_string();
+        assert!(is_printable(&shown.replace("'\n'", "")), "{shown}");
+        let run = std::process::Command::new("sh")
+            .args(["-c", &shown])
+            .output();
+        assert_eq!(
+            run.unwrap().stdout,
+            [words.join(&b'|'), b"|".into()].concat()
+        );
     }
 }

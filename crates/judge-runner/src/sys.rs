@@ -79,6 +79,28 @@ pub(crate) fn open_fifo(path: &Path) -> io::Result<File> {
     Ok(file)
 }
 
+/// The space that any user may still fill on the file system of `folder`; none if its inodes are used up.
+pub(crate) fn free_bytes(folder: &Path) -> Option<u64> {
+    let path = CString::new(folder.as_os_str().as_encoded_bytes()).ok()?;
+    // SAFETY: `statvfs` is plain integers, and the pointers are to live values of the right types.
+    let disk = unsafe {
+        let mut disk: libc::statvfs = mem::zeroed();
+        (libc::statvfs(path.as_ptr(), &mut disk) == 0).then_some(disk)?
+    };
+    let has_inodes = disk.f_files == 0 || disk.f_favail > 0;
+    Some((disk.f_bavail as u64).saturating_mul(disk.f_frsize as u64) * u64::from(has_inodes))
+}
+
+/// The limit of `ulimit -f`, if there is one.
+pub(crate) fn max_file_bytes() -> Option<u64> {
+    // SAFETY: `rlimit` is plain integers, and the pointer is to a live value of that type.
+    let limit = unsafe {
+        let mut limit: libc::rlimit = mem::zeroed();
+        (libc::getrlimit(libc::RLIMIT_FSIZE, &mut limit) == 0).then_some(limit.rlim_cur)?
+    };
+    (limit != libc::RLIM_INFINITY).then_some(limit as u64)
+}
+
 /// Makes this process the parent of every orphan among its descendants.
 pub(crate) fn adopt_orphans() {
     // SAFETY: takes no pointers.

@@ -1,19 +1,22 @@
 //! Reads files as people save them: with a byte-order mark, in UTF-16, or with any line ending.
 
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use encoding_rs::Encoding;
 use judge_rules::text;
 use judge_rules::tokens::normalize_line_endings;
+
+use crate::output;
 
 /// This is enough for any test file, and stops the reading of an endless one.
 const MAX_MB: u64 = 256;
 
 /// The bytes of a file, or of standard input for `-`.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
+    output::note_input(path);
     let read = || {
         let source: Box<dyn Read> = if path == "-" {
             Box::new(io::stdin())
@@ -29,19 +32,6 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>> {
         Ok(bytes)
     };
     read().with_context(|| format!("cannot read {}", path.display()))
-}
-
-/// Writes a case, and never over a file that holds something else.
-pub(crate) fn write_new(path: &Path, case: &[u8]) -> Result<()> {
-    let write = || {
-        path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        File::create_new(path)?.write_all(case)
-    };
-    match fs::read(path) {
-        Ok(held) if held == case => Ok(()),
-        Ok(_) => bail!("{} exists, and holds another case", path.display()),
-        Err(_) => write().with_context(|| format!("cannot write {}", path.display())),
-    }
 }
 
 /// The text of a settings file.

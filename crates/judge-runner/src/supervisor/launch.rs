@@ -46,10 +46,8 @@ pub(super) fn launch(request: &Request) -> io::Result<Launched> {
             return Ok(launched);
         }
     }
-    let has_more = !request.program.arguments.is_empty();
-    let rest = if has_more { r#" "$@""# } else { "" };
     let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", &format!("{line}{rest}"), "sh"]);
+    shell.args(["-c", &request.program.script(line), "sh"]);
     spawn(shell, request)
 }
 

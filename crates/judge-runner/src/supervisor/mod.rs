@@ -22,7 +22,7 @@ use self::streams::Streams;
 use crate::heartbeat::Heartbeat;
 use crate::protocol::{Channel, Reply, Request, SUPERVISOR_NAME, Stdin};
 use crate::run::{Run, Termination};
-use crate::sys;
+use crate::{disk, sys};
 
 /// The loader calls this before `main`, so an executable can be a supervisor whatever its `main` does.
 #[used]
@@ -92,7 +92,8 @@ impl Supervisor {
             stderr: Some(launched.stderr),
             stdout_bytes: 0,
             output_file: request.output_file.clone(),
-            stdout_limit: request.limits.output_bytes(),
+            stderr_bytes: 0,
+            limits: request.limits,
             stderr_end: Vec::new(),
         };
 
@@ -103,6 +104,8 @@ impl Supervisor {
         streams.drain(&self.capture)?;
         if streams.is_over_limit() {
             (termination, streams.stdout_bytes) = (Termination::TooMuchOutput, 0);
+        } else {
+            disk::require_complete_output(termination, streams.output_file_bytes())?;
         }
         let run = Run {
             cpu: tree.cpu.max(monitor.min_cpu()),

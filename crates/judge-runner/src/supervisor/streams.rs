@@ -6,6 +6,7 @@ use std::io::{self, Read, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::time::Duration;
 
+use crate::limits::Limits;
 use crate::sys;
 
 /// How many bytes from the end of standard error are kept.
@@ -16,7 +17,8 @@ pub(super) struct Streams {
     pub stdout: Option<File>,
     pub stderr: Option<File>,
     pub stdout_bytes: u64,
-    pub stdout_limit: u64,
+    pub stderr_bytes: u64,
+    pub limits: Limits,
     pub output_file: Option<OsString>,
     pub stderr_end: Vec<u8>,
 }
@@ -26,12 +28,17 @@ impl Streams {
         [&self.stdout, &self.stderr].map(|pipe| pipe.as_ref().map(File::as_fd))
     }
 
-    pub fn is_over_limit(&self) -> bool {
+    pub fn output_file_bytes(&self) -> u64 {
         let file = self
             .output_file
             .as_ref()
             .and_then(|it| fs::metadata(it).ok());
-        self.stdout_bytes.max(file.map_or(0, |it| it.len())) > self.stdout_limit
+        file.map_or(0, |it| it.len())
+    }
+
+    pub fn is_over_limit(&self) -> bool {
+        let stderr = self.stderr_bytes * u64::from(self.limits.output_includes_stderr);
+        self.stdout_bytes.max(self.output_file_bytes()) + stderr > self.limits.output_bytes()
     }
 
     /// Reads once from each pipe that is ready.
@@ -43,8 +50,9 @@ impl Streams {
             capture.write_all(bytes)?;
         }
         if stderr {
-            self.stderr_end
-                .extend_from_slice(read_or_close(&mut self.stderr, buffer)?);
+            let bytes = read_or_close(&mut self.stderr, buffer)?;
+            self.stderr_bytes += bytes.len() as u64;
+            self.stderr_end.extend_from_slice(bytes);
             self.stderr_end
                 .drain(..self.stderr_end.len().saturating_sub(STDERR_KEPT));
         }

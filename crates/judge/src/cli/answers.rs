@@ -4,15 +4,14 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
-use indicatif::ProgressIterator;
+use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
 use judge_rules::text;
 
 use super::overrides::Overrides;
-use super::stress::Solution;
+use super::solution::Solution;
 use crate::problem::{Case, Loader, is_zip};
 use crate::run::answers;
-use crate::warning::warn;
 
 /// Write the cases' answer files from a model solution
 #[derive(clap::Args)]
@@ -48,20 +47,19 @@ pub fn run(args: Args) -> Result<ExitCode> {
     problem.limits = answers::generous_limits(problem.limits);
     args.overrides.apply(&mut problem);
     problem.require_tools()?;
+    problem.protect_cases_but_allow_new_answers()?;
     let model = args.model.program(&problem)?;
+    if args.model.cmd.is_some() {
+        problem.share_working_folder_with(&model);
+    }
 
     let is_due = |case: &&Case| args.overwrite || !case.answer_place().exists();
     let due: Vec<_> = problem.cases.iter().filter(is_due).collect();
-    let mut written = 0;
-    for case in due.iter().progress() {
-        match problem.model_answer(case, &model, problem.limits) {
-            Ok(answer) => {
-                answers::write(&case.answer_place(), &answer)?;
-                written += 1;
-            }
-            Err(why) => warn(format_args!("no answer for {}: {why:#}", case.name)),
-        }
+    let mut places = problem.cases.iter().map(Case::answer_place).duplicates();
+    if let Some(file) = places.next() {
+        bail!("two inputs would share the answer {}", file.display());
     }
+    let written = answers::write(&problem, &due, &model)?;
     let kept = match problem.cases.len() - due.len() {
         0 => String::new(),
         kept => format!("; kept {kept}, which --overwrite would replace"),

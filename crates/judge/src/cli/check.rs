@@ -1,7 +1,7 @@
 //! `judge check`: one answer, as a checker in testlib's convention.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
@@ -9,12 +9,12 @@ use judge_rules::Verdict;
 use judge_runner::Program;
 
 use super::overrides::Settings;
-use crate::check::PreparedCase;
+use crate::check::{CheckResult, PreparedCase};
 use crate::problem::{Case, Loader};
 use crate::report::TestlibResult;
 use crate::{output, saved};
 
-/// testlib's exit code for a fault in the test or the checker.
+/// testlib's exit code for a fault in the test data or the checker.
 pub(super) const FAILURE: u8 = 3;
 
 /// Check one answer, with testlib's exit codes
@@ -50,6 +50,24 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
+    let answer = args.answer.as_ref().map(Path::new);
+    let inputs = [&args.problem, &args.input, &args.output].map(PathBuf::as_path);
+    inputs
+        .into_iter()
+        .chain(answer)
+        .for_each(output::note_input);
+    let result = check(&args);
+    // An earlier report must not stand for this answer.
+    if let (Err(error), Some(file)) = (&result, args.report.as_ref().filter(|it| it.is_file())) {
+        let failure = CheckResult::new(Verdict::JudgeError, format!("{error:#}"));
+        let _ = output::save(file, |to| {
+            TestlibResult::new(&failure, None).write_report(to, args.appes)
+        });
+    }
+    result
+}
+
+fn check(args: &Args) -> Result<ExitCode> {
     let mut problem = Loader::new(None).settings(&args.problem, None)?;
     ensure!(
         problem.interactor.is_none(),
@@ -64,20 +82,21 @@ pub fn run(args: Args) -> Result<ExitCode> {
         .iter()
         .find(|case| real.is_some() && case.input.canonicalize().ok() == real);
     let case = Case {
-        input: args.input,
+        input: args.input.clone(),
         // Some callers pass an empty word for a case that has no answer file.
         answer: args
             .answer
+            .as_ref()
             .filter(|path| !path.is_empty())
             .map(PathBuf::from),
         ..own.cloned().unwrap_or_default()
     };
-    let test = PreparedCase::new(&problem.checker, &case)?;
+    let prepared = PreparedCase::new(&problem.checker, &case)?;
     let solution = args.cmd.as_deref().map(Program::shell);
-    let mut result = test.check_output(&saved::read(&args.output)?, solution.as_ref())?;
+    let mut result = prepared.check_output(&saved::read(&args.output)?, solution.as_ref())?;
     result.apply_scoring(problem.objective, case.max_points)?;
 
-    let outcome = TestlibResult::new(&result, test.reference);
+    let outcome = TestlibResult::new(&result, prepared.reference);
     if let Some(file) = &args.report {
         output::save(file, |to| outcome.write_report(to, args.appes))?;
     }

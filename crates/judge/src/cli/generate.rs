@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use judge_rules::{Difficulty, Puzzle, text};
 
-use crate::saved;
+use crate::output;
 
 /// Make seeded cases for a built-in problem
 #[derive(clap::Args)]
@@ -57,7 +57,7 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
     } else if let Some(folder) = &args.out {
         for generator in &generators {
             for seed in (0..args.count).map(|index| args.seed.wrapping_add(index)) {
-                saved::write_new(
+                output::write_new(
                     &folder.join(format!("{}-{seed}.in", generator.name)),
                     generator.make(seed).as_bytes(),
                 )?;

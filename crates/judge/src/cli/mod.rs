@@ -9,16 +9,21 @@ mod overrides;
 mod perf;
 mod run;
 mod show;
+mod solution;
 mod stress;
 mod verify;
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io;
+use std::os::unix::ffi::OsStrExt;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
+use itertools::Itertools;
 
+use crate::output;
+use crate::run::backup;
 use crate::warning::warn;
 
 const COULD_NOT_JUDGE: u8 = 2;
@@ -50,7 +55,10 @@ enum Command {
 
 impl Command {
     fn run(self) -> Result<ExitCode> {
-        judge_runner::clean_up_on_interrupt()?;
+        judge_runner::clean_up_on_interrupt(|| {
+            backup::restore_all().unwrap_or_else(|error| warn(format_args!("{error:#}")));
+            discard_reports();
+        })?;
         match self {
             Self::Run(args) => run::run(args),
             Self::Verify(args) => verify::run(args),
@@ -97,6 +105,7 @@ pub fn main() -> ExitCode {
                 let _ = message.print();
             }
             return if message.use_stderr() {
+                discard_reports();
                 failure
             } else {
                 ExitCode::SUCCESS
@@ -104,13 +113,30 @@ pub fn main() -> ExitCode {
         }
     };
     judge_runner::clean_up();
-    result.unwrap_or_else(|error| {
+    let restored = backup::restore_all();
+    restored.and(result).unwrap_or_else(|error| {
         if is_closed_pipe(&error) {
             return CLOSED_PIPE.into();
         }
+        discard_reports();
         warn(format_args!("{error:#}"));
         failure
     })
+}
+
+/// Removes the reports of an earlier run from the places that this command names, after it has failed. It
+/// reads the bare arguments, since the failure may be that they cannot be parsed.
+fn discard_reports() {
+    for (previous, word) in std::env::args_os().tuple_windows() {
+        for option in ["--json", "--junit", "--markdown"] {
+            let attached = word
+                .as_bytes()
+                .strip_prefix(format!("{option}=").as_bytes());
+            if let Some(file) = attached.or((previous == option).then_some(word.as_bytes())) {
+                output::discard_report(OsStr::from_bytes(file).as_ref());
+            }
+        }
+    }
 }
 
 fn is_closed_pipe(error: &anyhow::Error) -> bool {

@@ -14,6 +14,8 @@ use crate::problem::{self, Loader, Problem};
 use crate::report::{self, Table};
 use crate::run::solution::SolutionOptions;
 use crate::run::{CaseReport, Points, timing};
+use crate::source::Source;
+use crate::warning::warn;
 use crate::{output, parallel};
 
 /// Judge a solution on a folder of cases
@@ -29,10 +31,10 @@ pub struct Args {
     /// The solution, as a shell command line [default: the one in problem.toml, or our solver]
     #[arg(long, value_name = "COMMAND")]
     cmd: Option<String>,
-    /// The solution, as a source file to build: C, C++, Rust, Python, Java and more
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["cmd", "bundle"])]
+    /// The solution, as a source file to build: C, C++, Rust, Python, Java and more, or a Cargo binary
+    #[arg(long, value_name = "FILE", conflicts_with = "cmd")]
     source: Option<PathBuf>,
-    /// Judge our solvers' single-file submissions, compiled by bare `rustc -O` (judge.sh only)
+    /// Judge the single-file submission of a Cargo binary or, in judge.sh, those of our solvers
     #[arg(long, conflicts_with = "cmd")]
     bundle: bool,
     /// The compiler for --bundle [default: $BUNDLE_RUSTC, or rustc]
@@ -65,12 +67,6 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let mut problems = args.problems()?;
-    ensure!(
-        args.json.is_none() || args.json != args.junit,
-        "--json and --junit name the same file"
-    );
-    args.report_files()
-        .try_for_each(|file| output::require_writable(file))?;
     let options = SolutionOptions {
         cmd: args.cmd.clone(),
         source: args.source.clone(),
@@ -79,9 +75,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
         checkout: args.checkout.clone(),
     };
     let solutions = options.find(&problems)?;
-    problems
-        .iter_mut()
-        .try_for_each(timing::derive_time_limit)?;
+    args.prepare_reports()?;
+    for (problem, solution) in problems.iter_mut().zip(&solutions) {
+        timing::derive_time_limit(problem)?;
+        if args.source.is_none() && args.jobs.get() == 1 {
+            problem.share_working_folder_with(solution);
+        }
+    }
 
     let (reports, points) = args.judge_all(&problems, &solutions)?;
     if let Some(file) = &args.json {
@@ -90,21 +90,39 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if let Some(file) = &args.junit {
         output::save(file, |to| report::write_junit(to, &reports))?;
     }
-    Ok(ExitCode::from(u8::from(
-        !reports.iter().all(CaseReport::is_accepted),
-    )))
+    let has_passed = reports.iter().all(CaseReport::is_accepted);
+    if let Some(path) = args.source.as_ref().filter(|_| !has_passed) {
+        let note = problems[0].builder.missing_preference(&Source::new(path));
+        note.into_iter().for_each(warn);
+    }
+    Ok(ExitCode::from(u8::from(!has_passed)))
 }
 
 impl Args {
     fn problems(&self) -> Result<Vec<Problem>> {
-        let library = Loader::new(self.checkout.as_deref());
-        let mut problems = library.problems(self.problem.as_deref(), self.folder.as_deref())?;
+        self.problem
+            .iter()
+            .chain(&self.folder)
+            .for_each(|it| output::note_input(it));
+        let loader = Loader::new(self.checkout.as_deref());
+        let mut problems = loader.problems(self.problem.as_deref(), self.folder.as_deref())?;
         problem::pick_cases(&mut problems, &self.cases)?;
         for problem in &mut problems {
             self.overrides.apply(problem);
+            problem.protect_cases()?;
             problem.require_tools()?;
         }
         Ok(problems)
+    }
+
+    /// Call this once all inputs are known, since a report may replace none of them.
+    fn prepare_reports(&self) -> Result<()> {
+        self.report_files()
+            .try_for_each(|file| output::require_writable(file))?;
+        let both = self.json.as_ref().zip(self.junit.as_ref());
+        let is_shared = both.is_some_and(|(json, junit)| output::is_same_place(json, junit));
+        ensure!(!is_shared, "--json and --junit name the same file");
+        Ok(())
     }
 
     fn report_files(&self) -> impl Iterator<Item = &PathBuf> {

@@ -12,8 +12,10 @@ use judge_runner::{Limits, Program};
 
 use super::overrides::Settings;
 use crate::problem::{answer_beside, limits};
+use crate::run::solution::checked;
+use crate::run::{self, backup};
 use crate::warning::warn;
-use crate::{output, run, saved};
+use crate::{output, saved};
 
 /// A replay is no test of speed, so the solution gets generous limits.
 const LIMITS: Limits = Limits::new(Duration::from_secs(60), 1024);
@@ -46,21 +48,29 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let input = args.problem.clean_input(&saved::read(&args.input)?);
     let input = input.with_context(|| format!("bad input: {}", args.input.display()))?;
+    let mut options = CheckOptions::default();
+    options.solution = args
+        .cmd
+        .as_deref()
+        .map(|line| checked(Program::shell(line)))
+        .transpose()?;
+    let own_answer = answer_beside(&args.input);
+    for file in own_answer.iter().chain(&args.output).chain([&args.input]) {
+        output::note_input(file);
+        backup::protect(file)?;
+    }
     args.svg
         .as_deref()
         .map(output::require_writable)
         .transpose()?;
-    let mut options = CheckOptions::default();
-    options.solution = args.cmd.as_deref().map(Program::shell);
     args.settings.set(&mut options);
     let answer = match &options.solution {
         Some(solution) => {
-            solution.require_found()?;
             let answer = run::output_of(solution, input.as_bytes(), LIMITS);
             Some(answer.context("the solution gives no answer to show")?)
         }
         None => {
-            let file = args.output.or_else(|| answer_beside(&args.input));
+            let file = args.output.or(own_answer);
             if file.is_none() {
                 warn("there is no answer to show, only the case: give OUTPUT or --cmd COMMAND");
             }

@@ -1,6 +1,5 @@
 //! `judge stress`: a solution on generated cases.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -9,8 +8,9 @@ use anyhow::{Context, Result, ensure};
 use judge_runner::Program;
 
 use super::overrides::Overrides;
+use super::solution::Solution;
 use crate::problem::{Loader, Problem, limits};
-use crate::run::timing;
+use crate::run::{answers, timing};
 use crate::source::{Role, Source};
 use crate::stress::{CaseGenerator, StressTest};
 
@@ -58,36 +58,6 @@ pub struct Args {
     overrides: Overrides,
 }
 
-/// A solution that the user must name.
-#[derive(clap::Args)]
-#[group(required = true, multiple = false)]
-pub(super) struct Solution {
-    /// The solution, as a shell command line
-    #[arg(long, value_name = "COMMAND")]
-    cmd: Option<String>,
-    /// The solution, as a source file to build
-    #[arg(long, value_name = "FILE")]
-    source: Option<PathBuf>,
-}
-
-impl Solution {
-    pub fn program(&self, problem: &Problem) -> Result<Program> {
-        let program = match &self.source {
-            Some(file) => problem.build_solution(file)?,
-            None => Program::shell(self.cmd.as_deref().unwrap_or_default()),
-        };
-        program.require_found()?;
-        Ok(program)
-    }
-
-    fn words(&self) -> [OsString; 2] {
-        match &self.source {
-            Some(file) => ["--source".into(), file.into()],
-            None => ["--cmd".into(), self.cmd.clone().unwrap_or_default().into()],
-        }
-    }
-}
-
 pub fn run(args: Args) -> Result<ExitCode> {
     let out = args.out.display();
     let is_in_the_way = args.out.ancestors().any(Path::is_file);
@@ -95,18 +65,25 @@ pub fn run(args: Args) -> Result<ExitCode> {
         !is_in_the_way,
         "--out {out} cannot be a folder: a file is in the way"
     );
-    let library = Loader::new(None);
-    let mut problem = library.settings(&args.problem, None)?;
+    let loader = Loader::new(None);
+    let mut problem = loader.settings(&args.problem, None)?;
     args.overrides.apply(&mut problem);
     problem.require_tools()?;
+    problem.protect_cases()?;
+    let is_limit_derived = problem.timing.is_some();
     timing::derive_time_limit(&mut problem)?;
     let generators = args.generators(&problem)?;
     let reference = Solution {
         cmd: args.reference.clone(),
         source: args.ref_source.clone(),
+        bundle: false,
     };
     let has_reference = reference.cmd.is_some() || reference.source.is_some();
+    // A Java program's heap is fixed when it is built.
+    let limits = problem.limits;
+    problem.limits = answers::generous_limits(limits);
     let reference = has_reference.then(|| reference.program(&problem));
+    problem.limits = limits;
     let stress_test = StressTest {
         solution: args.solution.program(&problem)?,
         reference: reference.transpose().context("the reference")?,
@@ -114,20 +91,30 @@ pub fn run(args: Args) -> Result<ExitCode> {
         first_seed: args.seed,
         cases: args.cases.map(Into::into),
         time: args.seconds,
+        is_reference_silent: has_reference.into(),
     };
     let Some(failure) = stress_test.run(&generators)? else {
         return Ok(ExitCode::SUCCESS);
     };
     failure.save(&args.out, |case| {
-        let has_settings = library.settings(&args.problem, Some(case)).is_ok();
+        let has_settings = loader.settings(&args.problem, Some(case)).is_ok();
         let judge = Program::new(std::env::args_os().next().unwrap_or("judge".into()));
-        let run = judge
-            .arg("run")
-            .args(has_settings.then_some(&args.problem))
-            .arg(case);
-        run.args(args.solution.words()).args(args.overrides.words())
+        let problem = has_settings.then_some(args.problem.as_path());
+        let paths = problem.into_iter().chain([case]).map(as_operand);
+        // Deriving the limit again could give another.
+        let limit = is_limit_derived.then(|| format!("--time-limit={}", limits.time.as_secs_f64()));
+        let run = judge.arg("run").args(paths).args(args.solution.words());
+        run.args(args.overrides.words()).args(limit)
     })?;
     Ok(ExitCode::FAILURE)
+}
+
+/// The same path, spelled so that it cannot be taken for an option.
+fn as_operand(path: &Path) -> PathBuf {
+    match path.as_os_str().as_encoded_bytes() {
+        [b'-', ..] => Path::new(".").join(path),
+        _ => path.into(),
+    }
 }
 
 impl Args {

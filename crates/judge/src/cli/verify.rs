@@ -33,6 +33,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     for mut problem in Loader::new(None).problems(Some(&args.package), None)? {
         args.overrides.apply(&mut problem);
         problem.require_tools()?;
+        problem.protect_cases()?;
         all_agree &= verify(&mut problem, jobs)?;
     }
     Ok(ExitCode::from(u8::from(!all_agree)))

@@ -1,6 +1,5 @@
 //! A problem, whichever format it came from.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,7 +12,7 @@ use super::groups::Groups;
 use super::objective::Objective;
 use super::settings::Timing;
 use super::solution::Solution;
-use crate::source::{Builder, Role, Source};
+use crate::source::Builder;
 
 /// Everything needed to judge a solution.
 pub(crate) struct Problem {
@@ -30,6 +29,8 @@ pub(crate) struct Problem {
     pub output_file: Option<String>,
     /// With this, the checker's number is a case's score, and every valid answer is accepted.
     pub objective: Option<Objective>,
+    /// Whether solutions run in the real working folder, and not each in a private one.
+    pub shares_working_folder: bool,
     pub checker: Checker,
     pub interactor: Option<External>,
     pub builder: Arc<Builder>,
@@ -57,6 +58,7 @@ impl Problem {
             input_file: None,
             output_file: None,
             objective: None,
+            shares_working_folder: false,
             checker: Checker::Tokens(Default::default()),
             interactor: None,
             builder: Arc::default(),
@@ -74,6 +76,11 @@ impl Problem {
         picked.chain(&self.other_cases)
     }
 
+    /// Every case that was loaded: the selected ones, and the rest of the problem's own.
+    pub fn all_cases(&self) -> impl Iterator<Item = &Case> {
+        self.cases.iter().chain(&self.other_cases)
+    }
+
     /// The limits for one case. A default output limit is at least twice the size of the answer.
     pub fn limits_for(&self, case: &Case) -> Limits {
         let mut limits = self.limits;
@@ -89,15 +96,6 @@ impl Problem {
         self.checker.require_found()?;
         let interactor = self.interactor.iter().try_for_each(External::require_found);
         interactor.context("the interactor")
-    }
-
-    /// Builds a user's solution from its source file or folder.
-    pub fn build_solution(&self, path: &Path) -> Result<Program> {
-        (self.builder).build(
-            &Source::new(path),
-            Role::UserSolution,
-            self.limits.memory_mb,
-        )
     }
 
     pub(super) fn keep_cases(&mut self, is_kept: impl Fn(&Case) -> bool) {

@@ -7,8 +7,7 @@ use judge_runner::{Input, Limits, Program, Run};
 
 use super::case_report::CaseReport;
 use super::explain::explain;
-use super::files::Files;
-use super::interact;
+use super::files::folder_of;
 use crate::check::{CheckResult, PreparedCase};
 use crate::problem::{Case, Problem};
 
@@ -29,6 +28,7 @@ impl Problem {
 
     /// Reads a case's files. An error means that the test data is at fault.
     pub fn prepare<'a>(&'a self, case: &'a Case) -> Result<PreparedCase<'a>> {
+        case.restore()?;
         case.require_plain_files()?;
         PreparedCase::new(&self.checker, case)
     }
@@ -40,24 +40,16 @@ impl Problem {
         solution: &Program,
         limits: Limits,
     ) -> Result<(Run, CheckResult)> {
-        let files = self.files(prepared.case);
         if let Some(interactor) = &self.interactor {
-            return interact::interact(interactor, prepared, (solution, files), limits);
+            return self.interact(interactor, prepared, solution, limits);
         }
-        let (run, unwritten) = Run::with_retry(|| files.run(solution, prepared.input(), limits))?;
+        let (run, unwritten) =
+            Run::with_retry(|| self.run_once(prepared.case, solution, prepared.input(), limits))?;
         let result = match unwritten.filter(|_| run.failure().is_none()) {
             Some(why) => CheckResult::new(Verdict::WrongAnswer, why),
             None => prepared.check_run(&run, solution)?,
         };
         Ok((run, result))
-    }
-
-    pub(super) fn files<'a>(&'a self, case: &'a Case) -> Files<'a> {
-        Files {
-            input: self.input_file.as_deref(),
-            output: self.output_file.as_deref(),
-            others: case.files.as_deref(),
-        }
     }
 
     fn fill_in(
@@ -72,6 +64,9 @@ impl Problem {
         let solution = solution.clone().args(&case.arguments);
         let (run, mut result) = self.attempt(&prepared, &solution, self.limits_for(case))?;
         report.record(&run);
+        if self.shares_working_folder && !result.is_valid() {
+            judge_runner::require_disk_space(folder_of(&solution))?;
+        }
         result.apply_scoring(self.objective, case.max_points)?;
         (report.verdict, report.score) = (result.verdict, result.score);
         (report.points, report.feedback) = (result.points, result.feedback);

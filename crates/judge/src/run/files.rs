@@ -1,55 +1,83 @@
-//! Solutions that read and write named files, or that find more files in their working folder.
-//!
-//! Each run gets a folder of its own, so that cases cannot interfere and nothing of the user's is
-//! overwritten. It has a link to all that the real working folder holds, so `./a.out` still works.
+//! Gives a run its working folder and its files, and keeps the cases safe from it.
 
-use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use judge_runner::{Input, Limits, Program, Run};
 use walkdir::WalkDir;
 
-use crate::saved;
+use super::{backup, workdir};
+use crate::output;
+use crate::problem::{Case, Problem};
 
-#[derive(Clone, Copy)]
-pub(super) struct Files<'a> {
-    pub input: Option<&'a str>,
-    pub output: Option<&'a str>,
-    /// A folder whose contents the solution is to find beside it.
-    pub others: Option<&'a Path>,
+impl Case {
+    fn input_and_answer(&self) -> impl Iterator<Item = &Path> {
+        self.answer.iter().chain([&self.input]).map(AsRef::as_ref)
+    }
+
+    /// Undoes whatever a solution has done to this case's files.
+    pub(super) fn restore(&self) -> Result<()> {
+        self.input_and_answer().try_for_each(backup::restore)
+    }
 }
 
-impl Files<'_> {
+impl Problem {
+    /// Protects the cases from solutions and from reports. Call it before any solution runs.
+    pub fn protect_cases(&self) -> Result<()> {
+        let answers = self.all_cases().filter_map(|case| case.answer.as_deref());
+        answers.for_each(output::note_input);
+        self.protect_cases_but_allow_new_answers()
+    }
+
+    /// Like `protect_cases`, except that the judge itself may replace the answers.
+    pub fn protect_cases_but_allow_new_answers(&self) -> Result<()> {
+        self.all_cases().try_for_each(|case| {
+            output::note_input(&case.input);
+            case.input_and_answer().try_for_each(backup::protect)
+        })
+    }
+
+    /// Lets a command that runs one case at a time use its real working folder, as it would in a shell.
+    /// That is refused if cases lie there, since a solution that opens `sum.out` would hit one.
+    pub fn share_working_folder_with(&mut self, command: &Program) {
+        let own = output::file_id(folder_of(command));
+        let files = self.all_cases().flat_map(Case::input_and_answer);
+        let holds_cases =
+            (files.map(output::folder_of).unique()).any(|it| output::file_id(it) == own);
+        self.shares_working_folder = !holds_cases;
+    }
+
     /// Runs `solution` once, with its output file as the run's `stdout`. The second value is an
     /// error message, if that file was not written.
-    pub fn run(
-        self,
+    pub(super) fn run_once(
+        &self,
+        case: &Case,
         solution: &Program,
         input: Input,
         limits: Limits,
     ) -> Result<(Run, Option<String>)> {
-        self.with_folder(solution, |solution, folder| {
-            let mut stdin = input;
-            if let Some(file) = self.input.map(|name| folder.join(name)) {
-                let _ = fs::remove_file(&file);
-                match input {
-                    Input::File(case) => fs::write(file, saved::read(case)?)?,
-                    Input::Bytes(bytes) | Input::Typed(bytes) => fs::write(file, bytes)?,
-                }
-                stdin = Input::Bytes(b"");
+        self.in_working_folder(case, solution, |solution| {
+            let path = |name: &String| folder_of(solution).join(name);
+            let (input_file, output_file) = (
+                self.input_file.as_ref().map(path),
+                self.output_file.as_ref().map(path),
+            );
+            for file in input_file.iter().chain(&output_file) {
+                let _ = fs::remove_file(file);
             }
-            let output = self.output.map(|name| folder.join(name));
-            let mut run = solution.run_once(stdin, limits, output.as_deref())?;
-            let Some(file) = output else {
+            if let Some(file) = &input_file {
+                write_input(file, input).context("cannot write the input file")?;
+            }
+            let stdin = input_file.map_or(input, |_| Input::Bytes(b""));
+            let mut run = solution.run_once(stdin, limits, output_file.as_deref())?;
+            let (Some(name), Some(file)) = (&self.output_file, output_file) else {
                 return Ok((run, None));
             };
+            run.stdout.clear();
             if !file.is_file() {
-                run.stdout.clear();
-                return Ok((
-                    run,
-                    self.output.map(|name| format!("it writes no file {name}")),
-                ));
+                return Ok((run, Some(format!("it writes no file {name}"))));
             }
             if run.exceeded_limit().is_none() {
                 run.stdout = fs::read(file)?;
@@ -58,50 +86,51 @@ impl Files<'_> {
         })
     }
 
-    /// Hands `work` the solution, moved to a folder of its own if it needs one, and that folder.
-    pub fn with_folder<T>(
-        self,
+    /// Calls `work` with `solution` moved to the folder that it is to run in.
+    pub fn in_working_folder<T>(
+        &self,
+        case: &Case,
         solution: &Program,
-        work: impl FnOnce(&Program, &Path) -> Result<T>,
+        work: impl FnOnce(&Program) -> Result<T>,
     ) -> Result<T> {
-        if (self.input, self.output, self.others) == (None, None, None) {
-            return work(solution, Path::new(""));
-        }
-        let scratch = judge_runner::scratch_folder()?;
-        let real = solution
-            .folder()
-            .map_or_else(env::current_dir, fs::canonicalize)?;
-        let steps_up = solution.to_string().matches("..").count();
-        let levels: Vec<_> = real.ancestors().take(steps_up + 1).collect();
-        let top = levels[levels.len() - 1];
-        let mirror = |level: &Path| {
-            scratch
-                .path()
-                .join(level.strip_prefix(top).unwrap_or(level))
+        let has_files =
+            self.input_file.is_some() || self.output_file.is_some() || case.files.is_some();
+        let result = if self.shares_working_folder && !has_files {
+            work(solution)
+        } else {
+            workdir::with_private(folder_of(solution), |folder| {
+                if let Some(files) = &case.files {
+                    copy_into(folder, files)
+                        .with_context(|| format!("cannot copy {}", files.display()))?;
+                }
+                work(&solution.clone().in_folder(folder))
+            })
         };
-        let folder = mirror(&real);
-        fs::create_dir_all(&folder)?;
-        if let Some(others) = self.others {
-            copy_into(&folder, others)
-                .with_context(|| format!("cannot copy {}", others.display()))?;
-        }
-        let own: Vec<_> = self
-            .input
-            .iter()
-            .chain(&self.output)
-            .map(|it| folder.join(it))
-            .collect();
-        for level in levels {
-            link_all(level, &mirror(level), &own)?;
-        }
-        work(&solution.clone().in_folder(&folder), &folder)
+        case.restore()?;
+        result
     }
 }
 
-fn copy_into(folder: &Path, others: &Path) -> Result<()> {
-    for entry in WalkDir::new(others).min_depth(1).follow_links(true) {
+pub(super) fn folder_of(program: &Program) -> &Path {
+    program.folder().unwrap_or(".".as_ref())
+}
+
+fn write_input(file: &Path, input: Input) -> std::io::Result<()> {
+    let mut file = fs::File::create_new(file)?;
+    match input {
+        Input::File(case) => std::io::copy(&mut fs::File::open(case)?, &mut file),
+        Input::Bytes(mut bytes) | Input::Typed(mut bytes) => std::io::copy(&mut bytes, &mut file),
+    }
+    .map(drop)
+}
+
+/// Copies the contents of `files` into a private folder, in place of what that has under the same names.
+fn copy_into(folder: &Path, files: &Path) -> Result<()> {
+    for entry in WalkDir::new(files).min_depth(1).follow_links(true) {
         let entry = entry?;
-        let copy = folder.join(entry.path().strip_prefix(others)?);
+        let copy = folder.join(entry.path().strip_prefix(files)?);
+        // This never follows a link, so nothing is written through one.
+        let _ = fs::remove_file(&copy).or_else(|_| fs::remove_dir_all(&copy));
         if entry.file_type().is_dir() {
             fs::create_dir(copy)?;
         } else {
@@ -111,21 +140,6 @@ fn copy_into(folder: &Path, others: &Path) -> Result<()> {
                 entry.path().display()
             );
             fs::copy(entry.path(), copy)?;
-        }
-    }
-    Ok(())
-}
-
-/// Links to all that is in `real`, except for names that `mirror` has already or keeps for its `own` files.
-fn link_all(real: &Path, mirror: &Path, own: &[PathBuf]) -> io::Result<()> {
-    for entry in fs::read_dir(real).into_iter().flatten().flatten() {
-        let link = mirror.join(entry.file_name());
-        // Some file systems ignore case, and the solution would write through the link.
-        let is_own = own
-            .iter()
-            .any(|it| it.as_os_str().eq_ignore_ascii_case(&link));
-        if !is_own && !link.exists() {
-            std::os::unix::fs::symlink(entry.path(), link)?;
         }
     }
     Ok(())

@@ -10,12 +10,14 @@ use itertools::Itertools;
 use judge_rules::Puzzle;
 use judge_runner::Program;
 
-use crate::parallel;
 use crate::problem::Problem;
 use crate::source::cargo::{self, Workspace, cargo_in, output_of, solver_names};
+use crate::source::{CargoBinary, Role, Source};
 use crate::warning::warn;
+use crate::{output, parallel};
 
 /// Where the user wants the solutions taken from.
+#[derive(Default)]
 pub(crate) struct SolutionOptions {
     pub cmd: Option<String>,
     pub source: Option<PathBuf>,
@@ -34,7 +36,7 @@ impl SolutionOptions {
         );
         if let Some(path) = &self.source {
             ensure!(is_alone, "name the PROBLEM that --source solves");
-            return Ok(vec![problems[0].build_solution(path)?]);
+            return Ok(vec![self.build(&problems[0], path)?]);
         }
         if self.cmd.is_some() && !problems[0].builder.supplied.is_empty() {
             warn("the files that this problem adds to a solution are added only with --source");
@@ -48,8 +50,22 @@ impl SolutionOptions {
         let unsolved: Vec<_> = unsolved.map(|it| &it.name[..]).collect();
         let mut solvers = self.solvers(&unsolved)?.into_iter().map(Program::new);
         let solutions = (problems.iter()).filter_map(|it| given(it).or_else(|| solvers.next()));
-        let found = |solution: Program| Ok(solution.require_found().map(|()| solution)?);
-        solutions.map(found).collect()
+        solutions.map(checked).collect()
+    }
+
+    fn build(&self, problem: &Problem, path: &Path) -> Result<Program> {
+        if !self.bundle {
+            return (problem.builder).build(
+                &Source::new(path),
+                Role::UserSolution,
+                problem.limits.memory_mb,
+            );
+        }
+        let submission = CargoBinary::find(path).and_then(|binary| {
+            let binary = binary.context("it is not a binary of a Cargo package")?;
+            binary.build_submission(self.rustc.as_deref())
+        });
+        submission.with_context(|| format!("cannot bundle {}", path.display()))
     }
 
     /// Our solver for each of the problems.
@@ -70,7 +86,9 @@ impl SolutionOptions {
                 let solvers: Vec<_> = problems.iter().map(solver).try_collect()?;
                 cargo::build(cargo_in(checkout), cargo::JUDGED, &solvers)
             }
-            None if self.bundle => bail!("--bundle needs the source: use scripts/judge.sh"),
+            None if self.bundle => {
+                bail!("--bundle needs --source FILE, or scripts/judge.sh for our solvers")
+            }
             None => (problems.iter())
                 .map(|name| installed_solver(name).with_context(|| missing(name)))
                 .collect(),
@@ -88,6 +106,13 @@ impl SolutionOptions {
             .context("bundle.sh named no executable")?
             .into())
     }
+}
+
+/// Fails if a command names a missing program, and protects the files that it names from reports.
+pub(crate) fn checked(command: Program) -> Result<Program> {
+    command.require_found()?;
+    output::note_command(&command);
+    Ok(command)
 }
 
 /// Looks beside the judge, where `cargo build` and `cargo install` put it, and then on `PATH`.

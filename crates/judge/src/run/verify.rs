@@ -88,6 +88,7 @@ fn examine(
     let Some(BuiltSolution {
         program,
         reports: timed,
+        ..
     }) = built
     else {
         return (

@@ -1,151 +1,62 @@
-//! Keeps builds, so that none is made twice and none is used after anything that it read has changed.
+//! Stores builds under a key that covers everything which decides them (see `compile`).
 //!
-//! `KEY/inputs` lists the files that the last build read, and `KEY/STATE/` is the build for one state of
-//! those files. A build is moved into place whole and never changed, so judges can share the cache.
+//! A build is moved into place whole and is never changed, so several judges can share the cache.
 
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::{Duration, SystemTime};
 
-use anyhow::Result;
-use itertools::Itertools;
-
-use super::folders::{persistent_temp_dir, user_folder};
+use super::folders::user_folder;
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
-pub(crate) fn digest(value: impl Hash) -> u64 {
+pub(super) fn digest(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
 }
 
-/// Changes when the file does. The system's files are many and large, so their dates stand for them.
-pub(crate) fn stamp(file: &Path) -> u64 {
-    match file.starts_with("/usr") {
-        true => date_stamp(file),
-        false => digest(fs::read(file).ok()),
-    }
+/// Changes when a file is written or replaced. It serves for files that are too large to read.
+pub(super) fn stamp(file: &Path) -> u64 {
+    let metadata = file.metadata().ok();
+    digest(metadata.map(|it| (it.ino(), it.len(), it.ctime(), it.ctime_nsec())))
 }
 
-pub(super) fn date_stamp(file: &Path) -> u64 {
-    let facts = file.metadata().ok();
-    digest(facts.map(|facts| (facts.len(), facts.modified().ok())))
+fn folder_for(key: u64) -> Option<PathBuf> {
+    Some(user_folder("XDG_CACHE_HOME", ".cache")?.join(format!("builds/{key:016x}")))
 }
 
-/// The cache's folder for one key.
-pub(crate) struct Entry(Option<PathBuf>);
+/// The folder of the build with this key, if there is one.
+pub(super) fn find(key: u64) -> Option<PathBuf> {
+    let folder = folder_for(key)?;
+    let _any_file = folder.read_dir().ok()?.next()?;
+    let _ = File::open(&folder).and_then(|it| it.set_modified(SystemTime::now()));
+    Some(folder)
+}
 
-impl Entry {
-    /// Where the user has no cache that can be written, this keeps nothing.
-    pub fn new(key: u64) -> Self {
-        let all = user_folder("XDG_CACHE_HOME", ".cache").map(|own| own.join("builds"));
-        let folder = all.map(|all| all.join(format!("{key:016x}")));
-        Self(folder.filter(|folder| {
-            fs::create_dir_all(folder).is_ok() && File::create(folder.join("used")).is_ok()
-        }))
-    }
+/// Copies a build into the cache. Returns its new folder, or `None` if the cache cannot be written.
+pub(super) fn store(key: u64, build: &Path) -> Option<PathBuf> {
+    let folder = folder_for(key)?;
+    let all = folder.parent()?;
+    fs::create_dir_all(all).ok()?;
+    remove_unused(all);
+    let draft = tempfile::tempdir_in(all).ok()?;
+    // Another process copies: a file that this one has open for writing could not be run.
+    let mut copy = Command::new("cp");
+    copy.arg("-Rp").arg(build.join(".")).arg(draft.path());
+    copy.output().ok().filter(|copy| copy.status.success())?;
+    let _ = fs::rename(draft.path(), &folder);
+    find(key)
+}
 
-    pub fn read(&self, name: &str) -> Option<String> {
-        fs::read_to_string(self.0.as_ref()?.join(name)).ok()
-    }
-
-    pub fn write(&self, name: &str, text: &str) -> Option<()> {
-        let folder = self.0.as_ref()?;
-        let draft = tempfile::NamedTempFile::new_in(folder).ok()?;
-        fs::write(&draft, text).ok()?;
-        draft.persist(folder.join(name)).ok().map(drop)
-    }
-
-    /// The folder of the build, which `make` fills unless it is kept. `make` tells the files that it read,
-    /// if it knows them; they are found from `places[0]`, and a file of the same name elsewhere in
-    /// `places` might be read in their stead.
-    pub(super) fn build(
-        &self,
-        places: &[PathBuf],
-        make: impl FnOnce(&Path) -> Result<Option<Vec<String>>>,
-    ) -> Result<PathBuf> {
-        let kept_at = |inputs: &str| {
-            let name = format!("{:016x}", state(places, inputs));
-            Some(self.0.as_ref()?.join(name))
-        };
-        let kept = self.read("inputs").and_then(|inputs| kept_at(&inputs));
-        if let Some(kept) = kept.filter(|kept| kept.is_dir()) {
-            return Ok(kept);
+fn remove_unused(all: &Path) {
+    for entry in all.read_dir().into_iter().flatten().flatten() {
+        let last_use = entry.metadata().and_then(|it| it.modified());
+        if last_use.is_ok_and(|it| it.elapsed().is_ok_and(|age| age > KEPT_FOR)) {
+            let _ = fs::remove_dir_all(entry.path());
         }
-        self.forget_old();
-        let (start, folder) = (SystemTime::now(), persistent_temp_dir()?);
-        let Some(inputs) = make(&folder)? else {
-            return Ok(folder);
-        };
-        let was_edited_meanwhile = |name: &String| {
-            let date = places[0].join(name).metadata().and_then(|it| it.modified());
-            date.map_or(true, |date| (start..SystemTime::now()).contains(&date))
-        };
-        let keep = || {
-            let list = inputs.join("\n");
-            let kept = kept_at(&list).filter(|_| !inputs.iter().any(was_edited_meanwhile))?;
-            let draft = tempfile::tempdir_in(kept.parent()?).ok()?;
-            // Another process copies: a file that this one has open for writing could not be run.
-            let mut copy = std::process::Command::new("cp");
-            copy.arg("-Rp").arg(folder.join(".")).arg(draft.path());
-            copy.output().ok().filter(|copy| copy.status.success())?;
-            let _ = fs::rename(draft.path(), &kept);
-            self.write("inputs", &list)?;
-            kept.is_dir().then_some(kept)
-        };
-        Ok(keep().unwrap_or(folder))
-    }
-
-    fn forget_old(&self) {
-        let all = self
-            .0
-            .as_ref()
-            .and_then(|own| own.parent()?.read_dir().ok());
-        for entry in all.into_iter().flatten().flatten() {
-            let used = entry.path().join("used").metadata();
-            let age = used.ok().and_then(|it| it.modified().ok()?.elapsed().ok());
-            if age.is_some_and(|age| age > KEPT_FOR) {
-                let _ = fs::remove_dir_all(entry.path());
-            }
-        }
-    }
-}
-
-fn state(places: &[PathBuf], inputs: &str) -> u64 {
-    let state_of = |name: &str| {
-        let rivals = Path::new(name).file_name().into_iter();
-        let rivals = rivals.cartesian_product(places);
-        let rivals = rivals.map(|(name, place)| place.join(name).exists());
-        (stamp(&places[0].join(name)), rivals.collect_vec())
-    };
-    digest((inputs, inputs.lines().map(state_of).collect_vec()))
-}
-
-/// The files that a compiler read, from the Makefile rules that it printed; `None` if they do not tell all.
-pub(super) fn inputs_in(rules: &str) -> Option<Vec<String>> {
-    // This is how rustc says that the program depends on a variable.
-    if rules.contains("# env-dep:") {
-        return None;
-    }
-    let rules = rules.replace("\\\n", " ").replace("\\ ", "\0");
-    let lists = rules.lines().filter_map(|rule| rule.split_once(": "));
-    let names = lists.flat_map(|(_, list)| list.split_whitespace());
-    let plain = |name: &str| (name.replace('\0', " ").replace("$$", "$")).replace("\\#", "#");
-    let names = names.unique().map(plain).collect_vec();
-    (!names.is_empty()).then_some(names)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn reads_a_compilers_rules() {
-        let rules = "out: a\\ b.c \\\n ../x$$.h\nout: c.c ../x$$.h\n\nc.c:\n";
-        assert_eq!(inputs_in(rules).unwrap(), ["a b.c", "../x$.h", "c.c"]);
-        assert_eq!(inputs_in("compiled\n"), None);
-        assert_eq!(inputs_in("out: a.rs\n# env-dep:N=5\n"), None);
     }
 }

@@ -1,6 +1,8 @@
-//! Finds and builds the solvers of a Cargo workspace.
+//! Asks Cargo about a workspace, and has it build binaries.
 
-use std::path::{Path, PathBuf};
+use std::env;
+use std::ffi::OsStr;
+use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -9,21 +11,36 @@ use serde::Deserialize;
 
 /// The output of `cargo metadata`.
 #[derive(Default, Deserialize)]
+#[serde(default)]
 pub(crate) struct Workspace {
     pub target_directory: PathBuf,
-    packages: Vec<Package>,
+    build_directory: Option<PathBuf>,
+    pub(super) workspace_root: PathBuf,
+    pub(super) packages: Vec<Package>,
 }
 
-#[derive(Deserialize)]
-struct Package {
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Package {
     name: String,
-    targets: Vec<Target>,
+    pub manifest_path: PathBuf,
+    pub targets: Vec<Target>,
 }
 
-#[derive(Deserialize)]
-struct Target {
-    name: String,
-    kind: Vec<String>,
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Target {
+    pub name: String,
+    pub kind: Vec<String>,
+    pub src_path: PathBuf,
+    #[serde(rename = "required-features")]
+    pub required_features: Vec<String>,
+}
+
+impl Target {
+    pub fn is_executable(&self) -> bool {
+        self.kind == ["bin"] || self.kind == ["example"]
+    }
 }
 
 /// The message of `cargo build` about one target.
@@ -33,7 +50,7 @@ pub(crate) struct Artifact {
     pub manifest_path: PathBuf,
     pub filenames: Vec<PathBuf>,
     target: Target,
-    executable: Option<PathBuf>,
+    pub(super) executable: Option<PathBuf>,
 }
 
 /// A binary of the workspace.
@@ -54,7 +71,17 @@ impl Solver<'_> {
 impl Workspace {
     pub fn read(mut cargo: Command) -> Result<Self> {
         cargo.args(["metadata", "--no-deps", "--format-version=1"]);
-        Ok(serde_json::from_str(&output_of(&mut cargo)?)?)
+        let output = cargo.output().context("cannot run cargo")?;
+        let errors = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "cargo metadata failed\n{errors}");
+        Ok(serde_json::from_slice(&output.stdout)?)
+    }
+
+    /// Where Cargo keeps its intermediate files.
+    pub(super) fn build_folder(&self) -> &Path {
+        self.build_directory
+            .as_ref()
+            .unwrap_or(&self.target_directory)
     }
 
     /// Of several binaries with its name, the one whose package has that name too.
@@ -79,9 +106,24 @@ pub(crate) fn solver_names(problem: &str) -> [String; 2] {
 }
 
 pub(crate) fn cargo_in(folder: &Path) -> Command {
-    let mut cargo = Command::new("cargo");
-    cargo.current_dir(folder);
-    cargo
+    tool_in("cargo", folder)
+}
+
+/// Cargo or a tool that calls it, run in `folder`. Relative paths in its variables keep their meaning.
+pub(super) fn tool_in(tool: impl AsRef<OsStr>, folder: &Path) -> Command {
+    let mut command = Command::new(tool);
+    command.current_dir(folder);
+    for name in [
+        "CARGO_HOME",
+        "CARGO_TARGET_DIR",
+        "CARGO_BUILD_TARGET_DIR",
+        "CARGO_BUILD_BUILD_DIR",
+    ] {
+        // A value may start with one of Cargo's own placeholders.
+        let value = env::var_os(name).filter(|it| !it.as_encoded_bytes().starts_with(b"{"));
+        command.envs(value.and_then(|it| Some((name, path::absolute(it).ok()?))));
+    }
+    command
 }
 
 /// Cargo's arguments for the release profile.
@@ -112,13 +154,18 @@ pub(crate) fn artifacts(
     if solvers.is_empty() {
         return Ok(Vec::new());
     }
-    cargo.args(["build", "--quiet"]).args(profile);
-    cargo.arg("--message-format=json-render-diagnostics");
+    cargo.arg("build").args(profile);
     for Solver { package, binary } in solvers {
         cargo.args(["--package", package, "--bin", binary]);
     }
     let names = solvers.iter().map(|it| it.binary).join(", ");
-    let messages = output_of(&mut cargo).with_context(|| format!("cannot build {names}"))?;
+    artifacts_of(cargo).with_context(|| format!("cannot build {names}"))
+}
+
+/// Runs a `cargo build` command.
+pub(super) fn artifacts_of(mut cargo: Command) -> Result<Vec<Artifact>> {
+    cargo.args(["--quiet", "--message-format=json-render-diagnostics"]);
+    let messages = output_of(&mut cargo)?;
     Ok(messages.lines().flat_map(serde_json::from_str).collect())
 }
 

@@ -1,31 +1,32 @@
 //! Runs a language's commands on files that are all in their places.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
-use judge_runner::{Input, Limits, Program, Run};
+use judge_runner::{Input, Limits, Program};
 
-use super::cache::{self, Entry};
 use super::files::Source;
-use super::java;
-use super::language::{Language, Unavailable, fill};
+use super::folders::persistent_temp_dir;
+use super::language::{Language, fill};
+use super::{cache, inputs, java};
+use crate::output;
 
-const LIMITS: Limits = Limits::new(Duration::from_secs(300), 8192);
+const LIMITS: Limits = {
+    let mut limits = Limits::new(Duration::from_secs(300), 8192);
+    limits.output_mb = 256;
+    limits
+};
+const RULES: &str = "rules.d";
 /// The first errors are the ones that count.
 const LINES_SHOWN: usize = 40;
-/// These change what a compiler reads.
-const SEARCH_PATHS: [&str; 4] = [
-    "CPATH",
-    "C_INCLUDE_PATH",
-    "CPLUS_INCLUDE_PATH",
-    "LIBRARY_PATH",
-];
 
 pub(super) struct Unit<'a> {
     pub language: &'a Language,
+    /// The language whose extensions mark the sources. It differs from `language` for a variant.
+    pub base: &'a Language,
     /// The compiler runs here, and is given relative paths: a copy of the source finds the same build.
     pub folder: PathBuf,
     pub files: Vec<PathBuf>,
@@ -35,7 +36,7 @@ pub(super) struct Unit<'a> {
 
 impl Unit<'_> {
     pub fn program(&self, memory_mb: u64) -> Result<Program> {
-        let tools = self.identify_tools()?;
+        let tools = self.language.identify_tools(&self.folder)?;
         let built = match &self.language.build {
             Some(command) => self.build(command, tools)?,
             None => self.folder.clone(),
@@ -47,77 +48,100 @@ impl Unit<'_> {
         };
         let main = self.main_for(command)?.map(|main| self.folder.join(main));
         let values = [
-            ("flags", self.language.flags.as_deref().unwrap_or_default()),
+            ("flags", self.flags()),
             ("main", &main.map(quote).unwrap_or_default()),
             ("folder", &quote(&built)),
             ("out", &quote(built.join("program"))),
             ("class", &class),
             ("memory", &memory_mb.to_string()),
+            ("heap", &java::heap_mb(memory_mb).to_string()),
         ];
         Ok(Program::shell(&fill(command, &values)))
     }
 
-    /// A number that changes when the compiler does. Fails if there is none.
-    fn identify_tools(&self) -> Result<u64> {
-        let tools = self.language.tools()?;
-        let stamps = tools.iter().map(|tool| cache::date_stamp(tool));
-        let mut version = Vec::new();
-        if let Some(command) = &self.language.version {
-            let run = self.run(command)?;
-            if run.exit_code() != Some(0) {
-                bail!(Unavailable(format!("`{command}` fails on this machine")));
-            }
-            version = run.stdout;
-        }
-        let paths = SEARCH_PATHS.map(env::var_os);
-        Ok(cache::digest((stamps.collect_vec(), version, paths)))
-    }
-
+    /// Returns the folder of the build, which comes from the cache if building would give the same.
     fn build(&self, command: &str, tools: u64) -> Result<PathBuf> {
-        let relative = |path: &PathBuf| relative(path, &self.folder);
-        let mut sources = self.sources();
-        sources.extend(self.source.with.iter().map(relative));
-        let with_folders = self.source.with.iter().filter_map(|file| file.parent());
-        let mut places = vec![self.folder.clone()];
-        places.extend(with_folders.map(PathBuf::from).chain(self.include.clone()));
-
-        let words = |files: &[PathBuf]| files.iter().map(quote).join(" ");
-        let includes = places[1..].iter().map(relative).map(quote);
-        let includes = includes.map(|place| format!("-I {place}")).join(" ");
-        let (all, main) = (words(&sources), words(self.main_for(command)?.as_slice()));
-        let line_for = |folder: &Path| {
-            let values = [
-                ("flags", self.language.flags.as_deref().unwrap_or_default()),
-                ("includes", &includes),
-                ("sources", &all),
-                ("main", &main),
-                ("folder", &quote(folder)),
-                ("out", &quote(folder.join("program"))),
-            ];
-            fill(command, &values)
-        };
-        let entry = Entry::new(cache::digest((
-            line_for(Path::new("")),
-            tools,
-            self.source.stamp(),
-        )));
-        entry.build(&places, |folder| {
-            let printed = compile(&line_for(folder), &self.folder)?;
-            let listed = sources.iter().map(|file| file.to_string_lossy().into());
-            let is_standalone = self.language.standalone == Some(true);
-            let read = cache::inputs_in(&printed).or(is_standalone.then(Vec::new));
-            Ok(read.map(|read| listed.chain(read).collect()))
-        })
+        let key = self.cache_key(command, tools)?;
+        if let Some(cached) = key.and_then(cache::find) {
+            return Ok(cached);
+        }
+        let folder = persistent_temp_dir()?;
+        let rules = compile(&self.build_line(command, &folder)?, &self.folder)?;
+        self.files_listed_in(&rules);
+        // A file may have been edited while the compiler ran.
+        let is_current = key.is_some() && self.cache_key(command, tools)? == key;
+        let cached = key
+            .filter(|_| is_current)
+            .and_then(|key| cache::store(key, &folder));
+        Ok(cached.unwrap_or(folder))
     }
 
-    fn run(&self, line: &str) -> Result<Run> {
-        let program = Program::shell(line).in_folder(&self.folder);
-        Ok(program.run(Input::Bytes(b""), LIMITS)?)
+    /// A digest of everything that decides the build, or `None` if that is not known.
+    fn cache_key(&self, command: &str, tools: u64) -> Result<Option<u64>> {
+        let language = self.language;
+        let is_known = language.standalone == Some(true) || language.preprocess.is_some();
+        if !is_known || !inputs::are_plain(self.flags()) {
+            return Ok(None);
+        }
+        let own = self.files.iter().map(|file| self.folder.join(file));
+        let mut files = own.chain(self.source.with.clone()).collect_vec();
+        let (mut preprocessed, mut rules) = (Vec::new(), String::new());
+        if let Some(preprocess) = &language.preprocess {
+            let scratch = judge_runner::scratch_folder()?;
+            let program = Program::shell(&self.build_line(preprocess, scratch.path())?);
+            let run = program
+                .in_folder(&self.folder)
+                .run(Input::Bytes(b""), LIMITS)?;
+            let written = fs::read_to_string(scratch.path().join(RULES));
+            let (None, Ok(written)) = (run.failure(), written) else {
+                return Ok(None);
+            };
+            (preprocessed, rules) = (run.stdout, written);
+            files.extend(self.files_listed_in(&rules));
+        }
+        // In comments, rustc lists the variables that the program reads, with their values.
+        let variables = rules.lines().filter(|it| it.starts_with('#')).collect_vec();
+        let line = self.build_line(command, Path::new(""))?;
+        let fingerprint = inputs::fingerprint(&preprocessed, &files);
+        Ok(fingerprint.map(|it| cache::digest((it, line, tools, variables))))
+    }
+
+    /// The files that a compiler says it has read. No report may replace them.
+    fn files_listed_in(&self, rules: &str) -> Vec<PathBuf> {
+        let files = inputs::prerequisites(rules)
+            .into_iter()
+            .map(|name| self.folder.join(name));
+        files.inspect(|file| output::note_input(file)).collect()
+    }
+
+    /// `command` with its placeholders filled in, for a build into `folder`.
+    fn build_line(&self, command: &str, folder: &Path) -> Result<String> {
+        let relative = |path: &Path| relative(path, &self.folder);
+        let words = |files: &[PathBuf]| files.iter().map(quote).join(" ");
+        let mut sources = self.sources();
+        sources.extend(self.source.with.iter().map(|file| relative(file)));
+        let with_folders = self.source.with.iter().filter_map(|file| file.parent());
+        let includes = with_folders.chain(self.include.iter().map(AsRef::as_ref));
+        let includes = includes.map(|place| format!("-I {}", quote(relative(place))));
+        let values = [
+            ("flags", self.flags()),
+            ("includes", &includes.collect_vec().join(" ")),
+            ("sources", &words(&sources)),
+            ("main", &words(self.main_for(command)?.as_slice())),
+            ("folder", &quote(folder)),
+            ("out", &quote(folder.join("program"))),
+            ("rules", &quote(folder.join(RULES))),
+        ];
+        Ok(fill(command, &values))
+    }
+
+    fn flags(&self) -> &str {
+        self.language.flags.as_deref().unwrap_or_default()
     }
 
     /// The files in the language itself, as opposed to headers and data.
     fn sources(&self) -> Vec<PathBuf> {
-        let own = self.files.iter().filter(|file| self.language.owns(file));
+        let own = self.files.iter().filter(|file| self.base.owns(file));
         let own = own.collect_vec();
         let files = if own.is_empty() {
             self.files.iter().collect()

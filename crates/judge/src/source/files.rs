@@ -1,12 +1,10 @@
 //! The files of a source.
 
+use std::ffi::OsStr;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use itertools::Itertools;
 use walkdir::WalkDir;
-
-use super::cache;
 
 /// A file or a folder of source code.
 #[derive(Clone, Default)]
@@ -39,13 +37,6 @@ impl Source {
         let (folder, name) = path.parent().zip(path.file_name()).context("no file")?;
         Ok((folder.canonicalize()?, vec![name.into()]))
     }
-
-    /// Changes when one of its files does.
-    pub fn stamp(&self) -> u64 {
-        let (folder, files) = self.files().unwrap_or_default();
-        let stamps = files.iter().map(|file| cache::stamp(&folder.join(file)));
-        cache::digest(stamps.collect_vec())
-    }
 }
 
 /// The files below `folder`, except for hidden ones, by their paths within it.
@@ -60,4 +51,12 @@ pub(super) fn files_of(folder: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
+}
+
+/// Whether the Kattis format allows this name for a file or folder. It ignores those with other names.
+pub(crate) fn is_portable_name(name: &OsStr) -> bool {
+    let name = name.as_encoded_bytes();
+    let stem = name.strip_suffix(b".c++").unwrap_or(name);
+    let is_allowed = |byte: &u8| byte.is_ascii_alphanumeric() || b"_.-".contains(byte);
+    stem.iter().all(is_allowed) && stem.first().is_some_and(|first| !b".-".contains(first))
 }

@@ -1,4 +1,4 @@
-//! Java's two requirements: a file is named after its public class, and a run names the main class.
+//! What Java needs: a file named after its public class, the name of the main class, and a heap size.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,6 +7,14 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 
 use super::files::files_of;
+
+/// The largest heap with which the whole virtual machine stays within `memory_mb`. Its code, compilers
+/// and tables take about 50 MB, and a little more for a larger heap.
+pub(super) fn heap_mb(memory_mb: u64) -> u64 {
+    (memory_mb.saturating_sub(52 + memory_mb / 64))
+        .max(memory_mb / 4)
+        .max(4)
+}
 
 /// The name that `file` must have, if it has another: judges take `Main` from a file of any name.
 pub(super) fn proper_name(file: &Path) -> Option<PathBuf> {

@@ -2,14 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{env, fmt, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
-use judge_rules::text;
+use judge_runner::{Input, Limits, Program};
 use serde::Deserialize;
 
+use super::cache;
 use super::folders::user_folder;
+use crate::saved;
 
 pub(crate) type Languages = BTreeMap<String, Language>;
 
@@ -26,27 +29,47 @@ impl fmt::Display for Unavailable {
 impl std::error::Error for Unavailable {}
 
 /// An entry of `languages.toml`. A missing key keeps its value from the entry that this one overrides.
-#[derive(Clone, Default, Hash, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Language {
     extensions: Option<Vec<String>>,
+    /// The language whose files, rules and missing keys a built-in variant shares.
+    pub(super) variant_of: Option<String>,
     /// A word by which a `#!` line claims a file for this language, whatever its extension.
     shebang: Option<String>,
     pub(super) flags: Option<String>,
     /// A command that fails unless the language is installed, and whose output tells versions apart.
     pub(super) version: Option<String>,
+    /// A command that prints the preprocessed sources, and lists the files that they read in `{rules}`.
+    pub(super) preprocess: Option<String>,
     pub(super) build: Option<String>,
     /// Whether `build` reads nothing but the sources.
     pub(super) standalone: Option<bool>,
     pub(super) run: Option<String>,
+    /// Whether the user or the problem has changed this entry.
+    #[serde(skip)]
+    pub(super) is_customized: bool,
 }
 
 /// Every language, with the changes of the user's `languages.toml` and then those of the problem.
 pub(super) fn all(of_problem: &Languages) -> Result<Languages> {
     let mut all: Languages = toml::from_str(include_str!("languages.toml"))?;
+    let built_in = all.clone();
+    for language in all.values_mut() {
+        if let Some(base) = language
+            .variant_of
+            .as_ref()
+            .map(|name| built_in[name].clone())
+        {
+            *language = Language {
+                extensions: Some(Vec::new()),
+                ..language.clone().over(base)
+            };
+        }
+    }
     let file = user_folder("XDG_CONFIG_HOME", ".config").map(|own| own.join("languages.toml"));
     let of_user: Languages = match file.filter(|file| file.exists()) {
-        Some(file) => (|| anyhow::Ok(toml::from_str(&text::decode(&fs::read(&file)?))?))()
+        Some(file) => (saved::read_text(&file).and_then(|text| Ok(toml::from_str(&text)?)))
             .with_context(|| file.display().to_string())?,
         None => Languages::new(),
     };
@@ -60,7 +83,13 @@ pub(super) fn all(of_problem: &Languages) -> Result<Languages> {
             "the new language `{name}` needs `extensions` and `run`; the others are {}",
             all.keys().join(", ")
         );
-        all.insert(name.clone(), changed);
+        all.insert(
+            name.clone(),
+            Language {
+                is_customized: true,
+                ..changed
+            },
+        );
     }
     Ok(all)
 }
@@ -97,9 +126,12 @@ impl Language {
             extensions: self.extensions.or(older.extensions),
             shebang: self.shebang.or(older.shebang),
             flags: self.flags.or(older.flags),
-            version: self.version.or(older.version),
+            variant_of: self.variant_of.or(older.variant_of),
+            is_customized: false,
             // What was known of one build command is not known of the next.
+            version: (self.version).or(older.version.filter(|_| self.build.is_none())),
             standalone: (self.standalone).or(older.standalone.filter(|_| self.build.is_none())),
+            preprocess: (self.preprocess).or(older.preprocess.filter(|_| self.build.is_none())),
             build: self.build.or(older.build),
             run: self.run.or(older.run),
         }
@@ -114,8 +146,28 @@ impl Language {
         (file.extension().and_then(|it| it.to_str())).is_some_and(|extension| self.has(extension))
     }
 
-    /// The files of the tools that its commands start with. Fails if one is not installed.
-    pub(super) fn tools(&self) -> Result<Vec<PathBuf>> {
+    /// A number that changes when the compiler does, as seen from `folder`. Fails if it is not installed.
+    pub(super) fn identify_tools(&self, folder: &Path) -> Result<u64> {
+        const LIMITS: Limits = Limits::new(Duration::from_secs(300), 8192);
+        let stamps = self
+            .tools()?
+            .iter()
+            .map(|it| cache::stamp(it))
+            .collect_vec();
+        let Some(command) = &self.version else {
+            return Ok(cache::digest(stamps));
+        };
+        let run = Program::shell(command)
+            .in_folder(folder)
+            .run(Input::Bytes(b""), LIMITS)?;
+        if run.exit_code() != Some(0) {
+            bail!(Unavailable(format!("`{command}` fails on this machine")));
+        }
+        Ok(cache::digest((stamps, run.stdout, run.stderr)))
+    }
+
+    /// The files of the tools that its commands start with.
+    fn tools(&self) -> Result<Vec<PathBuf>> {
         let commands = self.build.iter().chain(&self.run);
         let names = commands.filter_map(|line| line.split_whitespace().next());
         let is_name = |word: &&str| {

@@ -2,11 +2,12 @@
 
 mod generator;
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -16,9 +17,9 @@ use judge_rules::{Puzzle, Verdict, text};
 use judge_runner::Program;
 
 use self::generator::puzzle_of;
+use crate::output;
 use crate::problem::{Case, Checker, Convention, Problem};
 use crate::run::{CaseReport, answers};
-use crate::saved;
 use crate::warning::warn;
 
 pub(crate) use generator::CaseGenerator;
@@ -38,6 +39,8 @@ pub(crate) struct StressTest {
     pub first_seed: u64,
     pub cases: Option<usize>,
     pub time: Option<Duration>,
+    /// Whether there is a reference, and all of its answers so far were empty.
+    pub is_reference_silent: Cell<bool>,
 }
 
 /// A case, and how the solution failed it.
@@ -66,6 +69,9 @@ impl StressTest {
             let Some(mut failure) = self.try_case(input).context(case.clone())? else {
                 continue;
             };
+            if self.is_reference_silent.get() {
+                warn(format_args!("so far the reference {}", answers::SILENCE));
+            }
             print(&format!("{case} fails: {}", failure.summary()))?;
             if generator.may_have_no_answer() {
                 print("(a case of this kind may have no answer)")?;
@@ -82,6 +88,11 @@ impl StressTest {
             failure.name = generator.file_stem(&self.problem, seed);
             return Ok(Some(failure));
         }
+        ensure!(
+            !self.is_reference_silent.get() || tried == 0,
+            "the reference {}",
+            answers::SILENCE
+        );
         print(&format!("no failure in {}", text::count(tried, "case")))?;
         if different.len() <= tried / 2 {
             let count = text::count(different.len(), "different case");
@@ -161,6 +172,8 @@ impl StressTest {
             .transpose()
             .context("the reference fails")?;
         if let Some(answer) = &answer {
+            self.is_reference_silent
+                .update(|it| it && answers::is_empty(answer));
             fs::write(case.answer.insert(scratch.path().join("case.ans")), answer)?;
         }
         let report = problem.judge_and_explain(&case, &self.solution, true);
@@ -212,15 +225,16 @@ impl Failure {
         let stems = (2..).map(|number| format!("{}-{number}", self.name));
         let stems = [self.name.clone()].into_iter().chain(stems);
         let mut free = stems.map(|stem| files(&stem)).filter(|files| {
-            let mut fits = files
-                .iter()
-                .map(|(file, ours)| fs::read(file).ok().zip(*ours));
-            fits.all(|both| both.is_none_or(|(held, ours)| held == *ours))
+            // An answer that is there must be ours, or the repeated run would be judged by another.
+            let fits = |(file, ours): &(PathBuf, Option<&Vec<u8>>)| {
+                fs::read(file).ok().is_none_or(|held| Some(&held) == *ours)
+            };
+            files.iter().all(fits)
         });
         let files = free.next().expect("the names are endless");
-        for (file, bytes) in &files {
+        for (file, bytes) in files.iter().rev() {
             bytes
-                .map(|bytes| saved::write_new(file, bytes))
+                .map(|bytes| output::write_new(file, bytes))
                 .transpose()?;
         }
         let case = &files[0].0;

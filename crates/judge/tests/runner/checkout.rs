@@ -1,6 +1,6 @@
 //! Building a workspace's solvers, against stand-ins for Cargo and the bundler.
 
-use std::process::{Command, Output};
+use std::process::Output;
 
 use crate::{Desk, stderr};
 
@@ -20,30 +20,13 @@ fn checkout() -> Desk {
         ("work/judge-tests/echo/1.in", "1"),
         ("work/judge-tests/echo/1.ans", "1"),
     ]);
-    for (name, script) in [
-        ("work/scripts/cargo", CARGO),
-        ("work/scripts/bundle.sh", BUNDLER),
-    ] {
-        // A file that this process has written cannot be run while another test's fork holds it open.
-        desk.write(&format!("{name}.txt"), format!("#!/bin/sh\n{script}\n"));
-        let files = [desk.path(&format!("{name}.txt")), desk.path(name)];
-        assert!(
-            Command::new("install")
-                .args(files)
-                .status()
-                .unwrap()
-                .success()
-        );
-    }
+    desk.write_script("work/scripts/cargo", CARGO);
+    desk.write_script("work/scripts/bundle.sh", BUNDLER);
     desk
 }
 
 fn run(desk: &Desk, args: &[&str]) -> Output {
-    let path = format!(
-        "{}:{}",
-        desk.path("work/scripts").display(),
-        std::env::var("PATH").unwrap()
-    );
+    let path = desk.search_path("work/scripts");
     let mut judge = desk.command(&["run", "--checkout", "work"]);
     judge.args(args).env("PATH", path).output().unwrap()
 }

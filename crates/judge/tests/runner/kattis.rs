@@ -100,9 +100,9 @@ fn limits_come_from_the_package_or_from_its_solutions() {
         &yaml,
         &[(".timelimit", ""), ("submissions/accepted/a.sh", "cat")],
     );
-    assert_has(&heading(&desk), "its solutions are timed, once");
-    assert!(heading(&desk).starts_with("p (40 s"));
-    assert!(!heading(&desk).contains("timed"));
+    let said = heading(&desk);
+    assert_has(&said, "its solutions are timed");
+    assert!(said.starts_with("p (40 s"), "{said}");
 }
 
 #[test]

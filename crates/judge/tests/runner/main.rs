@@ -3,9 +3,12 @@
 //! No test depends on how fast the machine is: a program that must pass gets a generous limit, and
 //! one that must fail would go on for minutes.
 
+mod cache;
+mod cargo;
 mod checkers;
 mod checkout;
 mod compare;
+mod files;
 mod folders;
 mod interaction;
 mod kattis;
@@ -67,6 +70,31 @@ impl Desk {
             self.write(&format!("{folder}/{name}.in"), format!("{text}\n"));
             self.write(&format!("{folder}/{name}.ans"), format!("{text}\n"));
         }
+    }
+
+    /// Writes an executable script. Another process makes it, since a file that this one has had open for
+    /// writing cannot be run while another test's fork holds it.
+    fn write_script(&self, name: &str, script: &str) {
+        let text = format!("{name}.txt");
+        self.write(&text, format!("#!/bin/sh\n{script}\n"));
+        let install = Command::new("install")
+            .args([self.path(&text), self.path(name)])
+            .status();
+        assert!(install.unwrap().success());
+    }
+
+    /// `PATH`, with this folder of the desk first.
+    fn search_path(&self, folder: &str) -> String {
+        format!(
+            "{}:{}",
+            self.path(folder).display(),
+            std::env::var("PATH").unwrap()
+        )
+    }
+
+    /// A file's absolute path, as a word for a shell. A solution's own working folder may be private.
+    fn quoted(&self, name: &str) -> String {
+        judge_runner::Program::new(self.path(name)).to_string()
     }
 
     fn read(&self, name: &str) -> String {

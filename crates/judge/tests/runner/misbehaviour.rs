@@ -334,6 +334,7 @@ fn one_cases_end_spares_another_cases_orphans() {
             slow) (sleep 600 & echo $! >pid); await over; kill -0 $(cat pid);;
             last) echo >over;;
         esac";
+    let command = &format!("cd {}; {command}", desk.quoted(""));
     let cases = desk.run(&["p", "--cmd", command, "-j2", "--time-limit=60"]);
     assert_eq!(column(&cases, "verdict"), ["AC"; 3]);
 }

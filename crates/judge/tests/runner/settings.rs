@@ -134,13 +134,15 @@ fn a_time_limit_is_derived_from_the_whole_problem_and_nothing_else() {
     let settings = "timing = { factor = 1, step = 30 }\n\
         [[solution]]\nsource = 'model.sh'\nverdict = 'AC'";
     for part in [&["p/small"][..], &["p/small/1.in"]] {
-        let desk = Desk::with(&[("p/problem.toml", settings), ("p/model.sh", "tee -a seen")]);
+        let desk = Desk::with(&[("p/problem.toml", settings)]);
+        desk.write("p/model.sh", format!("tee -a {}", desk.quoted("seen")));
         desk.write_cases("p", &[("large/1", "large"), ("small/1", "small")]);
         desk.expect(&[part, &["--cmd", "cat"]].concat(), "AC", "");
         assert_eq!(desk.read("seen"), "small\nlarge\n");
     }
     let listed = format!("{settings}\n[[case]]\ninput = 'own.in'\nanswer = 'own.ans'");
-    let desk = Desk::with(&[("p/problem.toml", &listed), ("p/model.sh", "tee -a seen")]);
+    let desk = Desk::with(&[("p/problem.toml", &listed)]);
+    desk.write("p/model.sh", format!("tee -a {}", desk.quoted("seen")));
     desk.write_cases(".", &[("p/own", "own"), ("mine/1", "mine")]);
     desk.expect(&["p", "mine", "--cmd", "cat"], "AC", "");
     assert_eq!(desk.read("seen"), "own\n");

@@ -1,55 +1,9 @@
-//! `--source`: builds, their cache, and the user's own commands.
-
-use std::fs::File;
+//! `--source`: languages, compile errors, and the user's own commands.
 
 use crate::{Desk, assert_has};
 
-const HELLO_C: &str = "#include <stdio.h>\n#include \"word.h\"\nint main() { puts(WORD); }";
-
 fn expect_hello(desk: &Desk, source: &str) {
     desk.expect(&["echo", "--source", source, "--time-limit=30"], "AC", "");
-}
-
-/// Changes a file and leaves its date as it was.
-fn edit_unseen(desk: &Desk, name: &str, text: &str) {
-    let date = desk.path(name).metadata().unwrap().modified().unwrap();
-    desk.write(name, text);
-    let file = File::options().write(true).open(desk.path(name)).unwrap();
-    file.set_modified(date).unwrap();
-}
-
-#[test]
-fn a_build_is_kept_until_anything_that_it_read_changes() {
-    let desk = Desk::echo();
-    let settings = "c.build = 'cc {flags} -MD -MF - -o {out} {sources} && echo >>builds'";
-    desk.write(".config/judge/languages.toml", settings);
-    desk.write("-my sol.c", HELLO_C);
-    desk.write("word.h", "#define WORD \"hello\"");
-    let expect = |verdict, builds| {
-        desk.expect(&["echo", "--source=-my sol.c"], verdict, "");
-        assert_eq!(desk.read("builds").len(), builds);
-    };
-    expect("AC", 1);
-    expect("AC", 1);
-    edit_unseen(&desk, "word.h", "#define WORD \"jello\"");
-    expect("WA", 2);
-    desk.write("echo/problem.toml", "language.c.flags = '-Dputs=atoi -w'");
-    expect("WA", 3);
-    edit_unseen(&desk, "-my sol.c", "int main() { return 1; }");
-    expect("RE", 4);
-}
-
-#[test]
-fn a_rust_module_is_part_of_the_build() {
-    let desk = Desk::echo();
-    desk.write(
-        "a b.rs",
-        r#"mod word; fn main() { println!("{}", word::IT) }"#,
-    );
-    desk.write("word.rs", r#"pub const IT: &str = "hello";"#);
-    expect_hello(&desk, "a b.rs");
-    edit_unseen(&desk, "word.rs", r#"pub const IT: &str = 5;"#);
-    desk.expect_refusal(&["echo", "--source", "a b.rs"], "mismatched types");
 }
 
 #[test]
@@ -92,4 +46,63 @@ fn cpp_python_and_java_are_built_and_their_errors_shown() {
         desk.write(source, format!("{text}\n)"));
         desk.expect_refusal(&["echo", "--source", source], "compile error");
     }
+}
+
+#[test]
+#[ignore = "needs a JDK"]
+fn java_sees_online_judge_and_its_heap_fits_the_memory_limit() {
+    let desk = Desk::echo();
+    let java = r#"public class Main { public static void main(String[] a) {
+        int[] table = new int[Integer.parseInt(new java.util.Scanner(System.in).next()) << 18];
+        java.util.ArrayDeque<long[]> queue = new java.util.ArrayDeque<>();
+        for (int i = 0; i < 50000; i++) { queue.add(new long[1000]); if (queue.size() > 2000) queue.poll(); }
+        if (System.getProperty("ONLINE_JUDGE") != null && table[queue.size()] == 0) System.out.println("hello"); } }"#;
+    desk.write("Main.java", java);
+    for (table_mb, verdict) in [("1", "AC"), ("150", "AC"), ("250", "MLE")] {
+        desk.write("echo/1.in", table_mb);
+        desk.expect(
+            &["echo", "--source=Main.java", "--time-limit=60"],
+            verdict,
+            "",
+        );
+    }
+}
+
+#[test]
+fn a_preferred_variant_is_used_if_it_is_installed_and_named_if_it_is_not() {
+    let desk = Desk::echo();
+    let variant = "[build]\nprefer = { bash = 'fast' }\n[language.fast]\nextensions = []\nrun = 'fast-sh {main}'";
+    desk.write("echo/problem.toml", variant);
+    desk.write("a.sh", "test -n \"$FAST\" && cat");
+    let args = ["run", "echo", "--source=a.sh"];
+    assert_has(
+        &desk.said(&[&args], 1),
+        "meant for fast, which is not installed",
+    );
+
+    desk.write_script("bin/fast-sh", "FAST=1 exec sh \"$@\"");
+    let passes = || {
+        desk.command(&args)
+            .env("PATH", desk.search_path("bin"))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    };
+    assert!(passes());
+    desk.write(".config/judge/languages.toml", "bash.flags = '-e'");
+    assert!(!passes(), "the user's own setup comes first");
+}
+
+#[test]
+fn constants_are_replaced_in_supplied_files_and_not_in_the_users() {
+    let desk = Desk::echo();
+    let build = "[build]\nconstants = { word = 'hello' }\nsupplied = { bash = 'include' }";
+    desk.write("echo/problem.toml", build);
+    desk.write(
+        "echo/include/main.sh",
+        ". ./mine.sh; test ${#mine} = 8 && echo {{word}}",
+    );
+    desk.write("mine.sh", "mine='{{word}}'");
+    expect_hello(&desk, "mine.sh");
 }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::Desk;
+use crate::{Desk, assert_has};
 
 const GEN: [&str; 2] = ["--gen", "echo {seed}"];
 const WRONG_ON_3: &str = "sed s/^3$/4/";
@@ -106,4 +106,50 @@ fn answers_are_written_where_they_lack_and_the_model_succeeds() {
 fn verdicts(desk: &Desk) -> Vec<serde_json::Value> {
     let cases = desk.run(&["t", "--cmd", "cat"]);
     cases.iter().map(|case| case["verdict"].clone()).collect()
+}
+
+#[test]
+fn the_printed_command_repeats_a_run_whatever_its_words_hold() {
+    let desk = Desk::with(&[("-a\n\u{1b}.sh", "echo wrong")]);
+    let by_tabs = "awk -F'\t' '{print $1}'\n";
+    for solution in [format!("--cmd={by_tabs}"), "--source=-a\n\u{1b}.sh".into()] {
+        let args = [
+            "stress",
+            "--gen=echo {seed} x",
+            "--ref=cut -c1",
+            "--out=-new\tcases",
+            &solution,
+        ];
+        let said = desk.said(&[&args], 1);
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", said.lines().last().unwrap()])
+            .current_dir(&desk.0);
+        let repeated = String::from_utf8(shell.output().unwrap().stdout).unwrap();
+        assert_has(&repeated, "0 of 1 accepted, 1 WA");
+    }
+}
+
+#[test]
+fn a_model_or_reference_that_never_prints_is_refused() {
+    let desk = Desk::with(&[("t/1.in", "1"), ("t/1.ans", "mine"), ("t/2.in", "2")]);
+    let silent = "cat >result.txt; echo";
+    assert_has(
+        &desk.said(&[&["answers", "t", "--overwrite", "--cmd", silent]], 1),
+        "prints nothing",
+    );
+    assert!(desk.read("t/1.ans") == "mine" && !desk.path("t/2.ans").exists());
+    let stress = ["stress", "--cases=3", "--cmd=true", "--ref", silent];
+    assert_has(&desk.said(&[&stress, &GEN], 2), "prints nothing");
+
+    // An empty answer is fine if the model prints on some case, even on one that needs no answer.
+    desk.said(&[&["answers", "t", "--cmd=sed /2/d"]], 0);
+    assert_eq!(desk.read("t/2.ans"), "");
+    desk.said(
+        &[
+            &["stress", "--cases=3", "--cmd=sed /1/d", "--ref=sed /1/d"],
+            &GEN,
+        ],
+        0,
+    );
 }

@@ -1,0 +1,239 @@
+//! Private working folders, so that runs share no scratch file and overwrite none of the user's.
+//!
+//! A private folder imitates the real one, so that `./a.out` and `python3 ../sol.py` still work. It has
+//! copies of the small files and small subfolders, and links to everything else, including what is in
+//! the folders above. The cases that lie directly in the real folder are left out.
+//!
+//! A folder is used for one run after another. Inotify reports what a run has changed, and only that
+//! is undone, so a run costs the same however many files there are.
+
+use std::collections::HashMap;
+use std::ffi::OsStr;
+use std::fs::{self, File, Metadata};
+use std::io::{self, Read};
+use std::iter;
+use std::mem::MaybeUninit;
+use std::os::fd::OwnedFd;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::{MetadataExt, symlink};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
+use rustix::io::Errno;
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use super::backup;
+use crate::output;
+
+/// Files are copied up to this total, the smallest first.
+const MAX_COPIED_BYTES: u64 = 32 << 20;
+/// A subfolder is imitated too if it has at most this many entries, until all of them have the total.
+const MAX_SUBFOLDER_ENTRIES: usize = 64;
+const MAX_TOTAL_SUBFOLDER_ENTRIES: usize = 512;
+
+static IDLE: Mutex<Vec<Workdir>> = Mutex::new(Vec::new());
+
+/// Calls `work` with a private imitation of the folder `real`, in which no earlier run has left a trace.
+pub(super) fn with_private<T>(real: &Path, work: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+    let idle = || IDLE.lock().expect("no holder panics");
+    let reused = {
+        let mut idle = idle();
+        // Taking one of another folder, only to drop it, keeps their number within that of the jobs.
+        let index = idle.iter().position(|it| it.real == real).unwrap_or(0);
+        (!idle.is_empty()).then(|| idle.swap_remove(index))
+    };
+    let workdir = match reused.filter(|it| it.real == real && it.reset().is_some()) {
+        Some(workdir) => workdir,
+        None => Workdir::new(real).context("cannot make a private working folder")?,
+    };
+    let result = work(&workdir.path);
+    idle().push(workdir);
+    result
+}
+
+struct Workdir {
+    real: PathBuf,
+    path: PathBuf,
+    /// This stands for `/`.
+    root: TempDir,
+    /// What stands for each real path.
+    entries: HashMap<PathBuf, Kind>,
+    /// Without it, the folder is made anew for each run.
+    watcher: Option<Watcher>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Folder,
+    Copy,
+    Link,
+}
+
+impl Workdir {
+    fn new(real: &Path) -> io::Result<Self> {
+        let folder = real.canonicalize()?;
+        let mut workdir = Self {
+            real: real.into(),
+            path: PathBuf::new(),
+            entries: plan(&folder),
+            root: judge_runner::scratch_folder()?,
+            watcher: None,
+        };
+        workdir.path = workdir.imitation_of(&folder);
+        for (entry, kind) in workdir
+            .entries
+            .iter()
+            .sorted_by_key(|(path, _)| path.as_os_str().len())
+        {
+            workdir.create(entry, *kind)?;
+        }
+        workdir.watcher = Watcher::new(&workdir);
+        Ok(workdir)
+    }
+
+    fn imitation_of(&self, real: &Path) -> PathBuf {
+        self.root
+            .path()
+            .join(real.strip_prefix("/").unwrap_or(real))
+    }
+
+    fn create(&self, real: &Path, kind: Kind) -> io::Result<()> {
+        let path = self.imitation_of(real);
+        match (kind, (kind == Kind::Copy).then(|| File::open(real))) {
+            (Kind::Folder, _) => fs::create_dir_all(path),
+            (_, Some(Ok(original))) => {
+                let mut copy = File::create_new(path)?;
+                let metadata = original.metadata()?;
+                // The file may be a log that is still growing.
+                io::copy(&mut original.take(metadata.len()), &mut copy)?;
+                copy.set_permissions(metadata.permissions())?;
+                // Build tools and interpreters go by dates.
+                copy.set_modified(metadata.modified()?)
+            }
+            _ => symlink(real, path),
+        }
+    }
+
+    /// Undoes the last run's changes. `None` means that the folder has to be made anew.
+    fn reset(&self) -> Option<()> {
+        let watcher = self.watcher.as_ref()?;
+        for real in watcher.changes()? {
+            let (path, kind) = (self.imitation_of(&real), self.entries.get(&real).copied());
+            match path.symlink_metadata() {
+                _ if kind == Some(Kind::Folder) => return None,
+                Ok(found) if found.is_dir() => fs::remove_dir_all(path).ok()?,
+                Ok(_) => fs::remove_file(path).ok()?,
+                Err(_) => {}
+            }
+            kind.map_or(Ok(()), |kind| self.create(&real, kind)).ok()?;
+        }
+        // The rest are the changes that were just made here.
+        watcher.changes().map(drop)
+    }
+}
+
+/// Decides what stands for each path in and above `folder`.
+fn plan(folder: &Path) -> HashMap<PathBuf, Kind> {
+    let list = |folder: &Path| {
+        fs::read_dir(folder)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|it| it.path())
+    };
+    let above = folder.ancestors().skip(1).flat_map(list);
+    let mut plan: HashMap<_, _> = above.map(|path| (path, Kind::Link)).collect();
+    plan.extend(folder.ancestors().map(|path| (path.into(), Kind::Folder)));
+
+    let (cases, mut entries_left) = (backup::protected_files(), MAX_TOTAL_SUBFOLDER_ENTRIES);
+    let mut inside: Vec<(PathBuf, Option<Metadata>)> = Vec::new();
+    for path in list(folder).sorted() {
+        let metadata = path.metadata().ok();
+        if (metadata.as_ref()).is_some_and(|it| cases.contains(&(it.dev(), it.ino()))) {
+            continue;
+        }
+        if metadata.as_ref().is_some_and(Metadata::is_dir) && !path.is_symlink() {
+            let limit = MAX_SUBFOLDER_ENTRIES.min(entries_left);
+            let walk = WalkDir::new(&path).into_iter().flatten();
+            let tree = walk.take(limit + 1).collect_vec();
+            if (1..=limit).contains(&tree.len()) {
+                entries_left -= tree.len();
+                let (folders, files): (Vec<_>, _) =
+                    tree.into_iter().partition(|it| it.file_type().is_dir());
+                plan.extend(
+                    folders
+                        .into_iter()
+                        .map(|it| it.into_path())
+                        .zip(iter::repeat(Kind::Folder)),
+                );
+                inside.extend(
+                    files
+                        .iter()
+                        .map(|it| (it.path().into(), it.path().metadata().ok())),
+                );
+                continue;
+            }
+        }
+        inside.push((path, metadata));
+    }
+
+    inside.sort_by_key(|(_, metadata)| metadata.as_ref().map(Metadata::len));
+    let mut bytes = 0;
+    for (path, metadata) in inside {
+        // An executable is linked: it may look for files beside itself, and a fresh copy may be "busy".
+        let data = metadata
+            .filter(|it| it.is_file() && (it.mode() & 0o111 == 0 || !output::is_executable(&path)));
+        bytes += data.as_ref().map_or(0, Metadata::len);
+        let is_copied = data.is_some() && bytes <= MAX_COPIED_BYTES;
+        plan.insert(path, if is_copied { Kind::Copy } else { Kind::Link });
+    }
+    plan
+}
+
+struct Watcher {
+    inotify: OwnedFd,
+    /// The real folder for each watch.
+    folders: HashMap<i32, PathBuf>,
+}
+
+impl Watcher {
+    fn new(workdir: &Workdir) -> Option<Self> {
+        let events = WatchFlags::CREATE
+            | WatchFlags::DELETE
+            | WatchFlags::MOVE
+            | WatchFlags::MODIFY
+            | WatchFlags::CLOSE_WRITE
+            | WatchFlags::ATTRIB;
+        let inotify = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK).ok()?;
+        let mut folders = HashMap::new();
+        for (real, _) in workdir
+            .entries
+            .iter()
+            .filter(|(_, kind)| **kind == Kind::Folder)
+        {
+            let watch = inotify::add_watch(&inotify, workdir.imitation_of(real), events).ok()?;
+            folders.insert(watch, real.clone());
+        }
+        Some(Self { inotify, folders })
+    }
+
+    /// The real paths whose imitations have changed since the last call, or `None` if that is unknown.
+    fn changes(&self) -> Option<Vec<PathBuf>> {
+        let mut buffer = [MaybeUninit::uninit(); 4096];
+        let mut events = inotify::Reader::new(&self.inotify, &mut buffer);
+        let mut changes = Vec::new();
+        loop {
+            let event = match events.next() {
+                Err(Errno::AGAIN) => return Some(changes.into_iter().unique().collect()),
+                event => event.ok()?,
+            };
+            // An overflow of the queue has neither a watch nor a name.
+            let name = OsStr::from_bytes(event.file_name()?.to_bytes());
+            changes.push(self.folders.get(&event.wd())?.join(name));
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! `--source` with a binary of a Cargo package.
+
+use crate::{Desk, assert_has, stderr};
+
+const MAIN: &str = r#"fn main() { println!("{}", abc::WORD) }"#;
+
+/// A package in `folder` whose library holds `word`, with a broken sibling binary.
+fn write_package(desk: &Desk, folder: &str, word: &str) {
+    let manifest = "[package]\nname = 'abc'\nedition = '2021'\n[workspace]";
+    desk.write(&format!("{folder}/Cargo.toml"), manifest);
+    desk.write(
+        &format!("{folder}/src/lib.rs"),
+        format!("pub const WORD: &str = {word:?};"),
+    );
+    desk.write(&format!("{folder}/src/bin/a.rs"), MAIN);
+    desk.write(&format!("{folder}/src/bin/b.rs"), "not written yet");
+}
+
+#[track_caller]
+fn expect(desk: &Desk, args: &[&str], code: i32) -> String {
+    let mut judge = desk.command(args);
+    for name in [
+        "CARGO_TARGET_DIR",
+        "CARGO_BUILD_BUILD_DIR",
+        "RUSTC_WORKSPACE_WRAPPER",
+    ] {
+        judge.env_remove(name);
+    }
+    let output = judge.output().unwrap();
+    assert_eq!(output.status.code(), Some(code), "{}", stderr(&output));
+    stderr(&output)
+}
+
+#[test]
+fn a_binary_is_built_by_cargo_in_every_command() {
+    let desk = Desk::echo();
+    write_package(&desk, "p", "hello");
+    let source = "--source=p/src/bin/a.rs";
+    expect(&desk, &["run", "echo", source], 0);
+    expect(
+        &desk,
+        &[
+            "stress",
+            "--gen=echo {seed}",
+            "--ref=echo hello",
+            "--cases=2",
+            source,
+        ],
+        0,
+    );
+    assert_has(
+        &expect(&desk, &["run", "echo", "--source=p/src/bin/b.rs"], 2),
+        "cannot build",
+    );
+    assert_has(
+        &expect(&desk, &["run", "echo", source, "--json=p/src/lib.rs"], 2),
+        "reads it",
+    );
+
+    desk.write("p/src/lib.rs", r#"pub const WORD: &str = "edited";"#);
+    expect(&desk, &["answers", "echo", "--overwrite", source], 0);
+    assert_eq!(desk.read("echo/1.ans"), "edited\n");
+}
+
+#[test]
+fn packages_of_one_name_stay_apart_in_shared_build_folders() {
+    let desk = Desk::echo();
+    desk.write(
+        ".cargo/config.toml",
+        "[build]\ntarget-dir = 'out'\nbuild-dir = 'shared'",
+    );
+    write_package(&desk, "right", "hello");
+    write_package(&desk, "wrong", "jello");
+    for (package, code) in [("right", 0), ("wrong", 1), ("right", 0)] {
+        expect(
+            &desk,
+            &["run", "echo", &format!("--source={package}/src/bin/a.rs")],
+            code,
+        );
+    }
+}
+
+#[test]
+fn only_a_cargo_binary_can_be_bundled() {
+    let desk = Desk::echo();
+    write_package(&desk, ".", "hello");
+    let said = expect(
+        &desk,
+        &["run", "echo", "--source=src/lib.rs", "--bundle"],
+        2,
+    );
+    assert_has(&said, "not a binary of a Cargo package");
+}

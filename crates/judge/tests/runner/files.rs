@@ -1,0 +1,236 @@
+//! The user's files survive whatever a solution writes, and wherever a report is sent.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::Duration;
+
+use crate::{BOARD, Desk, assert_has, column};
+
+const NAMED_FILES: &str = "input_file = 'in.txt'\noutput_file = 'out.txt'\ntime_limit = 30";
+
+/// The judge, with the desk as its temporary folder, since it keeps changed files there.
+fn judge(desk: &Desk, args: &[&str]) -> Command {
+    fs::create_dir_all(desk.path(".tmp")).unwrap();
+    let mut judge = desk.command(args);
+    judge.env("TMPDIR", desk.path(".tmp"));
+    judge
+}
+
+#[test]
+fn a_solution_beside_the_cases_does_not_see_them() {
+    let desk = Desk::with(&[
+        ("sum.in", "1 2"),
+        ("sum.out", "3"),
+        ("s.sh", "test ! -e sum.out && echo 2 >sum.out"),
+    ]);
+    for solution in ["--source=s.sh", "--cmd=sh s.sh"] {
+        desk.expect(&[".", solution], "WA", "");
+        desk.said(
+            &[&[
+                "stress",
+                "--gen=echo 1",
+                "--ref=cat",
+                "--out=.out",
+                solution,
+            ]],
+            1,
+        );
+        assert_eq!(desk.read("sum.out"), "3");
+    }
+}
+
+#[test]
+fn cases_that_are_reached_by_a_path_are_restored_before_they_are_used() {
+    // The larger size is above that from which a file is leased, not copied.
+    for lines in [1, 100_000] {
+        let desk = Desk::with(&[]);
+        let [a, b] = ["a\n", "b\n"].map(|line| line.repeat(lines));
+        let files = [
+            ("t/1.in", &a),
+            ("t/1.ans", &a),
+            ("t/2.in", &b),
+            ("linked", &b),
+        ];
+        files.iter().for_each(|(name, text)| desk.write(name, text));
+        symlink("../linked", desk.path("t/2.ans")).unwrap();
+        for (damage, selection) in [
+            ("echo x >/dev/stdin", "*"),
+            ("for f in t/*; do printf x 1<>$f; done", "*"),
+            ("rm -r t linked", "*"),
+            ("mv t/1.in t/2.in; ln -sf ../linked t/1.ans", "1"),
+        ] {
+            let command = format!("cat; cd {}; {damage}", desk.quoted(""));
+            let args = [
+                "run",
+                "t",
+                "--time-limit=30",
+                "--case",
+                selection,
+                "--cmd",
+                &command,
+            ];
+            let output = judge(&desk, &args).output().unwrap();
+            assert!(output.status.success(), "{damage}: {output:?}");
+            assert_has(&crate::stderr(&output), "is restored");
+            assert!(
+                files.iter().all(|(name, text)| desk.read(name) == **text),
+                "{damage}"
+            );
+            assert!(desk.path("t/2.ans").is_symlink() && !desk.path("t/1.ans").is_symlink());
+        }
+    }
+}
+
+#[test]
+fn an_interrupt_restores_the_cases_and_keeps_the_changed_file() {
+    let desk = Desk::echo();
+    let command = "echo edit >echo/1.ans; : >started; sleep 600";
+    let mut judge = judge(
+        &desk,
+        &["run", "echo", "--time-limit=600", "--cmd", command],
+    );
+    let mut judge = judge
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    while !desk.path("started").exists() {
+        assert!(judge.try_wait().unwrap().is_none());
+        thread::sleep(Duration::from_millis(10));
+    }
+    let interrupt = Command::new("sh")
+        .args(["-c", &format!("kill -INT {}", judge.id())])
+        .status();
+    assert!(interrupt.unwrap().success());
+    let said = crate::stderr(&judge.wait_with_output().unwrap());
+    assert_eq!(desk.read("echo/1.ans"), "hello\n");
+    let kept = said
+        .trim_end()
+        .split_once("the changed file is ")
+        .unwrap()
+        .1;
+    assert_eq!(fs::read_to_string(kept).unwrap(), "edit\n");
+}
+
+#[test]
+fn runs_share_no_scratch_file_and_find_no_trace_of_each_other() {
+    let desk = Desk::with(&[("old", "mine\n"), ("sub/old", "mine\n"), ("gone", "")]);
+    desk.write_cases(
+        "t",
+        &["1", "2", "3", "4", "5", "6"].map(|name| (name, name)),
+    );
+    let scratch = "rm gone && mkdir new && tee -a old sub/old >>new/file && sleep 0.05 && \
+        cat old sub/old new/file | grep -v mine | uniq";
+    let expect = |command: &str, jobs| {
+        let cases = desk.run(&["t", "--time-limit=30", "--cmd", command, jobs]);
+        assert_eq!(column(&cases, "verdict"), ["AC"; 6], "{cases:?}");
+        assert_eq!([desk.read("old"), desk.read("sub/old")], ["mine\n"; 2]);
+    };
+    expect(scratch, "-j3");
+    expect(&format!("{scratch}; rm -r sub"), "-j2");
+    desk.write("t/problem.toml", NAMED_FILES);
+    expect(&format!("({scratch}) <in.txt >out.txt"), "-j1");
+}
+
+#[test]
+fn nothing_is_written_over_an_input_or_an_executable() {
+    let desk = Desk::echo();
+    desk.write(
+        "echo/problem.toml",
+        "checker = { type = 'testlib', command = 'sh ../check.sh' }",
+    );
+    desk.write("a.c", "#include \"a.h\"");
+    for (name, text) in [
+        ("a.h", "int main() {}"),
+        ("check.sh", "true"),
+        ("a.sh", "cat"),
+        ("board", BOARD),
+    ] {
+        desk.write(name, text);
+    }
+    desk.write_script("tool", "cat");
+    symlink("echo/1.in", desk.path("link")).unwrap();
+    let run = ["run", "echo", "--cmd=sh a.sh", "--json"];
+    let build = ["run", "echo", "--source=a.c", "--junit"];
+    for (args, files) in [
+        (
+            &run[..],
+            &[
+                "echo/1.ans",
+                "link",
+                "echo/problem.toml",
+                "check.sh",
+                "a.sh",
+                "tool",
+            ][..],
+        ),
+        (&build, &["a.c", "a.h"]),
+        (&["show", "fifteen", "board", "--svg"], &["board", "tool"]),
+        (
+            &["check", "fifteen", "board", "a.sh", ""],
+            &["board", "a.sh"],
+        ),
+    ] {
+        for file in files {
+            let before = desk.read(file);
+            let output = desk.judge(&[args, &[file]].concat());
+            assert_has(&crate::stderr(&output), &format!("will not replace {file}"));
+            assert!(!output.status.success() && desk.read(file) == before);
+        }
+    }
+}
+
+#[test]
+fn a_run_that_cannot_judge_leaves_no_earlier_report_and_removes_nothing_else() {
+    let desk = Desk::echo();
+    desk.write("a.c", "int main({");
+    let reports = ["--json=r.json", "--junit", "r.xml"];
+    for fault in [
+        &["echo", "--source=a.c"][..],
+        &["lost", "--cmd=cat"],
+        &["echo", "--time-limit=soon"],
+    ] {
+        desk.said(&[&["run", "echo", "--cmd=cat"], &reports], 0);
+        desk.said(&[&["run"], fault, &reports], 2);
+        assert!(!desk.path("r.json").exists() && !desk.path("r.xml").exists());
+        desk.said(&[&["run"], fault, &["--json=echo/1.ans"]], 2);
+        assert_eq!(desk.read("echo/1.ans"), "hello\n");
+    }
+    desk.said(
+        &[&[
+            "check",
+            "echo",
+            "echo/1.in",
+            "echo/1.in",
+            "echo/1.ans",
+            "r.txt",
+        ]],
+        0,
+    );
+    desk.said(
+        &[&["check", "echo", "echo/1.in", "lost", "echo/1.ans", "r.txt"]],
+        3,
+    );
+    assert!(desk.read("r.txt").starts_with("JE"));
+}
+
+#[test]
+fn a_write_that_is_cut_short_leaves_no_file_and_blames_no_solution() {
+    let desk = Desk::with(&[("t/problem.toml", NAMED_FILES), ("t/1.in", "")]);
+    desk.write("t/1.ans", "y\n".repeat(5000));
+    let limited = |args: &[&str]| {
+        let script = r#"trap '' XFSZ; ulimit -f 4; exec "$@""#;
+        let mut shell = Command::new("sh");
+        shell
+            .args(["-c", script, "sh", env!("CARGO_BIN_EXE_judge")])
+            .args(args);
+        shell.current_dir(desk.path("t")).output().unwrap()
+    };
+    let output = limited(&["gen", "slide", "--kind=large", "--seed=2", "--out=../cases"]);
+    assert_eq!(output.status.code(), Some(2));
+    assert_eq!(desk.path("cases").read_dir().unwrap().count(), 0);
+    let output = limited(&["run", ".", "--cmd=yes | head -n 5000 >out.txt; true"]);
+    assert_has(&String::from_utf8_lossy(&output.stdout), "1 JE");
+}
