@@ -26,6 +26,10 @@ impl Direction {
         Some(Self::ALL[index])
     }
 
+    pub(crate) fn opposite(self) -> Self {
+        [Self::Down, Self::Up, Self::Right, Self::Left][self as usize]
+    }
+
     /// The change of column and of row in one step.
     pub(crate) fn offset(self) -> (isize, isize) {
         [(0, -1), (0, 1), (-1, 0), (1, 0)][self as usize]

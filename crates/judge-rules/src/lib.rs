@@ -29,6 +29,7 @@ pub use judge_runner::Verdict;
 pub use judgement::Judgement;
 pub use options::{CheckOptions, Setting};
 pub use puzzle::Puzzle;
+pub use puzzle_core::size::Size;
 pub use puzzle_core::text::InputError;
 pub use rng::Rng;
 pub use rules::{Difficulty, Generator};

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use judge_runner::Limits;
+use puzzle_core::size::Size;
 
 use crate::replay::Replay;
 use crate::rules::{Generator, Rules};
@@ -28,6 +29,7 @@ pub struct Puzzle {
     check: CheckFn,
     prove_unsolvable: fn(&[u8]) -> Option<InputError>,
     generators: fn() -> Vec<Generator>,
+    generator_of_size: fn(Size) -> Option<Generator>,
     shrink: fn(&str) -> Box<dyn Iterator<Item = String>>,
     replay: ReplayFn,
 }
@@ -56,6 +58,7 @@ impl Puzzle {
             check: |input, output, options| Ok(R::check(&R::read(input)?, output, options)),
             prove_unsolvable: |input| R::prove_unsolvable(&R::read(input).ok()?),
             generators: || R::KINDS.iter().map(Generator::new).collect(),
+            generator_of_size: Generator::of_size::<R>,
             shrink: |input| {
                 let cases = R::read(input.as_bytes()).into_iter().flat_map(R::shrink);
                 Box::new(cases.map(|case| case.to_string()))
@@ -130,6 +133,11 @@ impl Puzzle {
     /// The kinds of case that it can make. The first is the default.
     pub fn generators(self) -> Vec<Generator> {
         (self.generators)()
+    }
+
+    /// The generator of random cases of `size`, if this puzzle has one.
+    pub fn generator_of_size(self, size: Size) -> Option<Generator> {
+        (self.generator_of_size)(size)
     }
 
     /// The generators of these kinds, or an error that lists the known kinds.

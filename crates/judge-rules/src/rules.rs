@@ -4,6 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use judge_runner::Limits;
+use puzzle_core::size::Size;
 
 use crate::replay::Replay;
 use crate::{CheckOptions, InputError, Judgement, Rng, Setting};
@@ -28,6 +29,9 @@ pub(crate) trait Rules: Sync + 'static {
 
     /// What `judge gen` and `judge stress` can make. The first is the default.
     const KINDS: &'static [Kind<Self::Case>];
+
+    /// Makes a random case of the size that `judge gen --size` asks for.
+    const OF_SIZE: Option<fn(Size, &mut Rng) -> Self::Case> = None;
 
     /// Reads an input, and validates it against the statement.
     fn read(input: &[u8]) -> Result<Self::Case, InputError>;
@@ -112,6 +116,16 @@ impl Generator {
             difficulty: kind.difficulty,
             make: Box::new(|rng| (kind.make)(rng).to_string()),
         }
+    }
+
+    pub(crate) fn of_size<R: Rules>(size: Size) -> Option<Self> {
+        let make = R::OF_SIZE?;
+        Some(Self {
+            name: "size",
+            about: "a random case of the given size",
+            difficulty: Difficulty::Routine,
+            make: Box::new(move |rng| make(size, rng).to_string()),
+        })
     }
 
     /// The case for `seed`, which is the same on every machine and in every release.

@@ -20,7 +20,10 @@ impl Line<'_> {
 /// otherwise, and invalid bytes become U+FFFD.
 pub fn decode(bytes: &[u8]) -> String {
     let (text, _, _) = UTF_8.decode(bytes);
-    text.replace("\r\n", "\n").replace('\r', "\n")
+    match text.contains('\r') {
+        true => text.replace("\r\n", "\n").replace('\r', "\n"),
+        false => text.into_owned(),
+    }
 }
 
 /// The text of a test case, in which invalid bytes are an error.

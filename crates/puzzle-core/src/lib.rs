@@ -11,5 +11,6 @@ pub mod direction;
 pub mod hash;
 pub mod moves;
 pub mod size;
+pub mod slidy;
 pub mod text;
 pub mod tiles;

@@ -13,24 +13,24 @@ impl Board {
         let moves = letters(answer.as_ref());
         match self
             .as_slide()
-            .play(&moves, &Self::GOAL.as_slide(), |_, _, _| {})
+            .play(moves, &Self::GOAL.as_slide(), |_, _, _| {})
         {
             Err(cause) => Judgement::new(Verdict::WrongAnswer, format!("-: {cause}")),
-            Ok(()) if moves.len() < PARTIAL_FROM => {
-                Judgement::scored(Verdict::Accepted, moves.len(), "P")
+            Ok(length) if length < PARTIAL_FROM => {
+                Judgement::scored(Verdict::Accepted, length, "P")
             }
-            Ok(()) => {
-                let counted = text::count(moves.len(), "move");
+            Ok(length) => {
+                let counted = text::count(length, "move");
                 let message =
                     format!("S: solved in {counted}, but P needs fewer than {PARTIAL_FROM}");
-                Judgement::scored(Verdict::Partial, moves.len(), message)
+                Judgement::scored(Verdict::Partial, length, message)
             }
         }
     }
 }
 
 /// The statement allows nothing but letters.
-pub(super) fn letters(answer: &[u8]) -> Vec<Move> {
+pub(super) fn letters(answer: &[u8]) -> Vec<Move<'static>> {
     text::decode(answer)
         .trim_ascii()
         .chars()

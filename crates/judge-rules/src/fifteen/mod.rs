@@ -55,7 +55,7 @@ impl Rules for Fifteen {
         let (start, goal) = (board.as_slide(), Board::GOAL.as_slide());
         Ok(match answer {
             Some(answer) => {
-                slide::replay(&start, &check::letters(answer), &goal, board.check(answer))
+                slide::replay(&start, check::letters(answer), &goal, board.check(answer))
             }
             None => slide::unplayed(&start),
         })

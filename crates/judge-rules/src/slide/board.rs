@@ -1,7 +1,6 @@
 //! A board of any size, and the moves on it.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 use puzzle_core::size::Size;
@@ -33,12 +32,9 @@ impl Board {
         Board { size, tiles }
     }
 
-    /// A board that can reach the usual goal.
-    pub(super) fn random(sides: RangeInclusive<usize>, rng: &mut Rng) -> Board {
-        let goal = Board::in_order(Size {
-            width: rng.within(sides.clone()),
-            height: rng.within(sides),
-        });
+    /// A board that can reach the usual goal, each as likely as any other.
+    pub(super) fn random(size: Size, rng: &mut Rng) -> Board {
+        let goal = Board::in_order(size);
         let mut board = goal.clone();
         loop {
             rng.shuffle(&mut board.tiles);
@@ -50,11 +46,18 @@ impl Board {
 
     /// The invariant of the moves. Two boards can reach each other exactly if their parities are equal.
     pub fn parity(&self) -> usize {
-        // A move along a row changes neither term. A move along a column carries a tile past
-        // `width - 1` others, and changes the blank's row by one.
-        let tiles = self.tiles.iter().filter(|&&tile| tile != 0);
-        let inversions = tiles.tuple_combinations().filter(|(a, b)| a > b).count();
-        (inversions + (self.size.width - 1) * self.blank().1) % 2
+        // A move is one swap, and changes the blank's column or row by one. So the swaps that sort
+        // the board, plus that column and row, keep their parity.
+        let (mut tiles, mut swaps) = (self.tiles.clone(), 0);
+        for cell in 0..tiles.len() {
+            while usize::from(tiles[cell]) != cell {
+                let home = usize::from(tiles[cell]);
+                tiles.swap(cell, home);
+                swaps += 1;
+            }
+        }
+        let (column, row) = self.blank();
+        (swaps + column + row) % 2
     }
 
     /// Each cell's place and tile.
@@ -78,41 +81,34 @@ impl Board {
         cells.filter_map(|((place, tile), &wanted)| (tile != 0 && tile != wanted).then_some(place))
     }
 
-    /// Plays `moves`, and names their first fault. `watch` sees each with the blank's place before
-    /// it and, if it is legal, after it.
-    pub fn play(
+    /// Plays `moves`, and returns their number or names their first fault. `watch` sees each with
+    /// the blank's place before it and, if it is legal, after it.
+    pub fn play<'a>(
         &self,
-        moves: &[Move],
+        moves: impl IntoIterator<Item = Move<'a>>,
         goal: &Board,
         mut watch: impl FnMut(Move, Place, Option<Place>),
-    ) -> Result<(), String> {
-        let (mut board, mut blank) = (self.clone(), self.blank());
-        for (&step, number) in moves.iter().zip(1..) {
+    ) -> Result<usize, String> {
+        let (mut board, mut blank, mut length) = (self.clone(), self.blank(), 0);
+        for step in moves {
+            length += 1;
             let beside =
                 |direction: Direction| direction.step(blank, (self.size.width, self.size.height));
             let next = match step {
-                Move::Letter(_) => step.direction().and_then(beside),
                 Move::Push(tile) => (Direction::ALL.into_iter().filter_map(beside))
                     .find(|&place| usize::from(*board.at(place)) == tile),
+                _ => step.direction().and_then(beside),
             };
             watch(step, blank, next);
-            let next = next.ok_or_else(|| match (step, step.direction()) {
-                (Move::Push(_), _) => {
-                    format!("move {number} pushes {step}, which is not beside the blank")
-                }
-                (_, Some(_)) => format!("move {number} ({step}) takes the blank off the board"),
-                (Move::Letter(letter), None) => {
-                    format!("move {number} is {letter:?}, not N, E, W or S")
-                }
-            })?;
+            let next = next.ok_or_else(|| format!("move {length} {}", step.fault()))?;
             *board.at(blank) = std::mem::take(board.at(next));
             blank = next;
         }
         match board.misplaced(goal).count() {
-            0 => Ok(()),
+            0 => Ok(length),
             misplaced => Err(format!(
                 "the board is not solved after {}: {} out of place",
-                text::count(moves.len(), "move"),
+                text::count(length, "move"),
                 text::count(misplaced, "tile")
             )),
         }

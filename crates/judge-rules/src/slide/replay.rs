@@ -24,7 +24,12 @@ fn opening(board: &Board, goal: &Board) -> Replay {
     )
 }
 
-pub(crate) fn replay(start: &Board, moves: &[Move], goal: &Board, judgement: Judgement) -> Replay {
+pub(crate) fn replay<'a>(
+    start: &Board,
+    moves: impl IntoIterator<Item = Move<'a>>,
+    goal: &Board,
+    judgement: Judgement,
+) -> Replay {
     let (mut replay, mut board) = (opening(start, goal), start.clone());
     let outcome = start.play(moves, goal, |step, blank, next| {
         let Some(next) = next else {

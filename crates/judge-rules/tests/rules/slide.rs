@@ -1,7 +1,7 @@
 //! Sliding boards of any size.
 
 use judge_rules::replay::svg;
-use judge_rules::{CheckOptions, Puzzle, Verdict};
+use judge_rules::{CheckOptions, Puzzle, Size, Verdict};
 
 fn slide() -> Puzzle {
     "slide".parse().unwrap()
@@ -17,10 +17,18 @@ fn towards(goal: &str) -> CheckOptions {
 }
 
 #[test]
-fn an_answer_is_letters_or_tiles_and_its_first_fault_is_named() {
+fn an_answer_is_in_any_notation_and_its_first_fault_is_named() {
     let check =
         |answer: &str| slide().check(b"1 2 3\n0 4 5", answer.as_bytes(), &towards("blank-last"));
-    for right in ["EE", "2 EE\r\n", "\u{FEFF}E\nE\n", "2 4 5"] {
+    for right in [
+        "EE",
+        "2 EE\r\n",
+        "\u{FEFF}E\nE\n",
+        "2 4 5",
+        "L2",
+        "2 LL",
+        "L1 L\n",
+    ] {
         assert_eq!(check(right).score, Some(2), "{right}");
     }
     for (wrong, message) in [
@@ -34,6 +42,17 @@ fn an_answer_is_letters_or_tiles_and_its_first_fault_is_named() {
         (
             "2 4 0",
             "move 2 pushes tile 0, which is not beside the blank",
+        ),
+        ("L3", "move 3 (L) has no tile to move that way"),
+        ("L99999999999", "move 3 (L) has no tile to move that way"),
+        ("1 L2", "the length is 2, not the stated 1"),
+        (
+            "LE",
+            "move 2 is \"E\", not U, D, L or R with perhaps a count",
+        ),
+        (
+            "R2",
+            "move 1 (R) has no tile to move that way: U, D, L and R say where the tile goes, not the blank",
         ),
         ("2 4 E", "move 2 is \"E\", not a tile"),
     ] {
@@ -76,5 +95,29 @@ fn generated_boards_are_solvable_and_every_tile_is_drawn() {
         let tiles = picture.matches(r##"<use href="#tile" fill"##).count();
         // One of them is in the definitions, and the blank is none.
         assert_eq!(tiles, board.split_whitespace().count());
+    }
+}
+
+#[test]
+fn each_slidy_letter_says_where_the_tile_goes() {
+    // The blank goes round a square: left, up, right and down.
+    let board = b"1 2 3\n4 8 5\n7 6 0";
+    let check = |answer: &str| slide().check(board, answer.as_bytes(), &CheckOptions::default());
+    assert_eq!(check("WNES").score, Some(4));
+    assert_eq!(check("RDLU").score, Some(4));
+    assert_eq!(check("LURD").verdict, Verdict::WrongAnswer);
+}
+
+#[test]
+fn a_scramble_has_its_size_and_is_solvable_but_not_solved() {
+    for (width, height) in [(2, 2), (5, 3), (3, 5), (2, 100)] {
+        let size = Size::new(width, height).unwrap();
+        let generator = slide().generator_of_size(size).unwrap();
+        for board in (0..40).map(|seed| generator.make(seed)) {
+            let widths = board.lines().map(|row| row.split(' ').count());
+            assert!(widths.eq(vec![width; height]), "{board}");
+            let unplayed = slide().check(board.as_bytes(), b"", &CheckOptions::default());
+            assert!(unplayed.message.contains("not solved"), "{board}");
+        }
     }
 }

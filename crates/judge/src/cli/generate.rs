@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
-use judge_rules::{Difficulty, Puzzle, text};
+use anyhow::{Context, Result, ensure};
+use judge_rules::{Difficulty, Puzzle, Size, text};
 
 use crate::output;
 
@@ -20,6 +20,9 @@ pub struct Args {
     /// The kind of case; may be repeated with --out [default: the first of --list]
     #[arg(long = "kind", value_name = "KIND")]
     kinds: Vec<String>,
+    /// For slide: make a random board with these columns and rows
+    #[arg(long, value_name = "WxH", value_parser = Size::parse, conflicts_with = "kinds")]
+    size: Option<Size>,
     /// The first case's seed
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -41,10 +44,13 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         args.kinds
             .extend(known.first().map(|kind| kind.name.into()));
     }
-    let generators = args
-        .problem
-        .generators_named(&args.kinds)
-        .map_err(anyhow::Error::msg)?;
+    let generators = match args.size {
+        Some(size) => {
+            let generator = args.problem.generator_of_size(size);
+            vec![generator.with_context(|| format!("{} takes no --size", args.problem))?]
+        }
+        None => (args.problem.generators_named(&args.kinds)).map_err(anyhow::Error::msg)?,
+    };
     if args.list {
         for kind in known {
             let note = match kind.difficulty {
@@ -56,9 +62,12 @@ pub fn run(mut args: Args) -> Result<ExitCode> {
         }
     } else if let Some(folder) = &args.out {
         for generator in &generators {
+            let name = args
+                .size
+                .map_or(generator.name.into(), |size| size.to_string());
             for seed in (0..args.count).map(|index| args.seed.wrapping_add(index)) {
                 output::write_new(
-                    &folder.join(format!("{}-{seed}.in", generator.name)),
+                    &folder.join(format!("{name}-{seed}.in")),
                     generator.make(seed).as_bytes(),
                 )?;
             }

@@ -66,7 +66,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
     args.settings.set(&mut options);
     let answer = match &options.solution {
         Some(solution) => {
-            let answer = run::output_of(solution, input.as_bytes(), LIMITS);
+            let mut limits = LIMITS;
+            limits.memory_mb = limits.memory_mb.max(args.problem.limits().memory_mb);
+            limits.output_mb = args.problem.limits().output_mb;
+            let answer = run::output_of(solution, input.as_bytes(), limits);
             Some(answer.context("the solution gives no answer to show")?)
         }
         None => {

@@ -53,6 +53,9 @@ fn every_kind_makes_a_valid_case_and_the_same_one_for_ever() {
             ));
         }
     }
+    let (_, scramble) = judge(".", &["gen", "slide", "--size", "5x3"]);
+    let digest = scramble.bytes().fold(2_166_136_261, fnv);
+    digests.push(format!("slide --size 5x3 {digest:08x}\n"));
     let digests = digests.concat();
     assert!(
         digests == include_str!("seed-1-digests.txt"),

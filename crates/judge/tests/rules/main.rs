@@ -3,6 +3,7 @@
 mod generate;
 mod quine;
 mod show;
+mod slide;
 mod stored_cases;
 mod stress;
 

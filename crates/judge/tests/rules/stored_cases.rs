@@ -46,8 +46,7 @@ fn rejections(problem: &str, extension: &str) -> Vec<(String, String)> {
 
 #[test]
 fn cases_are_in_the_statements_format_and_their_answers_are_right() {
-    // `slide` is no judge's problem: it has no submission to keep cases for.
-    for &problem in Puzzle::ALL.iter().filter(|it| it.name() != "slide") {
+    for &problem in Puzzle::ALL {
         let cases = files(problem.name(), "in");
         assert!(cases.len() >= 5, "{problem}");
         for case in cases {

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::row::Row;
+use super::row::{fields, number, Row};
 use crate::size::Size;
 use crate::text::InputError;
 
@@ -29,6 +29,14 @@ pub fn is_heading(rows: &[Row]) -> bool {
         }
         _ => row.is_heading(),
     }
+}
+
+/// Whether `title` has the shape of a row of `width` tiles with a typing mistake or a remark in it.
+/// Such a row passes for a title if it has few small numbers.
+pub fn resembles_row(title: &Row, width: usize) -> bool {
+    let leading = fields(&title.text).map_while(number).count();
+    title.is_title()
+        && (leading == width || title.width == width && title.numbers().count() >= 2.max(width - 1))
 }
 
 /// The size of the grid that `rows` start with, or `None` if the first row is a board by itself.

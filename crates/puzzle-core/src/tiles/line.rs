@@ -1,6 +1,6 @@
 //! A board on one line: perhaps an index, then the tiles, then perhaps the expected length.
 
-use super::grid::Tiles;
+use super::grid;
 use super::row::{fields, number, Row};
 use crate::size::Size;
 use crate::text::{quote, InputError};
@@ -103,11 +103,7 @@ pub fn read(row: &Row, size: Size, extra: Extra) -> Result<Reading, InputError> 
         Some(field) => Err(row.error(format!("{} {}", quote(field), otherwise))),
     };
     whole_number(index.first(), "before the board is not an index")?;
-    let board = |fields: &[&str]| {
-        let mut tiles = Tiles::new(size);
-        tiles.extend(row.line, fields.iter().copied())?;
-        tiles.finish(row.line)
-    };
+    let board = |fields: &[&str]| grid::tiles(fields.iter().map(|&field| (row.line, field)), cells);
     Ok(Reading {
         tiles: board(tiles)?,
         length: whole_number(length.first(), "after the board is not a length")?,

@@ -62,11 +62,22 @@ fn parse(rows: &[Row], size: Option<Size>) -> Result<Vec<SavedBoard>, InputError
         Ok(()) => return Ok(with_length),
         Err(error) => error,
     };
-    match collect(rows, size, Extra::Index, &mut with_index) {
-        Ok(()) => Ok(with_index),
-        Err(index_error) if with_index.len() > with_length.len() => Err(index_error),
-        Err(_) => Err(length_error),
+    let index_error = match collect(rows, size, Extra::Index, &mut with_index) {
+        Ok(()) => return Ok(with_index),
+        Err(error) => error,
+    };
+    // A row that passed for a title is a likelier cause than the error that came of it.
+    for pair in rows.windows(2) {
+        for (title, row) in [(&pair[0], &pair[1]), (&pair[1], &pair[0])] {
+            if row.width > 1 && !row.is_title() && layout::resembles_row(title, row.width) {
+                title.require_numbers()?;
+            }
+        }
     }
+    Err(match with_index.len() > with_length.len() {
+        true => index_error,
+        false => length_error,
+    })
 }
 
 /// Adds to `boards` all that come before the first error.
@@ -114,10 +125,24 @@ fn collect(
     if boards.is_empty() {
         return Err(InputError::new(1, "there is no board"));
     }
-    headings
-        .into_iter()
-        .try_for_each(|(row, below)| match boards.get(below) {
-            Some(board) => heading::check(row, board.size, below + 1, boards.len()),
-            None => Err(row.error(format!("no board follows {}", quote(row.text.trim())))),
-        })
+    for (row, below) in headings {
+        for board in boards.iter().take(below + 1).skip(below.saturating_sub(1)) {
+            if extends(row, board.size) {
+                row.require_numbers()?;
+            }
+        }
+        match boards.get(below) {
+            Some(board) => heading::check(row, board.size, below + 1, boards.len())?,
+            None => return Err(row.error(format!("no board follows {}", quote(row.text.trim())))),
+        }
+    }
+    Ok(())
+}
+
+/// Whether `title` would be one more row of a board of `size`, but for a mistake. Without it the rest
+/// is a whole board, as `1 2 3 / 4 5 0` is without `7 8 y`.
+fn extends(title: &Row, size: Size) -> bool {
+    let next_tiles = size.cells()..=size.cells() + size.width;
+    let is_next = |number| number == 0 || next_tiles.contains(&number);
+    layout::resembles_row(title, size.width) && title.numbers().take(size.width).all(is_next)
 }

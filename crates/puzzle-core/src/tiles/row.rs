@@ -10,7 +10,7 @@ use crate::text::{quote, InputError, Lines};
 const MAX_LINE_LENGTH: usize = 1 << 18;
 /// Enough for the largest board with one number a line.
 pub const MAX_LINES_OF_A_BOARD: usize = 20_000;
-const MAX_MEAN_LINE_LENGTH: usize = 256;
+const LINES_PER_MB: usize = 3900;
 
 /// A line that holds a heading or tiles.
 pub struct Row {
@@ -27,10 +27,9 @@ pub fn read(input: impl Read, max_lines: usize) -> Result<Vec<Row>, InputError> 
     let (mut is_json, mut continues) = (false, false);
     while let Some(line) = lines.next_line()? {
         bytes += line.text.len();
-        let max_bytes = max_lines * MAX_MEAN_LINE_LENGTH;
-        if line.number > max_lines || bytes > max_bytes {
-            let limits = format!("{} lines or {} MB", max_lines, max_bytes / 1_000_000);
-            return Err(line.error(format!("the input has more than {}", limits)));
+        let max_mb = max_lines / LINES_PER_MB;
+        if line.number > max_lines || bytes > max_mb << 20 {
+            return Err(line.error(format!("the limit is {} lines or {} MB", max_lines, max_mb)));
         }
         let text = content(line.text);
         let row = Row {
@@ -38,11 +37,8 @@ pub fn read(input: impl Read, max_lines: usize) -> Result<Vec<Row>, InputError> 
             text: text.to_string(),
             width: fields(text).count(),
         };
-        match fields(text).find(|field| number(field).is_none()) {
-            Some(word) if !row.is_heading() => {
-                return Err(row.error(format!("{} is not a tile", quote(word))))
-            }
-            _ => {}
+        if !row.is_heading() {
+            row.require_numbers()?;
         }
         // Indented JSON has one number a line, and its row ends where no comma follows.
         is_json |= line.text.ends_with('[');
@@ -66,7 +62,16 @@ impl Row {
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = usize> + '_ {
-        fields(&self.text).filter_map(number)
+        numbers(&self.text)
+    }
+
+    /// An error that names the first field that is no number, if there is one.
+    pub fn require_numbers(&self) -> Result<(), InputError> {
+        let hint = " is not a tile: the blank is 0, x or _, and a comment starts with # or //";
+        match fields(&self.text).find(|field| number(field).is_none()) {
+            Some(word) => Err(self.error(quote(word) + hint)),
+            None => Ok(()),
+        }
     }
 
     /// Whether the row looks like a title, a size, an index or a count.
@@ -115,9 +120,13 @@ pub fn number(field: &str) -> Option<usize> {
     }
 }
 
+fn numbers(text: &str) -> impl Iterator<Item = usize> + '_ {
+    fields(text).filter_map(number)
+}
+
 /// Whether `text` has more small numbers than a title would. A typing mistake leaves most of them.
 fn has_tiles(text: &str) -> bool {
-    fields(text).filter_map(number).filter(|&n| n <= 16).count() >= 3
+    numbers(text).filter(|&n| n <= 16).count() >= 3
 }
 
 /// A line without its comment and without a label such as `board =`. A table's rule becomes empty.
@@ -132,8 +141,20 @@ fn content(line: &str) -> &str {
             text = before;
         }
     }
+    // `//` starts a comment, unless a row follows it, as in `1 2 3 // 4 5 0`.
+    let count = |text: &str| numbers(text.split("//").next().unwrap_or("")).count();
+    if let Some((start, _)) = text.split_once("//") {
+        let width = count(start);
+        let is_comment = |&(at, _): &(usize, _)| width < 2 || 2 * count(&text[at + 2..]) <= width;
+        text = text
+            .match_indices("//")
+            .find(is_comment)
+            .map_or(text, |(at, _)| &text[..at]);
+    }
     match text.split_once([':', '=']) {
-        Some((label, rest)) if !has_tiles(label) && has_tiles(rest) => rest,
+        Some((label, rest)) if !has_tiles(label) && (has_tiles(rest) || rest.contains("[[")) => {
+            rest
+        }
         _ if text.contains(|c: char| c.is_alphanumeric() || c == '_') => text,
         _ => "",
     }

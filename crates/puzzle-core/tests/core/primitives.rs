@@ -7,6 +7,7 @@ use puzzle_core::board::Board;
 use puzzle_core::direction::{Direction, Spelling};
 use puzzle_core::hash::{hash, slot};
 use puzzle_core::moves::Moves;
+use puzzle_core::slidy;
 
 #[test]
 fn each_problem_spells_the_directions() {
@@ -100,4 +101,18 @@ fn keys_that_differ_only_in_high_bits_spread_over_a_table() {
         .map(|key| slot(hash(&[key << 40]), 12))
         .unique();
     assert!(slots.count() > 800);
+}
+
+#[test]
+fn slidy_notation_reads_back_and_names_what_is_no_move() {
+    let mut rng = Rng::new(4);
+    for length in 0..100 {
+        let run = |_| vec![rng.pick(&Direction::ALL); rng.within(1..=12)];
+        let moves = (0..length).flat_map(run).collect_vec();
+        let text = slidy::write(moves.iter().copied());
+        assert!(slidy::read(&text).eq(moves.into_iter().map(Ok)), "{text}");
+    }
+    for part in ["N2", "u", "R0", "é", "3", "L99999999999999999999"] {
+        assert_eq!(slidy::read(&format!("U {part}D")).nth(1), Some(Err(part)));
+    }
 }

@@ -128,9 +128,19 @@ fn errors_name_the_line_and_the_cause() {
     for (input, message) in [
         ("1 2 3 4 5 0", "line 1: 6 numbers are neither"),
         ("3 2\n1 2 3 4 5 0", "line 1: is the board 3 wide or 2?"),
-        ("1 2 3\n4 5\n7 8 0", "line 2: 2 numbers, but a 3x3 board"),
+        (
+            "1 2 3\n4 5\n7 8 0",
+            "line 2: a 3x3 board has 3 numbers in a row",
+        ),
         ("1 2 3\n4 5 6\n7 7 0", "line 3: tile 7 is repeated"),
         ("8 2 3\n4 7 0", "line 2: the board ends after 6 of its 9"),
+        (
+            "1 2 3\n4 5 0\n7 8 y\n1 2\n3 0",
+            "line 3: \"y\" is not a tile",
+        ),
+        ("7 8 y\n1 2 3\n4 5 0", "line 1: \"y\" is not a tile"),
+        ("5 4 top\n1 2\n3 0", "line 1: \"top\" is not a tile"),
+        ("1 2 3 // 4 5 0 // 7 y 6", "line 1: \"y\" is not a tile"),
         ("3\n1 2 3\n4 5 0", "line 1: 3 is neither"),
         ("1 2 3 0 #N/A 5 6 7 8", r##"line 1: "#N" is not a tile"##),
     ] {
@@ -140,4 +150,97 @@ fn errors_name_the_line_and_the_cause() {
     let turned = clean("2x3\n1 2 3 0 4 5", Size::new(3, 2).ok()).unwrap_err();
     assert!(turned.starts_with("line 1: this size is not"), "{turned}");
     assert!(read_list(io::repeat(b'1'), None).is_err());
+}
+
+fn shuffled(size: Size, rng: &mut Rng) -> Vec<u16> {
+    let mut tiles = (0..size.cells() as u16).collect_vec();
+    rng.shuffle(&mut tiles);
+    tiles
+}
+
+fn rows(size: Size, tiles: &[u16]) -> Vec<String> {
+    let rows = tiles.chunks(size.width);
+    rows.map(|row| row.iter().join(" ")).collect()
+}
+
+fn sizes_and_tiles(saved: &str) -> Vec<(Size, Vec<u16>)> {
+    let boards = read_list(saved.as_bytes(), None);
+    let boards = boards.unwrap_or_else(|error| panic!("{error} in\n{saved}"));
+    boards.into_iter().map(|it| (it.size, it.tiles)).collect()
+}
+
+#[test]
+fn a_list_may_mix_sizes_and_layouts() {
+    let mut rng = Rng::new(2);
+    for _ in 0..1000 {
+        let (mut boards, mut saved) = (Vec::new(), Vec::new());
+        for index in 1..=4 {
+            let size = Size::new(rng.within(2..=5), rng.within(2..=5)).unwrap();
+            let tiles = shuffled(size, &mut rng);
+            let rows = rows(size, &tiles);
+            saved.push(match rng.below(8) {
+                0 => rows.join(" / "),
+                1 => format!("{size}\n{}", rows.join(" ")),
+                2 => format!("{index}\n{}", rows.join("\n")),
+                3 => format!("Board {index} of 4\n{}", rows.join("\n")),
+                4 => format!("{} {}\n{}", size.width, size.height, rows.join("\n")),
+                _ => rows.join("\n"),
+            });
+            boards.push((size, tiles));
+        }
+        let saved = saved.join("\n\n");
+        assert_eq!(sizes_and_tiles(&saved), boards, "{saved}");
+    }
+}
+
+#[test]
+fn square_grids_of_mixed_sizes_need_no_empty_line() {
+    let mut rng = Rng::new(3);
+    for _ in 0..300 {
+        let board = |_| {
+            let side = rng.within(2..=5);
+            let size = Size::new(side, side).unwrap();
+            (size, shuffled(size, &mut rng))
+        };
+        let boards = (0..3).map(board).collect_vec();
+        let saved = boards.iter().flat_map(|(size, tiles)| rows(*size, tiles));
+        assert_eq!(sizes_and_tiles(&saved.format("\n").to_string()), boards);
+    }
+}
+
+#[test]
+fn a_comment_on_any_row_is_skipped_or_named() {
+    let mut rng = Rng::new(4);
+    for side in [2, 3, 4, 5, 12] {
+        let size = Size::new(side, side).unwrap();
+        let tiles = shuffled(size, &mut rng);
+        let (rows, clean) = (rows(size, &tiles), [(size, tiles)]);
+        assert_eq!(sizes_and_tiles(&(rows.join(" // ") + " // done")), clean);
+        for at in 0..side {
+            let with = |comment: &str| {
+                let mut rows = rows.clone();
+                rows[at] += comment;
+                rows.join("\n")
+            };
+            for comment in [
+                " // one move",
+                "//1",
+                " # 1 2",
+                " // see #3",
+                "\n// 1 2 3 4",
+            ] {
+                assert_eq!(sizes_and_tiles(&with(comment)), clean);
+            }
+            for remark in [" -- one move", " /* ok */", " % ok", " (easy)", " ; row"] {
+                let error = read_list(with(remark).as_bytes(), None).unwrap_err();
+                let error = error.to_string();
+                let place = format!("line {}: ", at + 1);
+                assert!(
+                    error.starts_with(&place) && error.contains("comment"),
+                    "{error} in\n{}",
+                    with(remark)
+                );
+            }
+        }
+    }
 }
