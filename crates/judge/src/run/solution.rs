@@ -49,8 +49,34 @@ impl SolutionOptions {
         let unsolved = problems.iter().filter(|it| given(it).is_none());
         let unsolved: Vec<_> = unsolved.map(|it| &it.name[..]).collect();
         let mut solvers = self.solvers(&unsolved)?.into_iter().map(Program::new);
-        let solutions = (problems.iter()).filter_map(|it| given(it).or_else(|| solvers.next()));
-        solutions.map(checked).collect()
+        let solution = |problem: &Problem| {
+            checked(match given(problem) {
+                Some(command) if self.cmd.is_none() => self.with_own_binary(command)?,
+                Some(command) => command,
+                None => solvers.next().expect("each unsolved problem has a solver"),
+            })
+        };
+        problems.iter().map(solution).collect()
+    }
+
+    /// If a problem's command starts with a binary of the checkout, builds it and puts it on `PATH`.
+    fn with_own_binary(&self, command: Program) -> Result<Program> {
+        let Some(checkout) = &self.checkout else {
+            return Ok(command);
+        };
+        let (workspace, line) = (Workspace::read(cargo_in(checkout))?, command.to_string());
+        let Some(binary) = line
+            .split(' ')
+            .next()
+            .and_then(|name| workspace.solver(name))
+        else {
+            return Ok(command);
+        };
+        let built = cargo::build(cargo_in(checkout), cargo::JUDGED, &[binary])?;
+        let folders = built.iter().filter_map(|file| Some(file.parent()?.into()));
+        let path = env::var_os("PATH").unwrap_or_default();
+        let path = env::join_paths(folders.chain(env::split_paths(&path)))?;
+        Ok(command.env("PATH", path))
     }
 
     fn build(&self, problem: &Problem, path: &Path) -> Result<Program> {

@@ -45,6 +45,14 @@ fn only_the_solver_that_is_judged_is_built() {
 }
 
 #[test]
+fn a_binary_that_a_problems_command_names_is_built() {
+    let desk = checkout();
+    desk.write("work/judge-tests/echo/problem.toml", "command = 'echo 1'");
+    assert!(run(&desk, &[]).status.success());
+    assert!(desk.read("work/calls").contains("--bin echo"));
+}
+
+#[test]
 fn a_failed_build_is_not_a_verdict() {
     let desk = checkout();
     desk.write("work/broken", "");

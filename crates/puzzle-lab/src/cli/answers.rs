@@ -4,10 +4,30 @@ use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Context, Result};
 use puzzle_core::direction::{Direction, Spelling};
+use puzzle_core::slidy;
 use puzzle_core::tiles::SavedBoard;
 
 use super::goal::NamedGoal;
 use super::progress::{Bars, note};
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Notation {
+    /// N, S, W or E for where the blank goes
+    #[default]
+    Compass,
+    /// U, D, L or R for where the tile goes, with counts, as in R2D3
+    Slidy,
+}
+
+impl Notation {
+    /// `LENGTH MOVES`.
+    pub fn spell(self, moves: &[Direction]) -> String {
+        match self {
+            Notation::Compass => spell_moves(moves.iter().copied()),
+            Notation::Slidy => with_length(moves.len(), &slidy::write(moves.iter().copied())),
+        }
+    }
+}
 
 /// `LENGTH MOVES`, with the blank's moves as N, S, W and E.
 pub fn spell_moves(moves: impl IntoIterator<Item = Direction>) -> String {

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use puzzle_core::tiles::{SavedBoard, read_list};
 use puzzle_lab::slide::{Answer, Progress, Puzzle, Size, Solver};
 
-use super::answers::{Printer, spell_moves, spell_tiles};
+use super::answers::{Notation, Printer, spell_tiles};
 use super::goal::Goal;
 use super::input;
 use super::options::{Jobs, catch_interrupts, parse_seconds};
@@ -54,6 +54,10 @@ pub struct Args {
     /// Print the tiles to push instead of the blank's moves
     #[arg(long)]
     tiles: bool,
+
+    /// How to write the moves
+    #[arg(long, value_enum, default_value_t, conflicts_with = "tiles")]
+    notation: Notation,
 
     #[command(flatten)]
     jobs: Jobs,
@@ -111,7 +115,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         };
         let line = match args.tiles {
             true => spell_tiles(entry, puzzle.pushed_cells(&answer.moves)),
-            false => spell_moves(answer.moves.iter().copied()),
+            false => args.notation.spell(&answer.moves),
         };
         printer.answer(entry, &line, remark(&answer, entry))?;
         any_unproven |= answer.moves.len() > answer.lower_bound;

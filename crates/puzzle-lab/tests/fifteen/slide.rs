@@ -54,7 +54,7 @@ fn the_judge_accepts_every_size_goal_and_spelling_and_agrees_on_parity() {
     for (goal, form) in [
         ("blank-last", "-j2"),
         ("blank-first", "--tiles"),
-        ("spiral", "-j1"),
+        ("spiral", "--notation=slidy"),
     ] {
         let boards = sizes
             .iter()
@@ -82,6 +82,10 @@ fn small_boards_are_proven_and_expected_lengths_only_reported() {
         (Some(0), "11 ", "")
     );
     assert_eq!(slide(&["--tiles"], "1 2 3\n0 4 5").stdout, "2 4 5\n");
+    assert_eq!(
+        slide(&["--notation", "slidy"], "1 2 3\n0 4 5").stdout,
+        "2 L2\n"
+    );
     assert_eq!(
         slide(&["--goal", "spiral"], "1 2 3 8 0 4 7 6 5").stdout,
         "0\n"
