@@ -41,10 +41,13 @@ pub fn resembles_row(title: &Row, width: usize) -> bool {
 
 /// The size of the grid that `rows` start with, or `None` if the first row is a board by itself.
 pub fn grid_size(rows: &[Row]) -> Result<Option<Size>, InputError> {
-    let (width, height) = (rows[0].width, height(rows));
-    if height == 1 {
-        return Ok(None);
-    }
+    let height = height(rows);
+    // The first row may be the one with a number too many or too few.
+    let width = match &rows[..height] {
+        [_] => return Ok(None),
+        [_, second, third, ..] if second.width == third.width => second.width,
+        _ => rows[0].width,
+    };
     // If rows are missing, the highest tile tells how many. A single high number is a typing mistake.
     let tiles = rows[..height].iter().flat_map(Row::numbers);
     let too_high: Vec<usize> = tiles.filter(|&tile| tile > width * height).collect();

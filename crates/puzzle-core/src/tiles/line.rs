@@ -93,9 +93,8 @@ pub fn read(row: &Row, size: Size, extra: Extra) -> Result<Reading, InputError> 
     let (index, rest) = all.split_at(has_index.into());
     let (tiles, length) = rest.split_at(cells.min(rest.len()));
     // The length would move up into the board, and might happen to be the tile that is missing.
-    if length.is_empty() && has_empty_cell(row) {
-        let cause = format!("a cell is empty: the blank is written 0, {}, x or _", cells);
-        return Err(row.error(cause));
+    if length.is_empty() {
+        row.require_no_empty_cell()?;
     }
     let whole_number = |field: Option<&&str>, otherwise: &str| match field {
         None => Ok(None),
@@ -109,9 +108,4 @@ pub fn read(row: &Row, size: Size, extra: Extra) -> Result<Reading, InputError> 
         length: whole_number(length.first(), "after the board is not a length")?,
         is_ambiguous: !has_index && !length.is_empty() && board(&all[1..]).is_ok(),
     })
-}
-
-fn has_empty_cell(row: &Row) -> bool {
-    let text = row.text.trim_end_matches([',', ';', ' ']);
-    text.split([',', ';']).any(|cell| cell.trim().is_empty())
 }

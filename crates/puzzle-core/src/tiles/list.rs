@@ -103,7 +103,7 @@ fn collect(
         boards.push(match grid_size {
             Some(size) => SavedBoard {
                 size,
-                tiles: grid::read(&rows[..height], size)?,
+                tiles: read_grid(&rows[..height], size)?,
                 expected: None,
                 line: row.line,
                 is_ambiguous: false,
@@ -137,6 +137,14 @@ fn collect(
         }
     }
     Ok(())
+}
+
+/// An empty cell does no harm in a whole grid, but it is the likely cause of an error.
+fn read_grid(rows: &[Row], size: Size) -> Result<Vec<u16>, InputError> {
+    grid::read(rows, size).or_else(|error| {
+        rows.iter().try_for_each(Row::require_no_empty_cell)?;
+        Err(error)
+    })
 }
 
 /// Whether `title` would be one more row of a board of `size`, but for a mistake. Without it the rest

@@ -74,6 +74,15 @@ impl Row {
         }
     }
 
+    /// An error if a cell of a spreadsheet's row is empty, other than at its end.
+    pub fn require_no_empty_cell(&self) -> Result<(), InputError> {
+        let text = self.text.trim_end_matches([',', ';', ' ']);
+        match text.split([',', ';']).any(|cell| cell.trim().is_empty()) {
+            true => Err(self.error("a cell is empty: the blank is written 0, x or _")),
+            false => Ok(()),
+        }
+    }
+
     /// Whether the row looks like a title, a size, an index or a count.
     pub fn is_heading(&self) -> bool {
         self.is_title() || self.sides().is_some() || self.lone_number().is_some()
@@ -109,15 +118,12 @@ pub fn fields(text: &str) -> impl Iterator<Item = &str> {
 
 /// What a field stands for: a whole number, or 0 for a mark of the blank.
 pub fn number(field: &str) -> Option<usize> {
-    // Spreadsheets and NumPy write whole numbers as `7.0` and `7.`.
-    let whole = match field.split_once('.') {
-        Some((whole, zeros)) if zeros.bytes().all(|digit| digit == b'0') => whole,
-        _ => field,
-    };
-    match field {
-        "_" | "__" | "x" | "X" => Some(0),
-        _ => whole.parse().ok(),
+    if ["_", "__", "x", "X"].contains(&field) {
+        return Some(0);
     }
+    // Spreadsheets and NumPy write whole numbers as `7.0`, `7.` and `7.0e+00`.
+    let value: f64 = field.parse().ok()?;
+    Some(value as usize).filter(|&whole| whole as f64 == value)
 }
 
 fn numbers(text: &str) -> impl Iterator<Item = usize> + '_ {
