@@ -19,13 +19,13 @@ fn main() -> io::Result<()> {
     // The header stays in front, unread: it holds no letter, and the sea keeps the seals off it.
     let start = io::read_to_string(io::stdin())?.into_bytes();
 
-    // = fs::write("/dev/fd/1",p);return}
+    // = print!("{p}");return}
     print!("{}", solve(&start));
     Ok(())
 }
 
 fn solve(start: &[u8]) -> String {
-    // = let mut q=collections::BTreeMap::from([(g.clone(),vec![])]);
+    // = let mut q=collections::BTreeMap::from([(g.clone(),"".into())]);
     // A `HashMap` is one byte shorter, but would give another answer on every run.
     let mut reached = BTreeMap::from([(start.to_vec(), String::new())]);
 
@@ -53,8 +53,7 @@ fn solve(start: &[u8]) -> String {
                 if symbol == DADDY && start[cell] == TRANSMITTER {
                     return moves;
                 }
-                // = if c>64{...q.insert(n,[&*p,&[44,b"RLDU"[k%4],10]].join(&c));}
-                // The seal's letter joins the old moves to the rest of the new line.
+                // = if c>64{...q.insert(n,format!("{p}{},{}\n",c as char,b"RLDU"[k%4]as char));}
                 if is_seal(symbol) {
                     let longer = format!("{moves}{},{direction}\n", char::from(symbol));
                     reached.insert(slide(&position, cell, step), longer);

@@ -9,7 +9,7 @@ pub struct Entry {
     name: &'static str,
     language: &'static str,
     usage: &'static str,
-    /// Where it stops short of the statement's largest grid, and how that is known.
+    /// The largest grids that it shoves, and how that is known.
     limits: &'static str,
     /// The tile's line, then the empty cell's.
     blocks: &'static str,
@@ -68,6 +68,17 @@ impl Entry {
         blocks: include_str!("../entries/perl.txt"),
     };
 
+    /// The one to post: it alone reaches the statement's largest grid.
+    pub const PERL_FULL: Entry = Entry {
+        name: "perl-full",
+        language: "Perl 5",
+        usage: Entry::PERL.usage,
+        limits: "Measured: it runs at 65,536x1, at 1x65,536, and at SIDExSIDE, in linear time and \
+                 the memory of one row. Derived: 65,536x65,536 is a file of 442 GB, and needs a disk \
+                 that holds three copies of it.",
+        blocks: include_str!("../entries/perl-full.txt"),
+    };
+
     /// Every entry.
     pub const ALL: &'static [Entry] = &[
         Self::RUST,
@@ -75,6 +86,7 @@ impl Entry {
         Self::RUST_LEGACY,
         Self::PERL,
         Self::RUST_SHORT,
+        Self::PERL_FULL,
     ];
 
     /// The name that `--entry` takes.
@@ -104,11 +116,12 @@ impl Entry {
         let fenced = |title, block| format!("\n{}:\n\n```\n{}\n```\n", title, block);
         let blocks = fenced("Tile", self.tile()) + &fenced("Empty", self.empty());
         let usage = format!("\nEnd the program with a newline. {}\n", self.usage);
-        let shortfall = "\n**Limits.** It does not reach the 65,536x65,536 that the rules ask for.";
-        format!(
-            "{}{}{}{} {}\n",
-            heading, blocks, usage, shortfall, self.limits
-        )
+        let reach = match self {
+            Entry::PERL_FULL => "Only the disk keeps it from",
+            _ => "It does not reach",
+        };
+        let limits = format!("{} the 65,536x65,536 that the rules ask for. {}", reach, self.limits);
+        format!("{}{}{}\n**Limits.** {}\n", heading, blocks, usage, limits)
     }
 
     /// The entry whose block starts this line of a program.

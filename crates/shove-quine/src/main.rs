@@ -30,6 +30,7 @@ Options:
                 rust-golf    the smallest in Rust, for small grids
                 rust-legacy  linear time, for older compilers
                 perl         the smallest of all, for small grids
+                perl-full    the one to post: only the disk limits its grid
   --progress    count the rows read and written, on standard error
   -h, --help    print this help
 

@@ -20,7 +20,7 @@ pub fn spawn(arguments: &[&str]) -> Child {
 
 pub fn golfed(entry: Entry) -> Judged {
     let language = match entry {
-        Entry::PERL => Language::Perl,
+        Entry::PERL | Entry::PERL_FULL => Language::Perl,
         _ => Language::Rust,
     };
     Judged::new(Blocks::new(entry.tile(), entry.empty()).unwrap(), language)

@@ -61,9 +61,9 @@ fn blocks_prints_both_blocks_and_their_area() {
 fn blocks_states_the_limits() {
     for entry in Entry::ALL {
         let post = answer(&["blocks", "--entry", entry.name()], "");
-        for words in ["does not reach the 65,536x65,536", "Measured:", "Derived:"] {
-            assert!(post.contains(words), "{post}");
-        }
+        assert!(post.contains("Measured:") && post.contains("Derived:"), "{post}");
+        let falls_short = post.contains("does not reach the 65,536x65,536");
+        assert_eq!(falls_short, *entry != Entry::PERL_FULL, "{post}");
     }
 }
 

@@ -11,7 +11,7 @@ use itertools::Itertools;
 use judge_rules::shove_quine::{Blocks, Entry as Judged, Grid, Language};
 use judge_rules::{Direction, Rng};
 use judge_runner::{scratch_folder, Input, Limits, Program};
-use shove_quine::Entry;
+use shove_quine::{Entry, MAX_SIDE};
 
 use crate::common::{assert_accepted, golfed};
 use crate::{answer, SAMPLE};
@@ -19,13 +19,14 @@ use crate::{answer, SAMPLE};
 fn twin(entry: Entry) -> Judged {
     let (tile, marker, other) = match entry {
         Entry::PERL => (twin_text(entry, "pl"), "'tile'", "'TILE'"),
+        Entry::PERL_FULL => (twin_text(entry, "pl"), "marker=0", "marker=1"),
         Entry::RUST_GOLF => (one_line(&twin_text(entry, "rs")), "\"m.", "\"7."),
         Entry::RUST_SHORT => (one_line(&twin_text(entry, "rs")), "$N", "$u"),
         _ => (one_line(&twin_text(entry, "rs")), "$T", "$U"),
     };
     let blocks = Blocks::new(&tile, &tile.replacen(marker, other, 1)).unwrap();
     match entry {
-        Entry::PERL => Judged::new(blocks, Language::Perl),
+        Entry::PERL | Entry::PERL_FULL => Judged::new(blocks, Language::Perl),
         _ => Judged::new(blocks, Language::Rust),
     }
 }
@@ -82,6 +83,8 @@ suite! { #[ignore = "slow: runs rustc"] rust_short, golfed(Entry::RUST_SHORT) }
 suite! { #[ignore = "slow: runs rustc"] rust_golf, golfed(Entry::RUST_GOLF) }
 suite! { perl, golfed(Entry::PERL) }
 suite! { perl_twin, twin(Entry::PERL) }
+suite! { perl_full, golfed(Entry::PERL_FULL) }
+suite! { perl_full_twin, twin(Entry::PERL_FULL) }
 suite! { #[ignore = "slow: runs rustc"] rust_legacy, golfed(Entry::RUST_LEGACY) }
 suite! { #[ignore = "slow: runs rustc"] rust_twin, twin(Entry::RUST) }
 suite! { #[ignore = "slow: runs rustc"] rust_short_twin, twin(Entry::RUST_SHORT) }
@@ -119,6 +122,15 @@ fn rust_with_as_many_rows_as_its_block_is_wide() {
 fn rust_short_with_twice_as_many_rows_as_its_block_is_wide() {
     let grid = Grid::random(&mut Rng::new(5), 3, 2 * Entry::RUST_SHORT.area());
     assert_accepted(golfed(Entry::RUST_SHORT).check(&grid), &grid);
+}
+
+#[test]
+fn perl_full_at_65536_along_each_side_in_the_memory_of_a_row() {
+    for (width, height, megabytes) in [(MAX_SIDE, 2, 128), (2, MAX_SIDE, 16)] {
+        let grid = Grid::random(&mut Rng::new(8), width, height);
+        let limits = Limits::new(Duration::from_secs(60), megabytes);
+        assert_accepted(golfed(Entry::PERL_FULL).with_limits(limits).follow(&grid, &[Direction::Down]), &grid);
+    }
 }
 
 /// Compiles `entry` as `file`, shoves it down, compiles the file that it wrote under that file's own
