@@ -99,6 +99,32 @@ fn the_readme_states_the_true_sizes() {
 }
 
 #[test]
+fn the_post_holds_each_entry_and_its_size() {
+    let post = include_str!("../golf/post.md");
+    for (golfed, _) in ENTRIES {
+        assert!(post.contains(&format!(", {} bytes\n", golfed.len())));
+        assert!(post.contains(&format!("\n{golfed}\n```\n")));
+    }
+}
+
+#[test]
+fn an_answer_is_appended_to_what_a_file_holds() {
+    let folder = judge_runner::scratch_folder().unwrap();
+    let log = folder.path().join("log");
+    let map = b"7,3\n.......\n.D#*a#.\n.......\n";
+    for [golfed, _] in &*PROGRAMS {
+        fs::write(&log, "before\n").unwrap();
+        let shell = Program::shell(&format!("{golfed} >> log")).in_folder(folder.path());
+        let limits = Limits::new(Duration::from_secs(60), 1024);
+        assert_eq!(
+            shell.run(Input::Bytes(map), limits).unwrap().failure(),
+            None
+        );
+        assert_eq!(fs::read_to_string(&log).unwrap(), "before\nD,R\n");
+    }
+}
+
+#[test]
 fn the_twins_quote_the_golfed_programs_as_they_are() {
     for (golfed, twin) in ENTRIES {
         let quotes = twin.lines().filter_map(|line| {

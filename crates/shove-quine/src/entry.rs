@@ -120,7 +120,10 @@ impl Entry {
             Entry::PERL_FULL => "Only the disk keeps it from",
             _ => "It does not reach",
         };
-        let limits = format!("{} the 65,536x65,536 that the rules ask for. {}", reach, self.limits);
+        let limits = format!(
+            "{} the 65,536x65,536 that the rules ask for. {}",
+            reach, self.limits
+        );
         format!("{}{}{}\n**Limits.** {}\n", heading, blocks, usage, limits)
     }
 

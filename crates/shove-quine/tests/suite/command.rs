@@ -61,7 +61,10 @@ fn blocks_prints_both_blocks_and_their_area() {
 fn blocks_states_the_limits() {
     for entry in Entry::ALL {
         let post = answer(&["blocks", "--entry", entry.name()], "");
-        assert!(post.contains("Measured:") && post.contains("Derived:"), "{post}");
+        assert!(
+            post.contains("Measured:") && post.contains("Derived:"),
+            "{post}"
+        );
         let falls_short = post.contains("does not reach the 65,536x65,536");
         assert_eq!(falls_short, *entry != Entry::PERL_FULL, "{post}");
     }

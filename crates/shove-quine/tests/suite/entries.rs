@@ -129,7 +129,12 @@ fn perl_full_at_65536_along_each_side_in_the_memory_of_a_row() {
     for (width, height, megabytes) in [(MAX_SIDE, 2, 128), (2, MAX_SIDE, 16)] {
         let grid = Grid::random(&mut Rng::new(8), width, height);
         let limits = Limits::new(Duration::from_secs(60), megabytes);
-        assert_accepted(golfed(Entry::PERL_FULL).with_limits(limits).follow(&grid, &[Direction::Down]), &grid);
+        assert_accepted(
+            golfed(Entry::PERL_FULL)
+                .with_limits(limits)
+                .follow(&grid, &[Direction::Down]),
+            &grid,
+        );
     }
 }
 
