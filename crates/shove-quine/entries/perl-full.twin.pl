@@ -7,7 +7,7 @@
 # memory is one line and one count for each row or column.                          #
 #                                                                                   #
 # A tile and an empty cell differ in one digit, the marker. In the golfed block it  #
-# is the only digit that follows a letter, in the name of the array of counts.      #
+# is the only digit before a letter: a constant that does nothing, before "while".  #
 # Here it is this one: marker=0                                                     #
                                                                                     #
 # = $d=getc;                                                                        #
@@ -23,7 +23,7 @@ for my $modulus (2, -2) {                                                       
     @ARGV = $0;                                                                     #
     $^I = '';                                                                       #
                                                                                     #
-    # = s/\B\d/.../ge,print while<>}                                                #
+    # = s/\d\B/.../ge,print,0while<>}                                               #
     while (<>) {                                                                    #
         s/marker=\K\d/next_marker($&, pos, $modulus)/ge;                            #
         print;                                                                      #
@@ -33,7 +33,7 @@ for my $modulus (2, -2) {                                                       
 sub next_marker {                                                                   #
     my ($marker, $column, $modulus) = @_;                                           #
                                                                                     #
-    # = $c0[$d>2?$.:pos]                                                            #
+    # = $c[$d>2?$.:pos]                                                             #
     # Left and right sort each row, and up and down each column.                    #
     my $lane = $direction > 2 ? $. : $column;                                       #
                                                                                     #
