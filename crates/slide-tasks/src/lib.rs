@@ -1,6 +1,7 @@
-//! Internal: reads input as the statements give it.
+//! Internal: reads the tasks' input.
 
 use std::io::{self, Read};
+use std::str::SplitAsciiWhitespace as Words;
 
 /// All of the input.
 pub fn input() -> String {
@@ -11,42 +12,32 @@ pub fn input() -> String {
 }
 
 /// Reads one board.
-pub fn one_board<const CELLS: usize>(text: &str) -> [u8; CELLS] {
-    or_exit(next_board(&mut words(text)))
+pub fn one_board<const N: usize>(text: &str) -> [u8; N] {
+    or_exit(board(text, &mut text.split_ascii_whitespace()))
 }
 
 /// Reads a count, and then that many boards.
-pub fn counted_boards<const CELLS: usize>(text: &str) -> Vec<[u8; CELLS]> {
-    let words = &mut words(text);
-    let count = or_exit(next_number(words, "a count", |_| true));
-    (0..count).map(|_| or_exit(next_board(words))).collect()
+pub fn counted_boards<const N: usize>(text: &str) -> Vec<[u8; N]> {
+    let words = &mut text.split_ascii_whitespace();
+    let count = or_exit(number(text, words, |_| true));
+    (0..count).map(|_| or_exit(board(text, words))).collect()
 }
 
-/// Each word with its line.
-type Words<'a> = Box<dyn Iterator<Item = (&'a str, usize)> + 'a>;
-
-fn words(text: &str) -> Words<'_> {
-    let lines = text.lines().zip(1..);
-    Box::new(lines.flat_map(|(line, at)| line.split_whitespace().map(move |word| (word, at))))
-}
-
-fn next_number(
-    words: &mut Words,
-    what: &str,
-    fits: impl Fn(usize) -> bool,
-) -> Result<usize, String> {
-    let (word, line) = words.next().ok_or("the input ends too early")?;
-    let number = word.parse().ok().filter(|&number| fits(number));
-    number.ok_or_else(|| format!("line {}: {:?} is not {}", line, word, what))
-}
-
-fn next_board<const CELLS: usize>(words: &mut Words) -> Result<[u8; CELLS], String> {
-    let mut board = [0; CELLS];
-    for at in 0..CELLS {
-        let is_new = |tile| tile < CELLS && !board[..at].contains(&(tile as u8));
-        board[at] = next_number(words, "an unused tile", is_new)? as u8;
+fn board<const N: usize>(text: &str, words: &mut Words) -> Result<[u8; N], String> {
+    let mut tiles = [0; N];
+    for at in 0..N {
+        let is_new = |tile| tile < N && !tiles[..at].contains(&(tile as u8));
+        tiles[at] = number(text, words, is_new)? as u8;
     }
-    Ok(board)
+    Ok(tiles)
+}
+
+fn number(text: &str, words: &mut Words, fits: impl Fn(usize) -> bool) -> Result<usize, String> {
+    let word = words.next().ok_or("the input ends too early")?;
+    word.parse().ok().filter(|&n| fits(n)).ok_or_else(|| {
+        let line = text[..word.as_ptr() as usize - text.as_ptr() as usize].split('\n');
+        format!("line {}: bad or repeated number {:?}", line.count(), word)
+    })
 }
 
 fn or_exit<T>(result: Result<T, String>) -> T {
@@ -69,12 +60,15 @@ mod tests {
     #[test]
     fn a_bad_board_is_refused_with_its_line() {
         for (text, cause) in [
-            ("1 2\n2 0", "line 2: \"2\" is not an unused tile"),
-            ("1 256\n3 2", "line 1: \"256\" is not an unused tile"),
-            ("1 2\n\n3 x", "line 3: \"x\" is not an unused tile"),
+            ("1 2\n2 0", "line 2: bad or repeated number \"2\""),
+            ("1 256\n3 2", "line 1: bad or repeated number \"256\""),
+            ("1 2\n\n3 x", "line 3: bad or repeated number \"x\""),
             ("1 2\n3", "the input ends too early"),
         ] {
-            assert_eq!(next_board::<4>(&mut words(text)), Err(cause.into()));
+            assert_eq!(
+                board::<4>(text, &mut text.split_ascii_whitespace()),
+                Err(cause.into())
+            );
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Solvers for sliding puzzles that fit a judge: from a cold start, with no files.
+//! Sliding-puzzle solvers that fit a judge.
 
 // Plain counted loops are the ones that old compilers unroll and keep in registers.
 #![allow(clippy::needless_range_loop)]

@@ -8,13 +8,10 @@ use super::{are_connected, cell, fewest_moves, Tiles};
 /// For fewer boards, IDA* is quicker.
 const FEW: usize = 100;
 
-/// The fewest moves to `goal` from each board, or `None` where no moves lead there.
+/// The fewest moves to `goal` from each board, or `None` if it is unsolvable.
 pub fn fewest_moves_each(boards: &[Tiles], goal: Tiles) -> Vec<Option<usize>> {
-    let solvable = boards
-        .iter()
-        .enumerate()
-        .filter(|(_, board)| are_connected(board, &goal));
-    let mut waiting: Vec<_> = solvable.map(|(at, board)| (at, state(board))).collect();
+    let solvable = (0..boards.len()).filter(|&at| are_connected(&boards[at], &goal));
+    let mut waiting: Vec<_> = solvable.map(|at| (at, state(&boards[at]))).collect();
     if waiting.len() < FEW {
         return boards.iter().map(|&it| fewest_moves(it, goal)).collect();
     }
@@ -34,7 +31,7 @@ pub fn fewest_moves_each(boards: &[Tiles], goal: Tiles) -> Vec<Option<usize>> {
     answers
 }
 
-/// The states one move from `layer` that are not `seen`, which then has them.
+/// The unseen states one move from `layer`, which become seen.
 fn next_layer(layer: &[u32], seen: &mut [u16]) -> Vec<u32> {
     let (mut next, mut count) = (vec![0; 4 * layer.len() + 1], 0);
     // Writing first and counting later saves a branch.
@@ -47,10 +44,8 @@ fn next_layer(layer: &[u32], seen: &mut [u16]) -> Vec<u32> {
         // A move off the board stays where it is. The masks have the cells that allow each move.
         let may = |cells: u32| cells >> (state & 15) & 1;
         let (up, down) = (may(0o770), may(0o077));
-        let (above, below) = (
-            4 + 3 * (state & 15) * up - 9 * up,
-            4 + 3 * (state & 15) * down,
-        );
+        let bit = 3 * (state & 15);
+        let (above, below) = (4 + bit * up - 9 * up, 4 + bit * down);
         visit(state - may(0o666));
         visit(state + may(0o333));
         visit(rotate(state, above, 6 * up) - 3 * up);

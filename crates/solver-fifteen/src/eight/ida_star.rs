@@ -1,8 +1,7 @@
-//! IDA* on the Manhattan distance, for one board. It needs no time to start.
+//! IDA* on the Manhattan distance is quickest for one board.
 
 use super::{are_connected, cell, Tiles};
 
-/// For each cell, those next to it.
 #[rustfmt::skip]
 const NEIGHBOURS: [&[usize]; 9] = [
     &[1, 3], &[0, 2, 4], &[1, 5],
@@ -10,7 +9,7 @@ const NEIGHBOURS: [&[usize]; 9] = [
     &[3, 7], &[4, 6, 8], &[5, 7],
 ];
 
-/// The fewest moves from `board` to `goal`, or `None` if no moves lead there.
+/// The fewest moves from `board` to `goal`, or `None` if it is unsolvable.
 pub fn fewest_moves(board: Tiles, goal: Tiles) -> Option<usize> {
     if !are_connected(&board, &goal) {
         return None;

@@ -14,22 +14,14 @@ pub const GOAL: Tiles = [1, 2, 3, 4, 5, 6, 7, 8, 0];
 
 /// The cell of `tile`. Panics if it is missing.
 fn cell(tiles: &Tiles, tile: u8) -> usize {
-    tiles
-        .iter()
-        .position(|&held| held == tile)
-        .expect("a board has every tile")
+    tiles.iter().position(|&held| held == tile).expect("a tile")
 }
 
-/// Whether moves lead from one to the other. A move carries a tile past no others or past two, so
-/// the number of inversions keeps its parity.
+/// Whether moves lead from one to the other: a move keeps the parity of the inversions.
 fn are_connected(board: &Tiles, goal: &Tiles) -> bool {
-    let inversions = |tiles: &Tiles| {
-        let passed = |high| {
-            (1..high)
-                .filter(|&low| cell(tiles, high) < cell(tiles, low))
-                .count()
-        };
-        (2..9).map(passed).sum::<usize>()
+    let inversions = |tiles: Tiles| {
+        let pairs = (0..9).flat_map(|i| (i..9).map(move |j| (tiles[i], tiles[j])));
+        pairs.filter(|&(a, b)| a > b && b > 0).count()
     };
-    inversions(board) % 2 == inversions(goal) % 2
+    inversions(*board) % 2 == inversions(*goal) % 2
 }
