@@ -14,7 +14,7 @@ pub struct TokenComparison {
     pub ignore_case: bool,
     /// Whether each run of white space is a token too.
     pub exact_spaces: bool,
-    /// Whether this is Kattis's default validator, for which only ASCII letters have a case.
+    /// Whether this is Kattis's default validator, which reads single bytes, so that only ASCII letters have a case.
     pub is_kattis: bool,
 }
 
@@ -60,21 +60,86 @@ impl TokenComparison {
             (Ok(a), Ok(b)) if !self.is_kattis => a.to_lowercase() == b.to_lowercase(),
             _ => found.eq_ignore_ascii_case(expected),
         };
-        let within_tolerance = || {
-            self.absolute.or(self.relative)?;
-            let (found, expected) = (number(found)?, number(expected)?);
-            let relative = self.relative.unwrap_or(0.0) * expected.abs();
-            let allowed = relative.max(self.absolute.unwrap_or(0.0));
-            // Parsing rounded all three numbers, which must not push an error past the tolerance.
-            let rounding = f64::EPSILON * (expected.abs() + 3.0 * allowed);
-            Some((found - expected).abs() <= allowed + rounding.min(allowed))
+        self.ignore_case && same_but_for_case() || self.is_close(found, expected) == Some(true)
+    }
+
+    /// Whether a number is within the tolerance, in double precision or else in exact arithmetic. The first
+    /// accepts all that Kattis's own validator does. The second accepts an error of exactly the tolerance,
+    /// which rounding may have pushed past it.
+    fn is_close(&self, found: &[u8], expected: &[u8]) -> Option<bool> {
+        self.absolute.or(self.relative)?;
+        let (found, expected) = (str::from_utf8(found).ok()?, str::from_utf8(expected).ok()?);
+        let (absolute, relative) = (self.absolute.unwrap_or(0.0), self.relative.unwrap_or(0.0));
+        let (value, target) = (number(found)?, number(expected)?);
+        if (value - target).abs() <= absolute.max(relative * target.abs()) {
+            return Some(true);
+        }
+        let target = Decimal::parse(expected)?;
+        let error = Decimal::parse(found)?.minus(target)?.abs();
+        let is_within = |tolerance: f64, scale: Decimal| {
+            let allowed = Decimal::parse(&format!("{tolerance:e}"))?.times(scale)?;
+            Some(allowed.minus(error)?.digits >= 0)
         };
-        self.ignore_case && same_but_for_case() || within_tolerance() == Some(true)
+        let tests = [
+            is_within(absolute, Decimal::ONE),
+            is_within(relative, target.abs()),
+        ];
+        Some(tests.contains(&Some(true)))
     }
 }
 
-fn number(token: &[u8]) -> Option<f64> {
-    let number: f64 = str::from_utf8(token).ok()?.parse().ok()?;
+/// The number `digits * 10^exponent`. An operation that needs more than 38 digits returns `None`.
+#[derive(Clone, Copy)]
+struct Decimal {
+    digits: i128,
+    exponent: i32,
+}
+
+impl Decimal {
+    const ONE: Self = Self {
+        digits: 1,
+        exponent: 0,
+    };
+
+    fn parse(text: &str) -> Option<Self> {
+        let (significand, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+        let (whole, fraction) = significand.split_once('.').unwrap_or((significand, ""));
+        let fraction = fraction.trim_end_matches('0');
+        let (sign, whole) = whole.split_at(usize::from(whole.starts_with(['+', '-'])));
+        let places = i16::try_from(fraction.len()).ok()?;
+        Some(Self {
+            digits: format!("{sign}0{whole}{fraction}").parse().ok()?,
+            exponent: i32::from(exponent.parse::<i16>().ok()?) - i32::from(places),
+        })
+    }
+
+    fn abs(self) -> Self {
+        Self {
+            digits: self.digits.saturating_abs(),
+            ..self
+        }
+    }
+
+    fn minus(self, other: Self) -> Option<Self> {
+        let exponent = self.exponent.min(other.exponent);
+        let aligned = |it: Self| {
+            it.digits
+                .checked_mul(10_i128.checked_pow(it.exponent.abs_diff(exponent))?)
+        };
+        let digits = aligned(self)?.checked_sub(aligned(other)?)?;
+        Some(Self { digits, exponent })
+    }
+
+    fn times(self, other: Self) -> Option<Self> {
+        Some(Self {
+            digits: self.digits.checked_mul(other.digits)?,
+            exponent: self.exponent + other.exponent,
+        })
+    }
+}
+
+fn number(token: &str) -> Option<f64> {
+    let number: f64 = token.parse().ok()?;
     number.is_finite().then_some(number)
 }
 

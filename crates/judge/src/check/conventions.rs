@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use judge_rules::Verdict::{self, *};
 use judge_rules::text;
 use judge_runner::{Run, last_lines};
 
 use super::result::{CasePoints, CheckResult};
+use crate::problem::Case;
 use crate::saved;
 
 /// An interpreter exits with 1 or 2 when its script is missing or broken, and to testlib those codes mean a
@@ -105,11 +106,18 @@ fn printed_verdict(run: &Run) -> Option<CheckResult> {
     Some(CheckResult::new(*verdict, last_lines(&printed)).with_points(points))
 }
 
-pub(super) fn kattis(run: &Run, feedback: &Path) -> Result<CheckResult> {
-    let read = |name: &str| Some(text::decode(&saved::read(&feedback.join(name)).ok()?));
-    let notes = ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"].into_iter();
-    let note = notes.filter_map(read).find(|note| !note.trim().is_empty());
-    let summary = note.as_deref().map(last_lines);
+const SCORE: &str = "score.txt";
+const MULTIPLIER: &str = "score_multiplier.txt";
+
+pub(super) fn kattis(run: &Run, feedback: &Path, case: &Case) -> Result<CheckResult> {
+    let read = |name: &str| {
+        saved::read(&feedback.join(name))
+            .ok()
+            .map(|it| text::decode(&it))
+    };
+    let notes = ["judgeerror.txt", "judgemessage.txt", "teammessage.txt"].map(read);
+    let note = notes.iter().flatten().find(|note| !note.trim().is_empty());
+    let summary = note.map(|note| last_lines(note));
     let verdict = match run.exit_code() {
         Some(42) => Accepted,
         Some(43) => WrongAnswer,
@@ -120,25 +128,48 @@ pub(super) fn kattis(run: &Run, feedback: &Path) -> Result<CheckResult> {
         }
     };
     let number = |name| {
-        let number = |it: String| {
-            first_number(&it).with_context(|| format!("the checker's {name} holds no number"))
+        let text = read(name).filter(|_| verdict == Accepted && !is_unscored(case));
+        let number = |text: String| {
+            let number = first_number(&text).filter(|_| text.split_whitespace().count() == 1);
+            number.with_context(|| format!("the checker's {name} must hold one number"))
         };
-        read(name)
-            .filter(|_| verdict == Accepted)
-            .map(number)
-            .transpose()
+        text.map(number).transpose()
     };
-    let (points, share) = (number("score.txt")?, number("score_multiplier.txt")?);
-    ensure!(
-        points.and(share).is_none(),
-        "the checker wrote both score.txt and score_multiplier.txt"
-    );
-    let share = share.map(|share| CasePoints::new(share, Some(1.0)));
+    let points = match (number(SCORE)?, number(MULTIPLIER)?) {
+        (Some(_), Some(_)) => bail!("the checker wrote both {SCORE} and {MULTIPLIER}"),
+        (points, None) => points.map(unscaled),
+        (None, Some(share)) => Some(CasePoints::new(share, Some(1.0))),
+    };
     let result = CheckResult::new(verdict, summary.map_or_else(|| message(run), String::from));
+    let [_, judge_message, _] = notes;
     Ok(CheckResult {
-        feedback: note,
-        ..result.with_points(points.map(unscaled).or(share))
+        feedback: Some(judge_message.unwrap_or_default()),
+        ..result.with_points(points)
     })
+}
+
+/// Adds the errors that the section "Scoring test cases" of the format's version 2025-09 lists.
+pub(super) fn kattis_2025(run: &Run, feedback: &Path, case: &Case) -> Result<CheckResult> {
+    let result = kattis(run, feedback, case)?;
+    let written = [SCORE, MULTIPLIER]
+        .into_iter()
+        .find(|it| feedback.join(it).exists());
+    let (Some(file), Some(max), false) = (written, case.max_points, is_unscored(case)) else {
+        return Ok(result);
+    };
+    let fault = match result.points {
+        None => "for an output that it rejects",
+        Some(_) if case.is_pass_fail => "in a pass-fail group",
+        Some(points) if points.earned < 0.0 => "with a negative number",
+        Some(_) if file == MULTIPLIER && max.is_infinite() => "for a case without a maximum score",
+        Some(_) => return Ok(result),
+    };
+    bail!("the checker wrote {file} {fault}")
+}
+
+/// A case that is worth nothing, such as a sample, ignores the checker's score.
+fn is_unscored(case: &Case) -> bool {
+    case.max_points == Some(0.0)
 }
 
 /// A heuristic contest's scorer prints any complaint and then `Score = N`, with 0 for an invalid answer.

@@ -81,14 +81,19 @@ impl<'a> PreparedCase<'a> {
                 Ok(puzzle.check(input, output, &options).into())
             }
             Checker::Tokens(_) => Ok(tokens::compare(self.tokens(), output, &self.answer)),
-            Checker::External(checker) => checker.check(&self.data(), output),
+            Checker::External(checker) => checker.check(&self.data(solution), output),
             Checker::None => Ok(CheckResult::new(Verdict::Accepted, "")),
         }
     }
 
     /// The command that starts `interactor` on this case. Its files are saved in `scratch`.
-    pub fn interactor_command(&self, interactor: &External, scratch: &Path) -> Result<Program> {
-        interactor.command(scratch, &self.data(), b"")
+    pub fn interactor_command(
+        &self,
+        interactor: &External,
+        solution: &Program,
+        scratch: &Path,
+    ) -> Result<Program> {
+        interactor.command(scratch, &self.data(Some(solution)), b"")
     }
 
     /// How this case's tokens are compared, or the exact comparison if it has another kind of checker.
@@ -98,11 +103,12 @@ impl<'a> PreparedCase<'a> {
             .unwrap_or_default()
     }
 
-    fn data(&self) -> CaseData<'_> {
+    fn data<'b>(&'b self, solution: Option<&'b Program>) -> CaseData<'b> {
         CaseData {
+            case: self.case,
             input: self.input(),
             answer: &self.answer,
-            arguments: self.case.checker_arguments.as_deref(),
+            solution_folder: solution.and_then(Program::folder),
         }
     }
 

@@ -11,7 +11,7 @@ pub(crate) struct CheckResult {
     pub score: Option<f64>,
     pub points: Option<CasePoints>,
     pub message: String,
-    /// The checker's whole message, of which `message` may be only the end.
+    /// The whole of a Kattis checker's `judgemessage.txt`.
     pub feedback: Option<String>,
 }
 

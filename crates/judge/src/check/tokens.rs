@@ -6,9 +6,10 @@ use judge_rules::{Verdict, text};
 use super::result::CheckResult;
 use crate::saved::normalize;
 
-/// An output as it is compared. It is normalized like the answer, unless its white space counts.
+/// An output as it is compared. It is normalized like the answer, except for Kattis's validator,
+/// to which a byte-order mark is part of the first token.
 pub(crate) fn as_compared(comparison: TokenComparison, output: &[u8]) -> Vec<u8> {
-    match comparison.exact_spaces {
+    match comparison.is_kattis {
         true => output.into(),
         false => normalize(output.into()),
     }
@@ -45,7 +46,8 @@ fn hidden_character(token: &[u8]) -> Option<&'static str> {
         .chars()
         .find_map(|character| match character {
             '\u{a0}' | '\u{202f}' | '\u{2007}' => Some("a no-break space"),
-            '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => Some("a zero-width character"),
+            '\u{200b}'..='\u{200f}' | '\u{2060}' => Some("a zero-width character"),
+            '\u{feff}' => Some("a byte-order mark"),
             '\u{80}'.. if character.is_whitespace() => Some("a Unicode space"),
             _ => None,
         })

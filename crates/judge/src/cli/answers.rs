@@ -39,7 +39,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         !is_zip(place),
         "answers cannot be written into a zip: unpack it first"
     );
-    let mut problem = Loader::new(None).problem(&args.problem, args.folder.as_deref())?;
+    let mut problem = Loader::new(None)
+        .allowing_missing_answers()
+        .problem(&args.problem, args.folder.as_deref())?;
     ensure!(
         problem.interactor.is_none(),
         "a solution to an interactive problem gives no answer to save"

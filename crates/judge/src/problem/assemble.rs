@@ -40,6 +40,7 @@ impl Settings {
         limits.time = self.time_limit.unwrap_or(limits.time);
         limits.memory_mb = self.memory_limit.unwrap_or(limits.memory_mb);
         limits.output_mb = self.output_limit.unwrap_or(limits.output_mb);
+        limits.output_includes_stderr = self.output_includes_stderr.unwrap_or(false);
         problem.output_limit_grows = self.output_limit.is_none();
         problem.timing = self.timing.filter(|_| self.time_limit.is_none());
         if let Some(timing) = self.timing {
@@ -129,6 +130,7 @@ impl CheckerTable {
             CheckerKind::Testlib => (Convention::Testlib, 10),
             CheckerKind::Atcoder => (Convention::AtCoder, 60),
             CheckerKind::Kattis => (Convention::Kattis, 60),
+            CheckerKind::Kattis2025 => (Convention::Kattis2025, 60),
             _ => bail!(r#"its type must be "testlib" or "kattis""#),
         };
         self.allow_only(&[
@@ -139,13 +141,15 @@ impl CheckerTable {
             "out_of",
             "time_limit",
             "memory_limit",
+            "output_limit",
         ])?;
         let is_valid = self.out_of.is_none_or(|it| it.is_finite() && it > 0.0);
         ensure!(is_valid, "`out_of` must be a number above 0");
-        let limits = Limits::new(
+        let mut limits = Limits::new(
             self.time_limit.unwrap_or(Duration::from_secs(seconds)),
             self.memory_limit.unwrap_or(2048),
         );
+        limits.output_mb = self.output_limit.unwrap_or(limits.output_mb);
         let tool = match (self.command, self.source) {
             (Some(line), None) => Tool::ready(Program::shell(&line).in_folder(home)),
             (None, Some(path)) => {
@@ -176,6 +180,7 @@ impl CheckerTable {
             ("out_of", self.out_of.is_some()),
             ("time_limit", self.time_limit.is_some()),
             ("memory_limit", self.memory_limit.is_some()),
+            ("output_limit", self.output_limit.is_some()),
         ];
         let mut given = keys.iter().filter(|(_, is_given)| *is_given);
         match given.find(|(key, _)| !allowed.contains(key)) {
@@ -198,6 +203,7 @@ impl CaseTable {
             files: self.files.map(|folder| home.join(folder)),
             group: self.group,
             max_points: self.points,
+            ..Case::default()
         }
     }
 }

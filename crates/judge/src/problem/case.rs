@@ -21,6 +21,10 @@ pub(crate) struct Case {
     pub group: Option<String>,
     /// The points for a perfect answer, in a problem that has groups. They are infinite if there is no maximum.
     pub max_points: Option<f64>,
+    /// The points for an accepted answer to which an external checker gives none.
+    pub default_points: Option<f64>,
+    /// Whether it is in a pass-fail group, where a checker may not give points.
+    pub is_pass_fail: bool,
 }
 
 impl Case {

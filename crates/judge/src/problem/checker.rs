@@ -28,7 +28,7 @@ pub(crate) struct External {
 }
 
 /// How an external checker is called, and what its exit codes mean.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Convention {
     /// `CHECKER input output answer`
     Testlib,
@@ -36,6 +36,9 @@ pub(crate) enum Convention {
     AtCoder,
     /// `CHECKER input answer feedback_folder/ < output`
     Kattis,
+    /// The same call, by the format's version 2025-09: the checker runs among the solution's files, and a
+    /// score file that does not fit the case is an error.
+    Kattis2025,
 }
 
 impl Checker {
@@ -149,6 +152,51 @@ mod tests {
     }
 
     #[test]
+    fn a_large_number_gets_no_more_than_the_tolerance() {
+        for (kind, tolerance, output, answer, is_right) in [
+            ("absolute", "1e-6", "1000000000.000001", "1000000000", true),
+            (
+                "absolute",
+                "1e-6",
+                "1000000000.0000012",
+                "1000000000",
+                false,
+            ),
+            (
+                "absolute",
+                "1e-6",
+                "10000000000.000001",
+                "10000000000",
+                true,
+            ),
+            (
+                "absolute",
+                "1e-6",
+                "10000000000.000002",
+                "10000000000",
+                false,
+            ),
+            (
+                "absolute",
+                "1",
+                "9007199254740994",
+                "9007199254740992",
+                false,
+            ),
+            ("absolute", "1e-9", "-5000000.000000001", "-5e6", true),
+            ("relative", "1e-15", "1000000000000001", "1e15", true),
+            ("relative", "1e-15", "1000000000000001.2", "1e15", false),
+            ("relative", "0.1", "1.1", "1", true),
+            // These two are the same number in double precision.
+            ("absolute", "1e-6", "100000000000000001", "1e17", true),
+        ] {
+            let flags = [format!("float_{kind}_tolerance"), tolerance.into()];
+            let is_accepted = accepts(kattis_default(&flags).unwrap(), output, answer);
+            assert_eq!(is_accepted, is_right, "{flags:?}: {output}");
+        }
+    }
+
+    #[test]
     fn kattis_flags_are_followed() {
         for (flags, output, answer, is_right) in [
             ("", "yes", "YES", true),
@@ -160,6 +208,10 @@ mod tests {
             ("float_absolute_tolerance 0.1", "1001 0.05", "1000 0", false),
             ("float_relative_tolerance 0.1", "1001 0.05", "1000 0", false),
             ("float_tolerance 0.1", "1001 0.05", "1000 0", true),
+            ("float_tolerance 0.1", "+.5E1 5.", "5 5", true),
+            ("float_tolerance 0.1", "0x10", "16", false),
+            ("float_tolerance 0.1", "NAN", "nan", true),
+            ("float_tolerance 0.1", "inf", "1e999", false),
         ] {
             let flags = flags.split_whitespace().map(String::from).collect_vec();
             let is_accepted = accepts(kattis_default(&flags).unwrap(), output, answer);

@@ -17,6 +17,8 @@ pub(crate) struct Groups(Vec<Group>);
 struct Group {
     table: GroupTable,
     aggregation: Aggregation,
+    /// Whether it earns the minimum of members that cannot earn less than 0.
+    is_decided_by_zero: bool,
     /// In the order of the cases.
     members: Vec<Member>,
     max_points: f64,
@@ -44,7 +46,11 @@ pub(crate) struct Total {
     pub max_points: f64,
 }
 
-type Results<'a> = HashMap<&'a str, Earned>;
+/// The results so far, by the names of the cases.
+pub(crate) type Results<'a> = HashMap<&'a str, Earned>;
+
+/// A value, or the name of a case that must be judged before the value is known.
+type Decided<'a, T> = Result<T, &'a str>;
 
 impl Groups {
     /// Puts each case in its group, and sets its maximum points. Returns `None` for a problem without points.
@@ -62,6 +68,7 @@ impl Groups {
         let group = |table: GroupTable| Group {
             table,
             aggregation: Aggregation::Sum,
+            is_decided_by_zero: false,
             members: Vec::new(),
             max_points: 0.0,
         };
@@ -156,103 +163,157 @@ impl Groups {
             (Some(points), Aggregation::Sum) => points / cases.len() as f64,
             (points, _) => points.unwrap_or(0.0),
         };
-        for case in cases {
+        for case in cases.iter_mut() {
+            case.default_points = table.default_points;
+            case.is_pass_fail = aggregation == Aggregation::PassFail;
             case.max_points = case.max_points.or(table.case_points).or(Some(share));
             case.group = Some(table.name.clone());
         }
-        self.0[index].aggregation = aggregation;
+        let is_bounded = |case: &&mut Case| case.max_points.is_some_and(f64::is_finite);
+        let is_non_negative = members.len() == cases.len()
+            && cases.iter().all(is_bounded)
+            && table.failed_points >= 0.0;
+        let group = &mut self.0[index];
+        group.aggregation = aggregation;
+        if aggregation == Aggregation::PassFail {
+            group.table.pass = Pass::All;
+        }
+        group.is_decided_by_zero =
+            is_non_negative && aggregation == Aggregation::Min && group.table.pass == Pass::Always;
         Ok(())
     }
 
+    /// Sets the maximum of a group and of those in it. Returns what a perfect solution earns there, which is
+    /// infinite if only the checker knows.
     fn find_maximum(&mut self, index: usize, maxima: &HashMap<&str, f64>) -> Result<f64> {
-        let mut parts = Vec::new();
+        let (mut perfect, mut bounds) = (Vec::new(), Vec::new());
         for position in 0..self.0[index].members.len() {
-            match self.0[index].members[position] {
-                Member::Case(ref name) => parts.push(maxima[&name[..]]),
-                Member::Group(inner) => {
-                    let max = self.find_maximum(inner, maxima)?;
-                    parts.extend((!self.0[inner].table.ignored).then_some(max));
-                }
-            }
+            let (points, bound) = match self.0[index].members[position] {
+                Member::Case(ref name) => (maxima[&name[..]], maxima[&name[..]]),
+                Member::Group(inner) => match self.find_maximum(inner, maxima)? {
+                    _ if self.0[inner].table.ignored => continue,
+                    points => (points, self.0[inner].max_points),
+                },
+            };
+            perfect.push(points);
+            bounds.push(bound);
         }
         let group = &mut self.0[index];
-        let (reachable, stated) = (group.aggregation.of(&parts), group.table.points);
-        let (name, stated) = (&group.table.name, stated.unwrap_or(f64::INFINITY));
-        ensure!(
-            reachable.is_infinite() || reachable <= stated + POINTS_TOLERANCE,
-            "the group `{name}` has {stated} points, but its parts come to {reachable}"
+        let perfect = group.aggregation.of(&perfect);
+        let (name, stated) = (
+            &group.table.name,
+            group.table.points.unwrap_or(f64::INFINITY),
         );
-        group.max_points = reachable.min(stated);
-        Ok(group.max_points)
+        ensure!(
+            perfect.is_infinite() || perfect <= stated + POINTS_TOLERANCE,
+            "the group `{name}` has {stated} points, but its parts come to {perfect}"
+        );
+        group.max_points = group.aggregation.of(&bounds).min(stated);
+        Ok(perfect)
     }
 
-    /// The total of each group whose cases all have `results`. The whole problem's comes first.
+    /// The total of each group that `results` decide. The whole problem's comes first.
     pub fn totals(&self, results: &Results) -> Vec<Total> {
         let total = |(index, group): (usize, &Group)| {
             Some(Total {
                 name: group.table.name.clone(),
-                earned: self.earned(index, results)?,
+                earned: self.earned(index, results).ok()?,
                 max_points: group.max_points,
             })
         };
         self.0.iter().enumerate().filter_map(total).collect()
     }
 
-    fn earned(&self, index: usize, results: &Results) -> Option<Earned> {
-        let Group { table, .. } = &self.0[index];
+    /// The next case to judge, until `results` decide the totals of the groups whose names are `wanted`.
+    pub fn next_case(&self, results: &Results, wanted: impl Fn(&str) -> bool) -> Option<&str> {
+        let mut indices = self.0.iter().positions(|group| wanted(&group.table.name));
+        indices.find_map(|index| self.earned(index, results).err())
+    }
+
+    /// Whether `results` show that a group which this case depends on has failed.
+    pub fn is_blocked(&self, case: &Case, results: &Results) -> bool {
+        let index = case.group.as_ref().and_then(|name| self.index_of(name));
+        index.is_some_and(|index| self.meets_requirements(index, results) == Ok(false))
+    }
+
+    /// This reads only the results that matter, so a group can be decided before all its cases are judged.
+    fn earned(&self, index: usize, results: &Results) -> Decided<'_, Earned> {
+        if !self.meets_requirements(index, results)? {
+            return Ok(Earned::FAILED);
+        }
+        let group = &self.0[index];
+        let table = &group.table;
         let mut parts = Vec::new();
-        for member in &self.0[index].members {
-            let mut part = match member {
-                Member::Case(name) => *results.get(&name[..])?,
+        for member in &group.members {
+            let part = match member {
+                Member::Case(name) => match *results.get(&name[..]).ok_or(&name[..])? {
+                    part if part.passed => part,
+                    part => Earned {
+                        points: table.failed_points,
+                        ..part
+                    },
+                },
                 Member::Group(inner) if self.0[*inner].table.ignored => continue,
                 Member::Group(inner) => self.earned(*inner, results)?,
             };
-            if !part.passed && matches!(member, Member::Case(_)) {
-                part.points = table.failed_points;
-            }
             parts.push(part);
-            if table.stop_at_failure && !part.passed {
+            let is_last = !part.passed && (table.stop_at_failure || table.pass == Pass::All);
+            if is_last || group.is_decided_by_zero && part.points == 0.0 {
                 break;
             }
         }
-        let mut passed = match table.pass {
+        let passed = match table.pass {
             Pass::Always => true,
             Pass::Any => parts.iter().any(|part| part.passed),
             Pass::All => parts.iter().all(|part| part.passed),
         };
-        for name in &table.requires {
-            passed &= self.all_passed(self.index_of(name)?, results, &mut HashSet::new())?;
-        }
-        let points = parts.iter().map(|part| part.points).collect_vec();
-        let points = self.0[index]
-            .aggregation
-            .of(if passed { &points } else { &[] });
-        Some(Earned { passed, points })
+        let points = (group.aggregation).of(&parts.iter().map(|part| part.points).collect_vec());
+        Ok(if passed {
+            Earned { passed, points }
+        } else {
+            Earned::FAILED
+        })
     }
 
-    /// Whether every case passed, in this group and in those that it requires, directly or not.
-    fn all_passed(&self, at: usize, results: &Results, seen: &mut HashSet<usize>) -> Option<bool> {
-        let mut passed = true;
-        if seen.insert(at) {
-            for member in &self.0[at].members {
-                passed &= match member {
-                    Member::Case(name) => results.get(&name[..])?.passed,
-                    Member::Group(inner) => self.all_passed(*inner, results, seen)?,
-                };
+    /// Whether every case passed in the groups that this one, or one that contains it, requires.
+    fn meets_requirements(&self, index: usize, results: &Results) -> Decided<'_, bool> {
+        let names = self_and_folders(&self.0[index].table.name);
+        let containing = names.filter_map(|name| self.index_of(name));
+        let mut due = containing.flat_map(|it| self.required_by(it)).collect_vec();
+        let mut seen = HashSet::new();
+        while let Some(required) = due.pop() {
+            if !seen.insert(required) {
+                continue;
             }
-            for name in &self.0[at].table.requires {
-                passed &= self.all_passed(self.index_of(name)?, results, seen)?;
+            due.extend(self.required_by(required));
+            for member in &self.0[required].members {
+                match member {
+                    Member::Group(inner) => due.push(*inner),
+                    Member::Case(name) if results.get(&name[..]).ok_or(&name[..])?.passed => {}
+                    Member::Case(_) => return Ok(false),
+                }
             }
         }
-        Some(passed)
+        Ok(true)
     }
+
+    fn required_by(&self, index: usize) -> impl Iterator<Item = usize> {
+        (self.0[index].table.requires.iter()).filter_map(|name| self.index_of(name))
+    }
+}
+
+impl Earned {
+    const FAILED: Self = Self {
+        passed: false,
+        points: 0.0,
+    };
 }
 
 impl Aggregation {
     /// The aggregate of no parts is 0.
     fn of(self, parts: &[f64]) -> f64 {
         let step = match self {
-            Self::Min => f64::min,
+            Self::Min | Self::PassFail => f64::min,
             Self::Max => f64::max,
             Self::Sum | Self::Average => |a, b| a + b,
         };

@@ -27,6 +27,8 @@ pub(super) struct Settings {
     pub memory_limit: Option<u64>,
     #[serde(deserialize_with = "size_limit")]
     pub output_limit: Option<u64>,
+    /// Whether standard error counts towards the output limit.
+    pub output_includes_stderr: Option<bool>,
     pub command: Option<String>,
     pub input_file: Option<String>,
     pub output_file: Option<String>,
@@ -44,7 +46,14 @@ pub(super) struct Settings {
     pub options: CheckOptions,
     /// Why a package's cases cannot be used yet. Its other settings still apply to cases from elsewhere.
     #[serde(skip)]
-    pub missing_cases: Option<String>,
+    pub missing: Option<Missing>,
+}
+
+/// What a package lacks, with the error message.
+pub(super) enum Missing {
+    Inputs(String),
+    /// Every input is there, so `judge answers` can write the rest.
+    Answers(String),
 }
 
 /// How a time limit is derived from the times of the problem's own solutions.
@@ -75,6 +84,8 @@ pub(super) struct CheckerTable {
     pub time_limit: Option<Duration>,
     #[serde(default, deserialize_with = "size_limit")]
     pub memory_limit: Option<u64>,
+    #[serde(default, deserialize_with = "size_limit")]
+    pub output_limit: Option<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -83,6 +94,8 @@ pub(super) enum CheckerKind {
     Tokens,
     Testlib,
     Kattis,
+    #[serde(rename = "kattis-2025")]
+    Kattis2025,
     KattisDefault,
     Atcoder,
     BuiltIn,
@@ -97,6 +110,8 @@ pub(super) struct GroupTable {
     pub cases: Vec<String>,
     pub points: Option<f64>,
     pub case_points: Option<f64>,
+    /// What an accepted case earns when an external checker gives it no points.
+    pub default_points: Option<f64>,
     /// What a case earns when it fails.
     pub failed_points: f64,
     pub scoring: Option<Aggregation>,
@@ -111,12 +126,14 @@ pub(super) struct GroupTable {
 
 /// How a group's points are computed from its members' points.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub(super) enum Aggregation {
     Sum,
     Min,
     Max,
     Average,
+    /// The group earns all of its points if every case passes, and otherwise none.
+    PassFail,
 }
 
 /// Which members must pass for a group to pass. A group that does not pass earns nothing.
@@ -157,23 +174,33 @@ impl CheckerTable {
             out_of: None,
             time_limit: None,
             memory_limit: None,
+            output_limit: None,
         }
     }
 }
 
 impl Settings {
     pub fn has_kattis_interactor(&self) -> bool {
-        (self.interactor.as_ref()).is_some_and(|it| it.kind == CheckerKind::Kattis)
+        (self.interactor.as_ref())
+            .is_some_and(|it| matches!(it.kind, CheckerKind::Kattis | CheckerKind::Kattis2025))
     }
 
-    /// The error message for a package that lists cases and does not hold their files.
-    pub fn not_generated(&self, home: &Path, advice: &str) -> Option<String> {
-        let files = self.case.iter();
-        let mut files = files.flat_map(|case| [&case.input].into_iter().chain(&case.answer));
-        let missing = files.find(|file| !home.join(file).exists())?.display();
-        Some(format!(
-            "its cases are not generated yet ({missing} is missing): {advice}"
-        ))
+    /// Sets `missing` if the package in `home` lists files that it does not hold.
+    pub fn note_missing_files(&mut self, home: &Path, advice: &str) {
+        let is_missing = |file: &&PathBuf| !home.join(file).exists();
+        let input = self.case.iter().map(|case| &case.input).find(is_missing);
+        let answer = || self.case.iter().flat_map(|it| &it.answer).find(is_missing);
+        self.missing = input.or_else(answer).map(|file| {
+            let file = file.display();
+            match input {
+                Some(_) => Missing::Inputs(format!(
+                    "its cases are not generated yet ({file} is missing): {advice}"
+                )),
+                None => Missing::Answers(format!(
+                    "its answers are not generated yet ({file} is missing): {advice}, or use `judge answers`"
+                )),
+            }
+        });
     }
 
     /// These settings, with the package's value for each key that they leave out.
@@ -195,13 +222,16 @@ impl Settings {
             timing: self.timing.or(package.timing),
             memory_limit: self.memory_limit.or(package.memory_limit),
             output_limit: self.output_limit.or(package.output_limit),
+            output_includes_stderr: self
+                .output_includes_stderr
+                .or(package.output_includes_stderr),
             input_file: self.input_file.or(package.input_file),
             output_file: self.output_file.or(package.output_file),
             objective: self.objective.or(package.objective),
             checker: self.checker.or(package.checker),
             interactor: self.interactor.or(package.interactor),
             build: self.build.or(package.build),
-            missing_cases: package.missing_cases.filter(|_| self.case.is_empty()),
+            missing: package.missing.filter(|_| self.case.is_empty()),
             group: either(self.group, package.group),
             case: either(self.case, package.case),
             solution: either(self.solution, package.solution),

@@ -103,10 +103,13 @@ impl Expectation {
         self.cases.is_empty() || case.group.iter().chain([&case.name]).any(|it| matches(it))
     }
 
-    /// Whether one of its patterns matches the group itself, and not just one above it.
-    pub fn is_group(&self, name: &str) -> bool {
+    /// Whether its `points` apply to the group of this name. The whole problem has the empty name.
+    pub fn is_about_total(&self, name: &str) -> bool {
+        if name.is_empty() {
+            return self.cases.is_empty();
+        }
         let is_level = |pattern: &str| pattern.split('/').count() == name.split('/').count();
-        !name.is_empty() && (self.cases.iter()).any(|it| is_level(it) && is_within(name, it))
+        (self.cases.iter()).any(|it| is_level(it) && is_within(name, it))
     }
 
     pub fn permits(&self, verdict: Verdict) -> bool {

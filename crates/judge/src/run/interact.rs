@@ -19,9 +19,9 @@ impl Problem {
     ) -> Result<(Run, CheckResult)> {
         let (run, result) = Run::with_retry(|| {
             let scratch = judge_runner::scratch_folder()?;
-            let command = prepared.interactor_command(interactor, scratch.path())?;
+            let command = prepared.interactor_command(interactor, solution, scratch.path())?;
             let interpret = |run: &Run| {
-                let result = interactor.result(run, scratch.path(), b"");
+                let result = interactor.result(prepared.case, run, scratch.path(), b"");
                 result.map_err(|why| {
                     anyhow!(format!("{why:#}").replacen("the checker", "the interactor", 1))
                 })

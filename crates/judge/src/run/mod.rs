@@ -4,6 +4,7 @@ pub(crate) mod answers;
 pub(crate) mod backup;
 mod case;
 mod case_report;
+mod expectations;
 mod explain;
 mod files;
 mod interact;

@@ -7,7 +7,7 @@ use crate::warning::warn;
 
 pub(crate) struct Points {
     pub problem: String,
-    /// The groups whose cases were all judged. The one without a name is the whole problem.
+    /// The groups that the judged cases decide. The one without a name is the whole problem.
     pub totals: Vec<Total>,
 }
 
@@ -15,15 +15,11 @@ impl Points {
     /// `None` if neither the problem nor its checker gives points. If only the checker does, all cases
     /// have the same weight, and this fills in the points of those for which it gave no number.
     pub fn add_up(problem: &Problem, reports: &mut [CaseReport]) -> Option<Self> {
-        let earned = |report: &CaseReport| Earned {
-            passed: report.is_valid(),
-            points: report.points.map_or(0.0, |points| points.earned),
-        };
         let totals = match &problem.groups {
             Some(groups) => groups.totals(
                 &reports
                     .iter()
-                    .map(|it| (&it.name[..], earned(it)))
+                    .map(|it| (&it.name[..], it.earned()))
                     .collect(),
             ),
             None => {
@@ -35,7 +31,7 @@ impl Points {
                 }
                 let earned = Earned {
                     passed: reports.iter().all(CaseReport::is_valid),
-                    points: reports.iter().map(|it| earned(it).points).sum(),
+                    points: reports.iter().map(|it| it.earned().points).sum(),
                 };
                 let max = max.unwrap_or(f64::INFINITY) * problem.cases.len() as f64;
                 let total = Total {
@@ -74,6 +70,15 @@ impl Points {
 
     pub fn group_lines(&self) -> impl Iterator<Item = String> {
         (self.groups()).map(|total| format!("group {}: {}", total.name, describe(total)))
+    }
+}
+
+impl CaseReport {
+    pub(super) fn earned(&self) -> Earned {
+        Earned {
+            passed: self.is_valid(),
+            points: self.points.map_or(0.0, |points| points.earned),
+        }
     }
 }
 

@@ -13,6 +13,6 @@ mod language;
 
 pub(crate) use builder::{Builder, Role, Tool};
 pub(crate) use cargo_binary::CargoBinary;
-pub(crate) use files::Source;
+pub(crate) use files::{Source, is_portable_name};
 pub(crate) use folders::persistent_temp_dir;
 pub(crate) use language::{Languages, Unavailable};

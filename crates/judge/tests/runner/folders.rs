@@ -273,3 +273,54 @@ fn a_failure_is_explained_on_request_and_can_end_the_run() {
     assert_has(&said, "standard error: thinking");
     assert_has(&said, "1 of 2 accepted, 1 WA; 1 not run");
 }
+
+#[test]
+fn a_program_is_never_an_answer() {
+    let program = std::fs::read("/bin/true").unwrap();
+    for (input, answer) in [("p/a.in", "p/a.ans"), ("p/a.inp", "p/a.ans")] {
+        let desk = Desk::with(&[(input, "1\n")]);
+        desk.write("p/a.out", &program);
+        desk.expect(&["p", "--cmd", "cat"], "JE", "no expected output");
+        desk.said(&[&["answers", "p", "--cmd", "cat", "--overwrite"]], 0);
+        assert_eq!(desk.read(answer), "1\n");
+        assert_eq!(std::fs::read(desk.path("p/a.out")).unwrap(), program);
+        desk.expect(&[input, "--cmd", "cat"], "AC", "");
+    }
+}
+
+#[test]
+fn two_inputs_never_share_an_answer() {
+    // Each file holds its own first letter, so an answer fits only the input that starts with the same one.
+    for (files, verdicts) in [
+        ("A.in a.in a.ans", "JE AC"),
+        ("A.IN a.IN A.OUT a.OUT", "AC AC"),
+        ("Ab.in aB.in ab.ans", "JE JE"),
+        ("a.in a.inp a.out", "AC"),
+        ("in/1.txt input/1.txt out/1.txt", "JE JE"),
+    ] {
+        let desk = Desk::with(&[]);
+        (files.split(' ')).for_each(|name| desk.write(&format!("p/{name}"), &name[..1]));
+        let cases = desk.run(&["p", "--cmd", "cat"]);
+        assert_eq!(column(&cases, "verdict").join(" "), verdicts, "{files}");
+    }
+    let desk = Desk::with(&[("p/A.in", "1"), ("p/a.in", "1"), ("p/a.ans", "1")]);
+    desk.expect(&["p/A.in", "--cmd", "cat"], "JE", "no expected output");
+}
+
+#[test]
+fn another_judges_settings_are_named_wherever_they_are() {
+    for (file, folder) in [
+        ("echo/problem.rbx.yml", "echo"),
+        ("echo/a/b/config.json", "echo"),
+        ("echo/grader.conf", "echo"),
+        ("task.yaml", "echo"),
+        ("echo/data.yml", "echo/1.in"),
+    ] {
+        let desk = Desk::echo();
+        desk.write(file, "");
+        let said = desk.said(&[&["run", folder, "--cmd", "cat"]], 0);
+        assert_has(&said, &format!("{file} is not used"));
+    }
+    let desk = Desk::with(&[("p/problem.toml", ""), ("p/task.yaml", "")]);
+    desk.expect_refusal(&["p", "--cmd", "cat"], "task.yaml is not used");
+}

@@ -2,10 +2,10 @@
 
 use crate::{Desk, assert_has, column};
 
-const FINAL: &str = "problem_format_version: 2025-09\n";
+pub(crate) const FINAL: &str = "problem_format_version: 2025-09\n";
 
 /// The answers are the inputs: `a` in the sample, `b` and `c` in one group, and `d` in another.
-fn package(yaml: &str, files: &[(&str, &str)]) -> Desk {
+pub(crate) fn package(yaml: &str, files: &[(&str, &str)]) -> Desk {
     let desk = Desk::with(&[("p/problem.yaml", yaml), ("p/.timelimit", "30")]);
     let cases = [
         ("sample/1", "a"),
@@ -18,7 +18,7 @@ fn package(yaml: &str, files: &[(&str, &str)]) -> Desk {
     desk
 }
 
-fn verdicts(desk: &Desk, path: &str, command: &str) -> String {
+pub(crate) fn verdicts(desk: &Desk, path: &str, command: &str) -> String {
     column(&desk.run(&[path, "--cmd", command]), "verdict").join(" ")
 }
 

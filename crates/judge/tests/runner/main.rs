@@ -12,6 +12,7 @@ mod files;
 mod folders;
 mod interaction;
 mod kattis;
+mod kattis_specification;
 mod misbehaviour;
 mod new_problem;
 mod packages;

@@ -118,7 +118,12 @@ fn polygons_files_interactors_and_percentages_are_followed() {
 
 #[test]
 fn polygons_sources_are_built_as_their_types_say() {
-    for (kind, language) in [("cpp.g++17", "cpp17"), ("python.2", "python2")] {
+    for (kind, language) in [
+        ("cpp.g++14", "cpp14"),
+        ("cpp.ms2017", "cpp17"),
+        ("cpp.gcc14-64-msys2-g++23", "cpp23"),
+        ("python.2", "python2"),
+    ] {
         let desk = polygon(
             r#"path="wrong.sh""#,
             &format!(r#"path="wrong.sh" type="{kind}""#),
@@ -189,4 +194,32 @@ fn a_library_checker_problem_is_judged_once_it_is_generated() {
     assert_eq!(column(&cases, "name"), ["example_00", "random_00"]);
     assert_eq!(column(&cases, "verdict"), ["AC", "WA"]);
     assert_has(&desk.said(&[&["verify", "math"]], 0), "3 of 3 agree");
+}
+
+#[test]
+fn polygons_points_may_come_from_the_checker_alone() {
+    let desk = polygon("", "");
+    let zeroed = ["10", "15", "75"]
+        .iter()
+        .fold(POLYGON.to_owned(), |xml, points| {
+            xml.replace(&format!("points=\"{points}\""), "points=\"0.0\"")
+        });
+    desk.write("p/problem.xml", zeroed);
+    desk.write(
+        "p/check.sh",
+        format!("{CHECKER}; echo points $(cat \"$2\") >&2; exit 7"),
+    );
+    // The first group adds up 1 and 2, and the second takes the minimum of 3 and 4.
+    assert_eq!(desk.points("p", "cat"), [Some(6.0), None]);
+    assert_has(&desk.said(&[&["verify", "p"]], 0), "2 of 2 agree");
+}
+
+#[test]
+fn a_polygon_package_gets_its_missing_answers_written() {
+    let desk = polygon("%02d.a", "%02d.out");
+    desk.said(&[&["answers", "p", "--cmd", "cat"]], 0);
+    assert_eq!(desk.read("p/tests/04.out"), "4\n");
+    std::fs::remove_file(desk.path("p/tests/02")).unwrap();
+    let said = desk.said(&[&["answers", "p", "--cmd", "cat"]], 2);
+    assert_has(&said, "tests/02 is missing");
 }

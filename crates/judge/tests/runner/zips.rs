@@ -4,13 +4,13 @@ use std::io::Write;
 
 use flate2::write::DeflateEncoder;
 
-use crate::Desk;
+use crate::{Desk, column};
 
 const FILE: u32 = 0o100_644;
 const LINK: u32 = 0o120_777;
 
 /// Laid out by hand, for a library would not write a faulty one. Every entry claims `size`, if given.
-fn zip(entries: &[(&str, u32, &str)], size: Option<u32>) -> Vec<u8> {
+fn zip(entries: &[(impl AsRef<[u8]>, u32, &str)], size: Option<u32>) -> Vec<u8> {
     let words = |words: &[u32]| Vec::from_iter(words.iter().flat_map(|it| it.to_le_bytes()));
     let (mut body, mut index) = (Vec::new(), Vec::new());
     for (name, mode, text) in entries {
@@ -18,12 +18,13 @@ fn zip(entries: &[(&str, u32, &str)], size: Option<u32>) -> Vec<u8> {
             flate2::Crc::new(),
             DeflateEncoder::new(Vec::new(), <_>::default()),
         );
+        let name = name.as_ref();
         sum.update(text.as_bytes());
         packer.write_all(text.as_bytes()).unwrap();
         let (packed, size) = (packer.finish().unwrap(), size.unwrap_or(text.len() as u32));
         let facts = words(&[0, sum.sum(), packed.len() as u32, size, name.len() as u32]);
         let header = [&b"\x14\0\0\0\x08\0"[..], &facts].concat();
-        let (place, name) = (words(&[mode << 16, body.len() as u32]), name.as_bytes());
+        let place = words(&[mode << 16, body.len() as u32]);
         index.extend([&b"PK\x01\x02\x14\x03"[..], &header, &[0; 6], &place, name].concat());
         body.extend([&b"PK\x03\x04"[..], &header, name, &packed].concat());
     }
@@ -89,4 +90,19 @@ fn a_zip_that_reaches_outside_or_is_too_large_is_refused() {
     }
     desk.write("p.zip", "<html>Not found</html>");
     desk.expect_refusal(&["p.zip", "--cmd", "cat"], "cannot unpack p.zip");
+}
+
+#[test]
+fn names_that_are_not_utf8_stay_distinct() {
+    let entries = [
+        (&b"\xa0-input1.txt"[..], FILE, "1"),
+        (b"\xa0-output1.txt", FILE, "1"),
+        (b"\xa1-input1.txt", FILE, "2"),
+        (b"\xa1-output1.txt", FILE, "2"),
+    ];
+    let desk = Desk::with(&[]);
+    desk.write("p.zip", zip(&entries, None));
+    let cases = desk.run(&["p.zip", "--cmd", "cat"]);
+    assert_eq!(column(&cases, "name"), [r"\xa0-input1", r"\xa1-input1"]);
+    assert_eq!(column(&cases, "verdict"), ["AC", "AC"]);
 }

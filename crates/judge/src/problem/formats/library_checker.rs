@@ -101,7 +101,7 @@ pub(super) fn read(home: &Path) -> Result<Settings> {
         solution: solutions.map(solution).collect::<Result<_>>()?,
         ..Settings::default()
     };
-    settings.missing_cases = settings.not_generated(home, "run Library Checker's generate.py");
+    settings.note_missing_files(home, "run Library Checker's generate.py");
     Ok(settings)
 }
 

@@ -1,5 +1,6 @@
 //! Loads the problems that `PROBLEM` and `FOLDER` on the command line stand for.
 
+use std::os::unix::fs::MetadataExt;
 use std::path::{self, Component, Path, PathBuf};
 use std::{fs, mem};
 
@@ -8,37 +9,55 @@ use itertools::Itertools;
 use judge_rules::Puzzle;
 
 use super::folder::{self, natural_order};
-use super::{detect, zip};
+use super::{detect, foreign, zip};
 use crate::problem::checker::Checker;
 use crate::problem::groups::Groups;
 use crate::problem::model::Problem;
-use crate::problem::settings::Settings;
+use crate::problem::settings::Missing;
 use crate::warning::warn;
 
 /// Finds problems by their paths, or by their names in a `judge-tests` folder, which need not exist.
-pub(crate) struct Loader(PathBuf);
+pub(crate) struct Loader {
+    root: PathBuf,
+    needs_answers: bool,
+}
 
 impl Loader {
     /// Looks for `judge-tests` in `checkout`, or else in the working folder.
     pub fn new(checkout: Option<&Path>) -> Self {
-        Self(checkout.unwrap_or(Path::new("")).join("judge-tests"))
+        Self {
+            root: checkout.unwrap_or(Path::new("")).join("judge-tests"),
+            needs_answers: true,
+        }
+    }
+
+    /// Also loads a package whose answers are not generated yet.
+    pub fn allowing_missing_answers(self) -> Self {
+        Self {
+            needs_answers: false,
+            ..self
+        }
     }
 
     /// The problems to judge: one, or several if no problem or a folder of problems is given.
     pub fn problems(&self, problem: Option<&Path>, folder: Option<&Path>) -> Result<Vec<Problem>> {
         let Some(problem) = problem else {
-            let all = subfolders(&self.0);
+            let all = subfolders(&self.root);
             ensure!(
                 !all.is_empty(),
                 "no problems in {}: name a PROBLEM and its FOLDER",
-                self.0.display()
+                self.root.display()
             );
-            let load = |home: &PathBuf| load(&file_name(home), Some(home), Some(home));
+            let load = |home: &PathBuf| self.load(&file_name(home), Some(home), Some(home));
             return all.iter().map(load).collect();
         };
         let problem = &zip::open(problem)?;
         if folder.is_none() && self.home(problem).is_none() && holds_problems(problem) {
-            return Self(problem.into()).problems(None, None);
+            return Self {
+                root: problem.into(),
+                ..*self
+            }
+            .problems(None, None);
         }
         Ok(vec![self.problem(problem, folder)?])
     }
@@ -54,13 +73,65 @@ impl Loader {
         let own = self.home(&problem).unwrap_or(problem);
         let has_cases = folder.is_some() || own.exists();
         ensure!(has_cases, "name the FOLDER that holds the cases for {name}");
-        load(&name, home.as_deref(), Some(&folder.unwrap_or(own)))
+        self.load(&name, home.as_deref(), Some(&folder.unwrap_or(own)))
     }
 
     /// Loads a problem without searching for cases, so it has only those that its settings list.
     pub fn settings(&self, problem: &Path, folder: Option<&Path>) -> Result<Problem> {
         let (name, home) = self.locate(&zip::open(problem)?, folder)?;
-        load(&name, home.as_deref(), None)
+        self.load(&name, home.as_deref(), None)
+    }
+
+    /// The problem whose settings are in `home`, with the cases at `focus`: a folder, or one input.
+    fn load(&self, name: &str, home: Option<&Path>, focus: Option<&Path>) -> Result<Problem> {
+        let home = home.filter(|it| detect::is_home(it)).and_then(absolute);
+        let (mut settings, file) = home
+            .as_deref()
+            .map(detect::read)
+            .transpose()?
+            .unwrap_or_default();
+        let in_file = || file.display().to_string();
+        let groups = mem::take(&mut settings.group);
+        let missing = match settings.missing.take() {
+            Some(Missing::Inputs(why)) => Some(why),
+            Some(Missing::Answers(why)) => self.needs_answers.then_some(why),
+            None => None,
+        };
+        let problem = settings.into_problem(name, home.as_deref().unwrap_or(Path::new("")));
+        let mut problem = problem.with_context(in_file)?;
+        let Some(focus) = focus else {
+            if !problem.cases.is_empty() {
+                problem.groups = Groups::new(groups, &mut problem.cases).with_context(in_file)?;
+            }
+            return Ok(problem);
+        };
+
+        let place = absolute(focus).unwrap_or_default();
+        let enclosing = home.as_ref().filter(|home| place.starts_with(home));
+        if problem.cases.is_empty() && missing.is_none() {
+            let has_no_checker = home.is_none() && matches!(problem.checker, Checker::Tokens(_));
+            foreign::warn_below(focus, has_no_checker);
+            foreign::warn_above(folders_up(focus).iter().filter(|it| **it != place));
+            // Points and a derived time limit depend on all the cases, whichever are judged.
+            if let Some(home) = enclosing.filter(|_| !groups.is_empty() || problem.timing.is_some())
+            {
+                problem.cases = folder::find(home)?;
+            }
+        }
+        let has_own = problem.cases.iter().any(|it| it.input.starts_with(&place));
+        let is_whole = enclosing == Some(&place);
+        let is_own = is_whole || enclosing.is_some() && has_own;
+        if let Some(why) = missing.filter(|_| is_own) {
+            bail!("{}: {why}", file.display());
+        }
+        if is_own && !problem.cases.is_empty() {
+            problem.groups = Groups::new(groups, &mut problem.cases).with_context(in_file)?;
+            problem.keep_cases(|case| is_whole || case.input.starts_with(&place));
+        } else {
+            problem.other_cases = mem::replace(&mut problem.cases, folder::find(focus)?);
+            problem.cases_are_foreign = !problem.other_cases.is_empty();
+        }
+        Ok(problem)
     }
 
     /// The problem's name and its home. For a bare name, the settings of `folder` take precedence.
@@ -83,7 +154,9 @@ impl Loader {
                 "`{name}` has no settings for other cases to take: name one folder or case, alone"
             );
             let built_in = Puzzle::ALL.iter().map(|problem| problem.to_string());
-            let stored = subfolders(&self.0).into_iter().map(|home| file_name(&home));
+            let stored = subfolders(&self.root)
+                .into_iter()
+                .map(|home| file_name(&home));
             let known = built_in.chain(stored).unique().join(", ");
             bail!("there is no problem `{name}`: give one of {known}, a folder or a package");
         }
@@ -97,7 +170,7 @@ impl Loader {
     /// The folder of `problem` in `judge-tests`, if `problem` is a bare name and there is one.
     fn home(&self, problem: &Path) -> Option<PathBuf> {
         let is_bare = problem.file_name() == Some(problem.as_os_str());
-        Some(self.0.join(problem)).filter(|home| is_bare && home.is_dir())
+        Some(self.root.join(problem)).filter(|home| is_bare && home.is_dir())
     }
 }
 
@@ -120,66 +193,29 @@ fn follow_link_into_problem(folder: PathBuf) -> PathBuf {
         .unwrap_or(folder)
 }
 
-/// The problem whose settings are in `home`, with the cases at `focus`: a folder, or one input.
-fn load(name: &str, home: Option<&Path>, focus: Option<&Path>) -> Result<Problem> {
-    let home = home.filter(|it| detect::is_home(it)).and_then(absolute);
-    let (mut settings, file) = match &home {
-        Some(home) => detect::read(home)?,
-        None => (Settings::default(), PathBuf::new()),
-    };
-    let (home, in_file) = (home.unwrap_or_default(), || file.display().to_string());
-    let (groups, missing) = (
-        mem::take(&mut settings.group),
-        settings.missing_cases.take(),
-    );
-    let mut problem = settings.into_problem(name, &home).with_context(in_file)?;
-
-    if let Some(focus) = focus {
-        if file.as_os_str().is_empty() && matches!(problem.checker, Checker::Tokens(_)) {
-            folder::warn_of_foreign_files(focus);
-        }
-        let place = absolute(focus).unwrap_or_default();
-        let is_inside = place.starts_with(&home) && !file.as_os_str().is_empty();
-        let needs_all = !groups.is_empty() || problem.timing.is_some();
-        if is_inside && problem.cases.is_empty() && missing.is_none() && needs_all {
-            problem.cases = folder::find(&home)?;
-        }
-        let has_own = problem.cases.iter().any(|it| it.input.starts_with(&place));
-        let is_own = is_inside && (place == home || has_own);
-        if let Some(why) = missing.filter(|_| is_own) {
-            bail!("{}: {why}", file.display());
-        }
-        if !is_own || problem.cases.is_empty() {
-            problem.other_cases = mem::replace(&mut problem.cases, folder::find(focus)?);
-            problem.cases_are_foreign = !problem.other_cases.is_empty();
-            return Ok(problem);
-        }
-        problem.groups = Groups::new(groups, &mut problem.cases).with_context(in_file)?;
-        problem.keep_cases(|case| place == home || case.input.starts_with(&place));
-    } else if !problem.cases.is_empty() {
-        problem.groups = Groups::new(groups, &mut problem.cases).with_context(in_file)?;
-    }
-    Ok(problem)
-}
-
 /// The nearest folder that has a problem's settings, from `path` up.
 fn home_above(path: &Path) -> Option<PathBuf> {
-    let start = absolute(folder_of(path)).filter(|_| path.exists())?;
-    let mut folders = start.ancestors();
-    let is_last = |it: &Path| detect::is_home(it) || file_name(it).starts_with('.');
-    let last = folders.find(|folder| is_last(folder) || folder.parent().is_none_or(is_shared))?;
-    detect::is_home(last).then(|| last.into())
+    folders_up(path).pop().filter(|last| detect::is_home(last))
+}
+
+/// The folders from `path` up to the nearest that has a problem's settings, is hidden, or is in a shared one.
+fn folders_up(path: &Path) -> Vec<PathBuf> {
+    let start = absolute(folder_of(path)).filter(|_| path.exists());
+    let is_last = |it: &Path| {
+        detect::is_home(it) || file_name(it).starts_with('.') || it.parent().is_none_or(is_shared)
+    };
+    let folders = start.iter().flat_map(|start| start.ancestors());
+    folders
+        .take_while_inclusive(|it| !is_last(it))
+        .map(PathBuf::from)
+        .collect()
 }
 
 /// Whether every user can create files in `folder`, as in `/tmp`.
 fn is_shared(folder: &Path) -> bool {
-    cfg_select! {
-        unix => {
-            use std::os::unix::fs::MetadataExt;
-            folder.metadata().is_ok_and(|facts| facts.mode() & 0o1000 != 0)
-        }
-        _ => folder == std::env::temp_dir(),
-    }
+    folder
+        .metadata()
+        .is_ok_and(|facts| facts.mode() & 0o1000 != 0)
 }
 
 /// An absolute path with no `..` in it, and with its links kept where possible.

@@ -2,10 +2,12 @@
 
 mod detect;
 mod folder;
+mod foreign;
 mod kattis;
 mod library_checker;
 pub(super) mod loader;
-pub(super) mod naming;
+mod naming;
+pub(super) mod pairing;
 mod polygon;
 mod toml_file;
 pub(super) mod zip;

@@ -4,14 +4,10 @@
 //! such as `out` in the same place: `2.in.txt` and `2.out.txt`, `input/input00.txt` and
 //! `output/output00.txt`, `I.1` and `O.1`. An unmarked `01` or `01.txt` is an input if `01.a` is there.
 
-use std::collections::HashMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::ops::Range;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{self, Path, PathBuf};
-
-use itertools::Itertools;
-
-use crate::problem::case::Case;
 
 const INPUT_WORDS: [&str; 4] = ["in", "input", "inputs", "inp"];
 /// These are in order of preference. Beside an `expected` file, an `output` file is what a solution wrote.
@@ -37,7 +33,8 @@ pub(super) enum InputKind {
     Other,
 }
 
-/// A file's name in lower case, with the name of its folder.
+/// A file's name in lower case, with the name of its folder. Each byte outside ASCII becomes `_`, so a range
+/// of it is also a range of the real name, whatever that name's encoding.
 struct Name {
     file: String,
     folder: String,
@@ -47,7 +44,18 @@ impl Name {
     fn of(file: &Path) -> Self {
         let lower = |path: &Path| {
             let name = path.file_name().unwrap_or_default();
-            name.to_string_lossy().to_ascii_lowercase()
+            let ascii = |&byte: &u8| {
+                if byte.is_ascii() {
+                    byte.to_ascii_lowercase()
+                } else {
+                    b'_'
+                }
+            };
+            name.as_bytes()
+                .iter()
+                .map(ascii)
+                .map(char::from)
+                .collect::<String>()
         };
         Self {
             file: lower(file),
@@ -134,7 +142,15 @@ pub(super) fn case_name(path: &Path) -> String {
             path.set_extension("");
         }
     }
-    path.iter().map(|part| part.to_string_lossy()).join("/")
+    shown(&path)
+}
+
+/// A path as text. Bytes that are not UTF-8 are escaped, so different paths stay different.
+pub(super) fn shown(path: &Path) -> String {
+    let chunks = path.as_os_str().as_bytes().utf8_chunks();
+    chunks
+        .map(|it| format!("{}{}", it.valid(), it.invalid().escape_ascii()))
+        .collect()
 }
 
 /// Why a file that is part of no case looks as if it should be; `None` if it does not.
@@ -154,111 +170,51 @@ pub(super) fn why_left_out(file: &Path) -> Option<&'static str> {
     }
 }
 
-/// The names that an answer to `input` may have, the best first.
-fn answer_names(input: &Path) -> Vec<OsString> {
+/// The names that an answer in `input`'s own folder may have, the best first.
+pub(super) fn answer_names(input: &Path) -> Vec<OsString> {
     let (name, own) = (Name::of(input), input.file_name().unwrap_or_default());
     let stem = input.file_stem().unwrap_or_default();
-    let with_extension = |word: &str| [stem, word.as_ref()].join(".".as_ref());
-    let text = own.to_string_lossy();
-    let mut names = match name.input_word() {
+    let extended = |start: &OsStr, word: &str| [start, word.as_ref()].join(".".as_ref());
+    if INPUT_WORDS.contains(&name.extension()) {
         // `NAME.o` is an object file.
-        _ if INPUT_WORDS.contains(&name.extension()) => {
-            let words = ANSWER_WORDS.into_iter().filter(|word| *word != "o");
-            words.map(with_extension).collect()
-        }
-        Some(place) => {
-            let (before, after) = (&text[..place.start], &text[place.end..]);
-            Vec::from(ANSWER_WORDS.map(|word| format!("{before}{word}{after}").into()))
-        }
-        None => Vec::new(),
-    };
-    if !INPUT_WORDS.contains(&name.extension()) {
-        let words = ["ans", "out", "sol", "a"];
-        names.extend(words.iter().map(|word| format!("{text}.{word}").into()));
-        if DATA_EXTENSIONS.contains(&name.extension()) {
-            names.extend(words.iter().copied().map(with_extension));
-        }
+        let words = ANSWER_WORDS.iter().filter(|word| **word != "o");
+        return words.map(|word| extended(stem, word)).collect();
+    }
+    let in_place =
+        |place: Range<usize>| ANSWER_WORDS.map(|word| replaced(own, place.clone(), word));
+    let mut names = name
+        .input_word()
+        .map_or(Vec::new(), |it| in_place(it).into());
+    let words = ["ans", "out", "sol", "a"];
+    names.extend(words.map(|word| extended(own, word)));
+    if DATA_EXTENSIONS.contains(&name.extension()) {
+        names.extend(words.map(|word| extended(stem, word)));
     }
     names
 }
 
-/// The names in each folder that has been listed, keyed by their lower-case spelling.
-#[derive(Default)]
-pub(super) struct Listings(HashMap<PathBuf, HashMap<OsString, Vec<OsString>>>);
-
-impl Listings {
-    /// Those of `names` that are in `folder`, whatever their letter case.
-    fn find<'a>(
-        &mut self,
-        folder: &Path,
-        names: impl Iterator<Item = &'a OsString>,
-    ) -> Vec<PathBuf> {
-        let listing = self.0.entry(folder.into()).or_insert_with(|| {
-            let entries = folder.join(".").read_dir().into_iter().flatten().flatten();
-            (entries.map(|entry| entry.file_name())).into_group_map_by(|it| it.to_ascii_lowercase())
-        });
-        let find = |name: &OsString| {
-            let spellings = listing.get(&name.to_ascii_lowercase())?;
-            let spelling = spellings.iter().find(|it| *it == name);
-            Some(folder.join(spelling.or(spellings.iter().min())?))
-        };
-        names.filter_map(find).collect()
-    }
-
-    /// The folders such as `out` beside `input`'s own, if that is one such as `in`.
-    fn answer_folders(&mut self, input: &Path) -> Vec<PathBuf> {
-        let own = folder_of(input).filter(|_| INPUT_WORDS.contains(&&Name::of(input).folder[..]));
-        let words = ANSWER_WORDS
-            .iter()
-            .filter(|it| !AMBIGUOUS_WORDS.contains(it));
-        match own.as_deref().and_then(Path::parent) {
-            Some(parent) => self.find(parent, words.map(OsString::from).collect_vec().iter()),
-            None => Vec::new(),
-        }
-    }
-
-    /// The answer files of `input`, the best first.
-    pub fn answers_to(&mut self, input: &Path) -> Vec<PathBuf> {
-        let mut names = answer_names(input);
-        let mut answers = self.find(input.parent().unwrap_or(input), names.iter());
-        for sibling in self.answer_folders(input) {
-            names.extend(input.file_name().map(OsString::from));
-            names.extend(input.with_extension("txt").file_name().map(OsString::from));
-            answers.extend(self.find(&sibling, names.iter()));
-        }
-        answers.retain(|answer| answer != input && !answer.is_dir());
-        answers
-    }
+/// For an input in a folder such as `in`: that folder, and the names that the folder of answers may have.
+pub(super) fn answer_folder_names(input: &Path) -> Option<(PathBuf, Vec<OsString>)> {
+    let own = folder_of(input).filter(|_| INPUT_WORDS.contains(&&Name::of(input).folder[..]))?;
+    let words = ANSWER_WORDS
+        .iter()
+        .filter(|it| !AMBIGUOUS_WORDS.contains(it));
+    Some((own, words.map(OsString::from).collect()))
 }
 
-/// The answer file of a single input.
-pub(crate) fn answer_beside(input: &Path) -> Option<PathBuf> {
-    Listings::default().answers_to(input).into_iter().next()
+/// The name of a file or folder with its input word turned into the answer's: `input1` gives `output1`.
+pub(super) fn counterpart(path: &Path) -> Option<OsString> {
+    let name = Name::of(path);
+    let place = name.input_word()?;
+    let word = match &name.file[place.clone()] {
+        "i" => "O".into(),
+        "inp" => "out".into(),
+        word => word.replacen("in", "out", 1),
+    };
+    Some(replaced(path.file_name()?, place, &word))
 }
 
-impl Case {
-    /// The path of its answer file, or else the path that matches its input's name.
-    pub fn answer_place(&self) -> PathBuf {
-        let (input, name) = (&self.input, Name::of(&self.input));
-        let counterpart = |word: &str| match word.to_ascii_lowercase().as_str() {
-            "i" => "O".into(),
-            "inp" => "out".into(),
-            word => word.replacen("in", "out", 1),
-        };
-        let mut file = (input.file_name().unwrap_or_default().to_string_lossy()).into_owned();
-        if let Some(place) = name.input_word() {
-            file.replace_range(place.clone(), &counterpart(&file[place]));
-        }
-        let folder = folder_of(input).filter(|_| INPUT_WORDS.contains(&&name.folder[..]));
-        self.answer.clone().unwrap_or_else(|| match folder {
-            Some(folder) => {
-                let sibling = Listings::default().answer_folders(input).into_iter().next();
-                let sibling = sibling.unwrap_or(folder.with_file_name(counterpart(&name.folder)));
-                sibling.join(file)
-            }
-            None if name.extension() == "in" => input.with_extension("ans"),
-            None if name.input_word().is_some() => input.with_file_name(file),
-            None => input.with_file_name(file + ".a"),
-        })
-    }
+fn replaced(name: &OsStr, place: Range<usize>, word: &str) -> OsString {
+    let bytes = name.as_bytes();
+    OsString::from_vec([&bytes[..place.start], word.as_bytes(), &bytes[place.end..]].concat())
 }

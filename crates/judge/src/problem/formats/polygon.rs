@@ -1,5 +1,6 @@
 //! Reads a package of Polygon, the system in which Codeforces's problems are made.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, bail, ensure};
@@ -39,6 +40,8 @@ pub(super) fn read(home: &Path) -> Result<Settings> {
     let interactor = tool("assets/interactor").transpose()?;
 
     let solutions = all(root, "assets/solutions/solution");
+    let checker_scores = checker_gives_all_points(testset);
+    let solution = |node: &Node| solution(*node, checker_scores);
     let mut settings = Settings {
         time_limit: Some(limits::as_seconds(Some(milliseconds / 1e3)).map_err(Error::msg)?),
         memory_limit: Some(limits::as_megabytes(Some(megabytes)).map_err(Error::msg)?),
@@ -48,16 +51,20 @@ pub(super) fn read(home: &Path) -> Result<Settings> {
         interactor,
         build: Some(Builder {
             include: vec!["files".into()],
+            prefer: preferred_languages(&solutions),
             ..Builder::default()
         }),
         case: cases(testset)?,
-        solution: solutions.into_iter().map(solution).try_collect()?,
+        solution: solutions.iter().map(solution).try_collect()?,
         ..Settings::default()
     };
     pass_groups_to_checker(home, &mut settings)?;
     settings.group = groups(testset, &mut settings.case)?;
+    if checker_scores {
+        leave_points_to_checker(&mut settings);
+    }
     let advice = "download the full package, or run its doall.sh";
-    settings.missing_cases = settings.not_generated(home, advice);
+    settings.note_missing_files(home, advice);
     Ok(settings)
 }
 
@@ -136,13 +143,35 @@ fn tool(node: Node, is_percent: bool) -> Result<CheckerTable> {
 /// The file, and its language where the extension would not tell it.
 fn source(node: Node) -> Result<(PathBuf, Option<String>)> {
     let source = one(node, "source")?;
-    let kind = source.attribute("type").unwrap_or_default();
-    let is_old_cpp = kind.starts_with("cpp.") && !kind.contains("++2");
-    let language = match kind {
-        "python.2" | "python.pypy2" => Some("python2".into()),
-        _ => is_old_cpp.then(|| "cpp17".into()),
+    let language = language(source.attribute("type").unwrap_or_default());
+    Ok((required(source, "path")?.into(), language.map(String::from)))
+}
+
+/// Our name for a source type such as `cpp.gcc14-64-msys2-g++23`. PyPy is left to [`preferred_languages`].
+fn language(kind: &str) -> Option<&'static str> {
+    match (kind.split_once('.')?, kind.rsplit("++").next()?) {
+        (("python", "2" | "pypy2"), _) => Some("python2"),
+        (("python", "3"), _) => Some("python3"),
+        (("cpp", _), "11") => Some("cpp11"),
+        (("cpp", _), "14") => Some("cpp14"),
+        (("cpp", _), "20") => Some("cpp20"),
+        (("cpp", _), "23") => Some("cpp23"),
+        (("cpp", _), _) => Some("cpp17"),
+        _ => None,
+    }
+}
+
+/// A solution without a type, such as the user's, gets PyPy and C++23 if the package's solutions use them.
+fn preferred_languages(solutions: &[Node]) -> BTreeMap<String, String> {
+    let sources = solutions.iter().flat_map(|node| all(*node, "source"));
+    let preference = |kind: &str| match language(kind) {
+        Some("cpp23") => Some(("cpp".into(), "cpp23".into())),
+        _ if kind.starts_with("python.pypy3") => Some(("python3".into(), "pypy3".into())),
+        _ => None,
     };
-    Ok((required(source, "path")?.into(), language))
+    sources
+        .filter_map(|node| preference(node.attribute("type")?))
+        .collect()
 }
 
 fn cases(testset: Node) -> Result<Vec<CaseTable>> {
@@ -233,7 +262,27 @@ fn groups(testset: Node, cases: &mut [CaseTable]) -> Result<Vec<GroupTable>> {
     names.iter().map(group).collect()
 }
 
-fn solution(node: Node) -> Result<Solution> {
+/// Whether points are turned on and no test has any, so that they can only come from the checker.
+fn checker_gives_all_points(testset: Node) -> bool {
+    let nodes = [all(testset, "tests/test"), all(testset, "groups/group")].concat();
+    let points = nodes.iter().filter_map(|node| node.attribute("points"));
+    points
+        .map(|it| it.trim().parse() == Ok(0.0))
+        .all_equal_value()
+        == Ok(true)
+}
+
+fn leave_points_to_checker(settings: &mut Settings) {
+    settings.case.iter_mut().for_each(|case| case.points = None);
+    settings.group.push(GroupTable::default());
+    for group in &mut settings.group {
+        (group.points, group.case_points) = (None, Some(f64::INFINITY));
+        group.default_points = Some(0.0);
+    }
+}
+
+/// If the checker gives all the points, there is no maximum, so even the best answer is `PC`.
+fn solution(node: Node, checker_scores: bool) -> Result<Solution> {
     let only = |verdicts: &[Verdict]| vec![Expectation::of(verdicts, verdicts)];
     let any_of = |verdicts: &[Verdict]| {
         vec![Expectation {
@@ -241,7 +290,7 @@ fn solution(node: Node) -> Result<Solution> {
             ..Expectation::default()
         }]
     };
-    let expect = match required(node, "tag")? {
+    let mut expect = match required(node, "tag")? {
         "main" | "accepted" => only(&[]),
         "wrong-answer" | "presentation-error" => only(&[WrongAnswer, Partial, OutputLimit]),
         "time-limit-exceeded" => only(&[TimeLimit]),
@@ -252,6 +301,12 @@ fn solution(node: Node) -> Result<Solution> {
         "rejected" => any_of(&[&Expectation::FAILURES[..], &[Partial]].concat()),
         _ => Vec::new(),
     };
+    for it in expect
+        .iter_mut()
+        .filter(|it| checker_scores && !it.permitted.is_empty())
+    {
+        it.permitted.push(Partial);
+    }
     let (source, language) = source(node)?;
     Ok(Solution {
         source,

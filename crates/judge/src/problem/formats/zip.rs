@@ -1,7 +1,10 @@
 //! Unpacks a zip into a temporary folder.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::os::unix::ffi::OsStringExt;
+use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -71,7 +74,7 @@ fn unpack(zip: &Path, root: &Path) -> Result<()> {
     }
     // Links come after every file and folder, so nothing is ever written through one.
     for (path, target) in &links {
-        link(target, &root.join(path)).with_context(|| path.display().to_string())?;
+        symlink(target, root.join(path)).with_context(|| path.display().to_string())?;
     }
     let root = root.canonicalize()?;
     for (path, _) in &links {
@@ -90,8 +93,10 @@ fn list(archive: &ZipArchive<FileReader>, buffer: &mut [u8]) -> Result<Vec<Entry
     let (mut entries, mut size) = (Vec::new(), 0_u64);
     let mut records = archive.entries(buffer);
     while let Some(record) = records.next_entry()? {
-        let name = String::from_utf8_lossy(record.file_path().as_bytes()).replace('\\', "/");
-        let parts = Path::new(&name).components();
+        // A zip from Windows may separate folders with `\`, and its names need not be UTF-8.
+        let slash = |&byte: &u8| if byte == b'\\' { b'/' } else { byte };
+        let raw = OsString::from_vec(record.file_path().as_bytes().iter().map(slash).collect());
+        let (name, parts) = (raw.to_string_lossy(), Path::new(&raw).components());
         let path: PathBuf = parts.filter(|part| *part != Component::CurDir).collect();
         let is_inside = path
             .components()
@@ -132,21 +137,11 @@ fn contents<'a>(archive: &'a ZipArchive<FileReader>, entry: &Entry) -> Result<im
     Ok(packed.verifying_reader(plain))
 }
 
-#[cfg_attr(not(unix), allow(unused_variables))]
 fn create(file: &Path, is_executable: bool) -> io::Result<File> {
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(
-        &mut options,
-        if is_executable { 0o700 } else { 0o600 },
-    );
-    options.write(true).create_new(true).open(file)
-}
-
-#[cfg_attr(not(unix), allow(unused_variables))]
-fn link(target: &str, file: &Path) -> io::Result<()> {
-    cfg_select! {
-        unix => std::os::unix::fs::symlink(target, file),
-        _ => Err(io::ErrorKind::Unsupported.into()),
-    }
+    let mode = if is_executable { 0o700 } else { 0o600 };
+    File::options()
+        .write(true)
+        .create_new(true)
+        .mode(mode)
+        .open(file)
 }

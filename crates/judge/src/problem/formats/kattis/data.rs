@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use yaml_rust2::Yaml;
 
 use super::grading::{self, Folder};
-use super::package::{Package, entries, file_name};
+use super::package::{Package, Version, entries, file_name, warn_of_invalid_names};
+use super::validator;
 use super::yaml::Map;
-use crate::problem::settings::{CaseTable, Settings};
+use crate::problem::settings::{CaseTable, Missing, Settings};
 use crate::warning::warn;
 
 /// These keys affect no verdict.
@@ -32,8 +34,7 @@ struct Arguments {
 
 struct Walk<'a> {
     package: &'a Package<'a>,
-    /// The validator's arguments from `problem.yaml`, which come before any others.
-    flags: &'a [String],
+    has_validator: bool,
     cases: Vec<CaseTable>,
     folders: Vec<Folder>,
     /// The arguments of `secret`, which also apply to cases from outside the package.
@@ -45,16 +46,15 @@ struct Walk<'a> {
 /// Fills in the cases and the groups, and returns the validator's default arguments.
 pub(super) fn read(
     package: &Package,
-    flags: &[String],
     has_validator: bool,
     settings: &mut Settings,
 ) -> Result<Vec<String>> {
     let mut walk = Walk {
         package,
-        flags,
+        has_validator,
         cases: Vec::new(),
         folders: Vec::new(),
-        default_flags: flags.into(),
+        default_flags: package.validator_flags.clone(),
         open: Vec::new(),
     };
     walk.folder(&package.home.join("data"), "", &Arguments::default())?;
@@ -62,20 +62,33 @@ pub(super) fn read(
         .cases
         .iter()
         .any(|case| case.input.starts_with("data/secret"));
-    let mut answers = walk.cases.iter().flat_map(|case| &case.answer);
-    let is_complete = has_secret
-        && answers.all(|file| package.home.join(file).exists())
-        && walk.cases.len() >= planned_cases(package.home);
-    if package.home.join("generators").exists() && !is_complete {
-        settings.missing_cases = Some("its cases are not generated yet: run its generators".into());
-    } else if walk.cases.is_empty() {
-        settings.missing_cases = Some("it has no cases in data/sample or data/secret".into());
+    settings.case = walk.cases;
+    if package.home.join("generators").exists() {
+        settings.note_missing_files(package.home, "run its generators");
+        if !has_secret || settings.case.len() < planned_cases(package.home) {
+            let why = "its cases are not generated yet: run its generators";
+            settings.missing = Some(Missing::Inputs(why.into()));
+        }
+    } else if settings.case.is_empty() {
+        let why = "it has no cases in data/sample or data/secret";
+        settings.missing = Some(Missing::Inputs(why.into()));
     }
     if package.is_scored {
         settings.group = grading::groups(package, walk.folders, has_validator)?;
     }
-    settings.case = walk.cases;
     Ok(walk.default_flags)
+}
+
+/// Whether an answer without an input is a case that must be reported as `JE`, and not just a stale file: its
+/// group has no other case, or its input is there in another form, such as `1.in.part00`.
+fn has_lost_its_input(answer: &Path) -> bool {
+    let names = entries(&answer.with_file_name("."))
+        .iter()
+        .map(|it| file_name(it))
+        .collect_vec();
+    let other_form = file_name(&answer.with_extension("in")) + ".";
+    !names.iter().any(|it| it.ends_with(".in"))
+        || names.iter().any(|it| it.starts_with(&other_form))
 }
 
 /// A lower bound on the number of cases that BAPCtools's `generators.yaml` makes.
@@ -103,8 +116,7 @@ fn planned_cases(home: &Path) -> usize {
 
 impl Arguments {
     fn changed_by(&self, yaml: &mut Map) -> Result<Self> {
-        let old_style = yaml.words("output_validator_flags")?;
-        let for_validator = yaml.words("output_validator_args")?.or(old_style);
+        let for_validator = validator::arguments(yaml)?;
         Ok(Self {
             for_solution: yaml.words("args")?.unwrap_or(self.for_solution.clone()),
             for_validator: for_validator.unwrap_or(self.for_validator.clone()),
@@ -125,9 +137,12 @@ impl Walk<'_> {
         let (arguments, yaml) =
             self.settings(file.unwrap_or(&files[0]), inherited, grading::KEYS)?;
         if name == "secret" {
-            self.default_flags = [self.flags, &arguments.for_validator].concat();
+            self.default_flags = self.all_flags(&arguments);
         }
         let (first_case, place) = (self.cases.len(), self.folders.len());
+        warn_of_invalid_names(folder, |it| {
+            it.is_dir() || it.extension().is_some_and(|it| it == "in")
+        });
         for path in entries(folder) {
             let own = file_name(&path);
             let inner = format!("{name}/{own}").trim_start_matches('/').to_owned();
@@ -142,7 +157,12 @@ impl Walk<'_> {
             } else if path.is_dir() && !own.ends_with(".files") {
                 self.folder(&path, &inner, &arguments)?;
             } else if own.ends_with(".ans") && !path.with_extension("in").exists() {
-                warn(format!("data/{inner} is not used: it has no input"));
+                let case = inner.strip_suffix(".ans").unwrap_or(&inner);
+                if name.starts_with("secret") && has_lost_its_input(&path) {
+                    self.case(&path, case, &arguments)?;
+                } else {
+                    warn(format!("data/{inner} is not used: it has no input"));
+                }
             }
         }
         if self.cases.len() > first_case {
@@ -170,11 +190,15 @@ impl Walk<'_> {
             // A validator must not be shown an empty answer in place of a lost one.
             answer: Some(path("ans")).filter(|it| !self.package.is_interactive || is_there(it)),
             files: Some(path("files")).filter(is_there),
+            checker_args: Some(self.all_flags(&arguments)),
             args: arguments.for_solution,
-            checker_args: Some([self.flags, &arguments.for_validator].concat()),
             ..CaseTable::default()
         });
         Ok(())
+    }
+
+    fn all_flags(&self, arguments: &Arguments) -> Vec<String> {
+        [&self.package.validator_flags[..], &arguments.for_validator].concat()
     }
 
     /// The arguments as `file` changes them, and the rest of it, which may have the keys `others`.
@@ -187,6 +211,9 @@ impl Walk<'_> {
         let read = || {
             let mut yaml = self.package.yaml(file)?;
             let arguments = inherited.changed_by(&mut yaml)?;
+            if self.package.version == Version::Final && !self.has_validator {
+                validator::require_single_tolerances(&self.all_flags(&arguments))?;
+            }
             let is_custom = yaml.text("grading")?.is_some_and(|it| it != "default");
             ensure!(!is_custom, "custom graders are not supported");
             if !self.package.is_scored {

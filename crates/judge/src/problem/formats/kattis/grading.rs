@@ -23,16 +23,27 @@ pub(super) struct Folder {
     pub yaml: Map,
 }
 
+/// Takes the keys of `testdata.yaml` from the `grading` map of `problem.yaml`, which is their older place.
+pub(super) fn defaults(grading: Map) -> Result<Map> {
+    let mut defaults = Map::default();
+    defaults.inherit(&grading, &LEGACY_KEYS);
+    grading.finish(&format!("show_test_data_groups {}", LEGACY_KEYS.join(" ")))?;
+    Ok(defaults)
+}
+
 /// The groups of a scored package. In `folders`, each folder comes before its subfolders.
 pub(super) fn groups(
     package: &Package,
     mut folders: Vec<Folder>,
     has_validator: bool,
 ) -> Result<Vec<GroupTable>> {
+    if let Some(root) = folders.first_mut() {
+        root.yaml.inherit(&package.grading_defaults, &LEGACY_KEYS);
+    }
     // Packages of the 2023-07 draft are found in both styles.
     let has_legacy_keys = |folder: &Folder| LEGACY_KEYS.iter().any(|key| folder.yaml.has(key));
     let is_legacy = package.version == Version::Legacy || folders.iter().any(has_legacy_keys);
-    let may_score = has_validator && package.version != Version::Legacy;
+    let may_score = package.validator_scores || has_validator && package.version != Version::Legacy;
     let mut tables: Vec<GroupTable> = Vec::new();
     let mut ignores_sample = !is_legacy;
     for index in 0..folders.len() {
@@ -44,7 +55,8 @@ pub(super) fn groups(
         if let Some(parent) = above.iter().find(|it| it.name == parent) {
             folder.yaml.inherit(&parent.yaml, &LEGACY_KEYS);
         }
-        let is_inside_whole = |it: &GroupTable| it.name == "secret" && it.pass == Pass::All;
+        let is_inside_whole =
+            |it: &GroupTable| it.name == "secret" && it.scoring == Some(Aggregation::PassFail);
         let table = if is_legacy {
             legacy(package, folder, may_score, &mut ignores_sample)
         } else if name.contains('/') && (!folder.has_file || tables.iter().any(is_inside_whole)) {
@@ -85,20 +97,22 @@ fn legacy(
         Some([_, max]) => Some(yaml::number(max).context("`range` must be two numbers")?),
         Some(_) => bail!("`range` must be two numbers"),
     };
-    let case_points = match yaml.number("accept_score")? {
-        _ if package.validator_scores => f64::INFINITY,
-        None if may_score => f64::INFINITY,
-        stated => stated.unwrap_or(1.0),
-    };
+    // A validator's score.txt replaces `accept_score`, and may be higher.
+    let accept_score = yaml.number("accept_score")?.unwrap_or(1.0);
     let mut table = GroupTable {
         points: max.filter(|_| !package.is_minimised),
-        case_points: Some(case_points),
+        case_points: Some(if may_score {
+            f64::INFINITY
+        } else {
+            accept_score
+        }),
+        default_points: may_score.then_some(accept_score),
         failed_points: yaml.number("reject_score")?.unwrap_or(0.0),
         scoring: Some(Aggregation::Sum),
         pass: Pass::All,
         stop_at_failure: match yaml.text("on_reject")?.as_deref() {
-            None | Some("break") => true,
-            Some("continue") => false,
+            None | Some("break" | "first_error") => true,
+            Some("continue" | "grade" | "worst_error") => false,
             Some(other) => bail!("`on_reject: {other}` is not supported"),
         },
         ..GroupTable::default()
@@ -110,7 +124,7 @@ fn legacy(
             "avg" => table.scoring = Some(Aggregation::Average),
             "min" => table.scoring = Some(Aggregation::Min),
             "max" => table.scoring = Some(Aggregation::Max),
-            "worst_error" | "first_error" => table.pass = Pass::All,
+            "worst_error" | "no_errors" | "first_error" => table.pass = Pass::All,
             "always_accept" => table.pass = Pass::Always,
             "accept_if_any_accepted" => accepts_any = true,
             "ignore_sample" => *ignores_sample |= folder.name.is_empty(),
@@ -145,17 +159,16 @@ fn aggregated(folder: &Folder) -> Result<GroupTable> {
         _ => (f64::INFINITY, "pass-fail"),
     };
     let points = points.unwrap_or(default_points);
-    let (scoring, pass) = match mode.as_deref().unwrap_or(default_mode) {
-        "sum" => (Aggregation::Sum, Pass::Always),
-        "min" => (Aggregation::Min, Pass::Always),
-        "pass-fail" if points.is_finite() => (Aggregation::Min, Pass::All),
+    let scoring = match mode.as_deref().unwrap_or(default_mode) {
+        "sum" => Aggregation::Sum,
+        "min" => Aggregation::Min,
+        "pass-fail" if points.is_finite() => Aggregation::PassFail,
         "pass-fail" => bail!("a pass-fail group needs a `max_score`"),
         other => bail!("the aggregation `{other}` is not supported"),
     };
     Ok(GroupTable {
         points: Some(points),
         scoring: Some(scoring),
-        pass,
         requires: requires.unwrap_or_default(),
         ..GroupTable::default()
     })

@@ -6,7 +6,9 @@ use anyhow::Result;
 use itertools::Itertools;
 
 use super::yaml::Map;
-use crate::source::Builder;
+use crate::saved::read_text;
+use crate::source::{Builder, is_portable_name};
+use crate::warning::warn;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Version {
@@ -25,6 +27,10 @@ pub(super) struct Package<'a> {
     /// Whether a lower score is better, so that the top of the range is not a maximum to reach.
     pub is_minimised: bool,
     pub builder: Builder,
+    /// The validator's arguments from `problem.yaml`, which come before any others.
+    pub validator_flags: Vec<String>,
+    /// The keys of `testdata.yaml` that `problem.yaml` has, as in the format's earliest versions.
+    pub grading_defaults: Map,
 }
 
 impl Package<'_> {
@@ -34,24 +40,45 @@ impl Package<'_> {
     }
 }
 
-/// A folder's entries, in the format's order. The format ignores names that start with a dot or a dash.
+/// A value in DOMjudge's file of settings.
+pub(super) fn domjudge_value(home: &Path, key: &str) -> Option<String> {
+    let text = read_text(&home.join("domjudge-problem.ini")).ok()?;
+    let mut pairs = text.lines().filter_map(|line| line.split_once('='));
+    let (_, value) = pairs.find(|(own, _)| own.trim().eq_ignore_ascii_case(key))?;
+    Some(value.trim().replace(['\'', '"'], "")).filter(|value| !value.is_empty())
+}
+
+/// A folder's entries, in the format's order. The format treats one with an invalid name as absent.
 pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
-    let all = folder.read_dir().into_iter().flatten().flatten();
-    let paths = all.map(|entry| entry.path());
-    let is_ignored =
-        |path: &PathBuf| file_name(path).starts_with(['.', '-']) || path.ends_with("__pycache__");
-    let order = |path: &PathBuf| {
-        if path.is_dir() {
-            path.clone()
-        } else {
-            path.with_extension("")
-        }
+    let is_valid = |path: &PathBuf| has_valid_name(path) && !path.ends_with("__pycache__");
+    let base_name = |path: &PathBuf| match path.is_dir() {
+        true => path.clone(),
+        false => path.with_extension(""),
     };
-    paths
-        .filter(|path| !is_ignored(path))
-        .sorted()
-        .sorted_by_cached_key(order)
+    listing(folder)
+        .filter(is_valid)
+        .sorted_by_cached_key(base_name)
         .collect()
+}
+
+/// Warns about the entries that look like cases or submissions, and that the format ignores for their names.
+pub(super) fn warn_of_invalid_names(folder: &Path, is_meant: impl Fn(&Path) -> bool) {
+    for path in listing(folder).filter(|it| !has_valid_name(it) && is_meant(it)) {
+        let name = file_name(&path);
+        if !name.starts_with('.') && !name.ends_with('~') {
+            let why = "the format allows only letters, digits and `_.-` in a name";
+            warn(format!("{} is not used: {why}", path.display()));
+        }
+    }
+}
+
+fn listing(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).sorted()
+}
+
+fn has_valid_name(path: &Path) -> bool {
+    path.file_name().is_some_and(is_portable_name)
 }
 
 pub(super) fn file_name(path: &Path) -> String {

@@ -1,13 +1,16 @@
 //! A package's example submissions, and what their folders and `submissions.yaml` expect of them.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use judge_rules::Verdict::{self, *};
 
-use super::package::{Package, Version, entries, file_name};
+use super::package::{Package, Version, entries, file_name, warn_of_invalid_names};
 use super::yaml::{self, Map};
 use crate::problem::case::is_within;
 use crate::problem::solution::{Expectation, Solution};
+use crate::saved::read_text;
 use crate::warning::warn;
 
 /// The format knows four verdicts. Too much output is a wrong answer to some judges and a crash to others.
@@ -24,10 +27,11 @@ pub(super) fn read(package: &Package) -> Result<Vec<Solution>> {
     let mut solutions = Vec::new();
     for folder in entries(&root) {
         let category = file_name(&folder);
+        warn_of_invalid_names(&folder, |_| true);
         for source in entries(&folder) {
             let mut solution = Solution {
                 name: format!("{category}/{}", file_name(&source)),
-                language: is_prolog(&source).then(|| "prolog".into()),
+                language: language_of(&source, package.version).map(String::from),
                 source,
                 ..Solution::default()
             };
@@ -38,7 +42,7 @@ pub(super) fn read(package: &Package) -> Result<Vec<Solution>> {
                     .any(|it| is_within(&solution.name, it))
                 {
                     // A rule for the folder itself changes the default one; any other adds to it.
-                    let base = default.take_if(|_| *pattern == category);
+                    let base = default.take_if(|_| pattern.trim_end_matches('/') == category);
                     let rule = Map::from(rule.clone());
                     (rule.and_then(|rule| apply(&mut solution, rule, base)))
                         .with_context(|| pattern.clone())?;
@@ -60,13 +64,28 @@ pub(super) fn read(package: &Package) -> Result<Vec<Solution>> {
     Ok(solutions)
 }
 
-/// In this format `.pl` is not Perl.
-fn is_prolog(source: &std::path::Path) -> bool {
+/// A submission's language, where its extension would suggest another.
+fn language_of(source: &Path, version: Version) -> Option<&'static str> {
     let files = [vec![source.into()], entries(source)].concat();
-    files.iter().any(|file| {
-        let is_script = || std::fs::read(file).is_ok_and(|text| text.starts_with(b"#!"));
-        file.extension().is_some_and(|it| it == "pl") && !is_script()
+    files.iter().find_map(|file| {
+        let text = || read_text(file).ok().filter(|text| !text.starts_with("#!"));
+        match file.extension()?.to_str()? {
+            "pl" => text().map(|_| "prolog"),
+            // Before Python 3 became the default, a file without a `#!` line was Python 2.
+            "py" if version == Version::Legacy => {
+                text()?.lines().any(is_python2).then_some("python2")
+            }
+            _ => None,
+        }
     })
+}
+
+fn is_python2(line: &str) -> bool {
+    let printed = line
+        .trim_start()
+        .strip_prefix("print ")
+        .map(str::trim_start);
+    printed.is_some_and(|it| !it.starts_with(['(', '='])) || line.contains("raw_input(")
 }
 
 fn by_folder(name: &str, version: Version) -> Option<Expectation> {
@@ -80,7 +99,7 @@ fn by_folder(name: &str, version: Version) -> Option<Expectation> {
         "wrong_answer" => (&[AC, WA], &[WA]),
         "time_limit_exceeded" if version == Version::Legacy => (&[AC, WA, TLE], &[TLE]),
         "time_limit_exceeded" => (&[AC, TLE], &[TLE]),
-        "run_time_error" if version == Version::Legacy => (&[], &[RTE]),
+        "run_time_error" | "runtime_error" if version == Version::Legacy => (&[], &[RTE]),
         "run_time_error" => (&[AC, RTE], &[RTE]),
         _ => return None,
     };

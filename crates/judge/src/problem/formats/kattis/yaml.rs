@@ -41,6 +41,12 @@ impl Map {
         self.0.iter().any(|(own, _)| own == key)
     }
 
+    pub fn has_map(&self, key: &str) -> bool {
+        self.0
+            .iter()
+            .any(|(own, value)| own == key && value.is_hash())
+    }
+
     /// Adds those of `keys` that `other` has and this map has not.
     pub fn inherit(&mut self, other: &Self, keys: &[&str]) {
         for (key, value) in &other.0 {
