@@ -17,9 +17,6 @@ use super::options::{Jobs, catch_interrupts, parse_seconds};
 use super::progress::{Bars, bounds};
 use super::tables::TableArgs;
 
-/// The work that `--effort 1` allows for a board.
-const WORK_PER_EFFORT: f64 = 30e6;
-
 /// Solve sliding puzzles of any size from 2x2 to 100x100
 ///
 /// Prints `LENGTH MOVES` for each board, in order; a move is where the blank goes: N, S, W or E.
@@ -43,7 +40,8 @@ pub struct Args {
     #[arg(long, value_name = "S", value_parser = parse_seconds)]
     seconds: Option<Duration>,
 
-    /// Without --seconds: the counted work for each board beyond 4x4; 1 takes a core about a second
+    /// Without --seconds: the counted work for each board beyond 4x4; 1 takes a core about a second,
+    /// and up to 20 s at 100x100
     #[arg(long, value_name = "N", default_value_t = 1.0, conflicts_with = "seconds", value_parser = parse_effort)]
     effort: f64,
 
@@ -68,10 +66,10 @@ pub struct Args {
 
 impl Args {
     /// Whether the search of one board has used up its time or its work.
-    fn is_spent(&self, started: Instant, progress: Progress) -> bool {
+    fn is_spent(&self, started: Instant, work_per_effort: u64, progress: Progress) -> bool {
         match self.seconds {
             Some(limit) => started.elapsed() >= limit,
-            None => progress.work as f64 > self.effort * WORK_PER_EFFORT,
+            None => progress.work as f64 > self.effort * work_per_effort as f64,
         }
     }
 }
@@ -102,10 +100,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     for (entry, puzzle) in entries.iter().zip(&puzzles) {
         let (started, mut status) = (Instant::now(), bars.status());
         let (args, interrupted) = (&args, &interrupted);
+        let work_per_effort = Solver::work_per_effort(puzzle);
         let stop = move |progress: Progress| {
             let bounds = || bounds(progress.lower_bound, Some(progress.length));
             status.show(|| format!("line {}: {}", entry.line, bounds()));
-            interrupted.load(Relaxed) || args.is_spent(started, progress)
+            interrupted.load(Relaxed) || args.is_spent(started, work_per_effort, progress)
         };
         // Started from a thread of the pool, a beam's many short jobs need no wake-up.
         let Some(answer) = rayon::scope(|_| solver.solve(puzzle, stop)) else {

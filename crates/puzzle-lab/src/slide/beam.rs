@@ -6,11 +6,11 @@
 
 use itertools::Itertools;
 use puzzle_core::direction::Direction;
-use puzzle_core::hash::slot;
 use rayon::prelude::*;
 
 use super::network::Network;
 use super::puzzle::Puzzle;
+use super::selector::Selector;
 use super::simd::Instructions;
 use super::traversal::{Child, GOAL, Traversal};
 use super::tree::Tree;
@@ -28,9 +28,7 @@ pub struct Beam<'a> {
     pub tree: Tree,
     /// Each covers one branch of the tree. Where the branches are cut has no effect on the result.
     traversals: Vec<Traversal<'a>>,
-    /// A lossy transposition table of hashes. A lost entry or a collision can only make the answer
-    /// longer.
-    transpositions: Vec<u64>,
+    selector: Selector,
     /// Whether every board that could lead to a shorter answer was kept, apart from duplicates.
     pub is_exhaustive: bool,
 }
@@ -50,14 +48,14 @@ impl<'a> Beam<'a> {
             traversals: (0..parts)
                 .map(|_| Traversal::new(network, puzzle))
                 .collect(),
-            transpositions: vec![0; (4 * width).next_power_of_two().max(1 << 12)],
+            selector: Selector::new(width),
             is_exhaustive: true,
         }
     }
 
     /// Turns duplicate detection off. It compares only hashes, which a proof must not trust.
     pub fn keep_duplicates(&mut self) {
-        self.transpositions.clear();
+        self.selector.keep_duplicates();
     }
 
     /// How many moves lead to the last layer.
@@ -108,41 +106,18 @@ impl<'a> Beam<'a> {
     /// Makes a layer of the `width` children with the lowest heuristic values, without duplicates.
     /// Calls `kept` with the index of each in [`Beam::children`].
     pub fn select(&mut self, width: usize, mut kept: impl FnMut(usize)) {
-        let mut heuristics = Vec::new();
-        for traversal in &self.traversals {
-            heuristics.extend(traversal.children.iter().map(|child| child.heuristic));
-        }
-        // Of those that tie at the cut the first are kept, so that no layer is ever too wide.
-        let (mut cut, mut ties) = (i32::MAX, 0);
-        if heuristics.len() > width {
-            let (better, &mut first_out, _) = heuristics.select_nth_unstable(width);
-            (cut, ties) = (
-                first_out,
-                better.iter().filter(|&&it| it == first_out).count(),
-            );
-            self.is_exhaustive = false;
-        }
-        let (bits, transpositions) = (
-            self.transpositions.len().max(1).ilog2(),
-            &mut self.transpositions[..],
-        );
-        let mut layer = Vec::with_capacity(heuristics.len().min(width));
-        let children = self
+        let count = self
             .traversals
             .iter()
-            .flat_map(|traversal| &traversal.children);
-        children.enumerate().for_each(|(index, child)| {
-            if child.heuristic > cut || child.heuristic == cut && ties == 0 {
-                return;
-            }
-            ties -= usize::from(child.heuristic == cut);
-            if transpositions.is_empty()
-                || std::mem::replace(&mut transpositions[slot(child.hash, bits)], child.hash)
-                    != child.hash
-            {
-                layer.push((child.parent, child.moves));
-                kept(index);
-            }
+            .map(|it| it.children.len())
+            .sum::<usize>();
+        self.is_exhaustive &= count <= width;
+        let mut layer = Vec::with_capacity(count.min(width));
+        let children = self.traversals.iter().flat_map(|it| &it.children);
+        let key = |child: &Child| (child.heuristic, child.hash);
+        self.selector.select(children, key, width, |index, child| {
+            layer.push((child.parent, child.moves));
+            kept(index);
         });
         self.tree.grow(&layer);
     }

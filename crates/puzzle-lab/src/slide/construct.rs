@@ -16,7 +16,7 @@
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
-use itertools::{Itertools, iproduct};
+use itertools::Itertools;
 use puzzle_core::direction::Direction;
 
 use super::puzzle::Puzzle;
@@ -24,7 +24,7 @@ use puzzle_core::size::Size;
 
 /// An answer to a solvable puzzle.
 pub fn solve(puzzle: &Puzzle) -> Vec<Direction> {
-    let (mut moves, last) = reduce(puzzle, |size| size.cells() == 4);
+    let (mut moves, last) = reduce(puzzle);
     // The twelve boards of a 2×2 puzzle form one ring.
     let go_round = |(mut direction, _): (Direction, usize)| {
         let (mut board, mut moves) = (last.clone(), Vec::new());
@@ -58,8 +58,20 @@ pub fn append(moves: &mut Vec<Direction>, more: impl IntoIterator<Item = Directi
     }
 }
 
-/// Solves lines until the rest `is_small`, as 2×2 must be. Returns the moves, and that rest.
-pub fn reduce(puzzle: &Puzzle, is_small: impl Fn(Size) -> bool) -> (Vec<Direction>, Puzzle) {
+/// Moves that bring the tiles on some `cells` within two steps of the first cell, whatever becomes
+/// of other tiles. A later tile may push an earlier one a little farther off.
+pub fn gather(puzzle: &Puzzle, cells: &[usize]) -> Vec<Direction> {
+    let (mut builder, size) = (Builder::new(puzzle), puzzle.size);
+    let near = (0..size.cells()).filter(|&cell| size.distance(cell, cells[0]) <= 2);
+    let targets = [cells[0]].into_iter().chain(near).collect_vec();
+    for &cell in cells {
+        builder.drag(puzzle.home(cell), &targets);
+    }
+    builder.moves
+}
+
+/// Solves lines until the rest is 2×2. Returns the moves, and that rest.
+fn reduce(puzzle: &Puzzle) -> (Vec<Direction>, Puzzle) {
     let Size { width, height } = puzzle.size;
     let (mut builder, home) = (
         Builder::new(puzzle),
@@ -71,16 +83,8 @@ pub fn reduce(puzzle: &Puzzle, is_small: impl Fn(Size) -> bool) -> (Vec<Directio
             width: columns.len(),
             height: rows.len(),
         };
-        if is_small(size) {
-            let cells = iproduct!(rows.clone(), columns.clone()).map(|(y, x)| y * width + x);
-            let inner = |cell: usize| {
-                (cell / width - rows.start) * size.width + cell % width - columns.start
-            };
-            let homes = cells
-                .map(|cell| inner(builder.board.home(cell)) as u16)
-                .collect();
-            let blank = inner(builder.board.blank);
-            return (builder.moves, Puzzle { size, homes, blank });
+        if size.cells() == 4 {
+            return (builder.moves, builder.board.crop(columns, rows));
         } else if size.height >= size.width {
             let lines = peel(&mut rows, home.1);
             builder.finish_line(

@@ -19,13 +19,13 @@ use super::puzzle::Puzzle;
 use super::symmetry::Orbit;
 use puzzle_core::size::Size;
 
-const ZONES: usize = 8;
+pub const ZONES: usize = 8;
 /// A vertex is the first or the second from one edge, or from the other, or between those.
 const BANDS: usize = 5;
 
 /// A table with a row of weights for each pair of classes: one across, and one down.
 #[derive(Clone, Copy)]
-struct Table {
+pub struct Table {
     first: usize,
     classes: usize,
 }
@@ -36,7 +36,7 @@ impl Table {
         Table { first, classes }
     }
 
-    fn row(self, across: usize, down: usize) -> usize {
+    pub fn row(self, across: usize, down: usize) -> usize {
         self.first + down * self.classes + across
     }
 
@@ -58,13 +58,13 @@ impl Table {
     }
 }
 
-const TILE: Table = Table {
+pub const TILE: Table = Table {
     first: 0,
     classes: ZONES * ZONES,
 };
-const BLANK: Table = TILE.then(ZONES);
-const BLANK_HOME: Table = BLANK.then(ZONES);
-const BIAS: Table = BLANK_HOME.then(BANDS);
+pub const BLANK: Table = TILE.then(ZONES);
+pub const BLANK_HOME: Table = BLANK.then(ZONES);
+pub const BIAS: Table = BLANK_HOME.then(BANDS);
 
 /// The last row holds what a tile costs beyond its distance: see [`cost_index`].
 pub const COST_ROW: usize = BIAS.then(0).first;
@@ -161,17 +161,21 @@ impl Layout {
     }
 }
 
-fn zone(line: usize, vertex: usize) -> usize {
+/// The zone in which a vertex sees a row or a column.
+#[inline(always)]
+pub fn zone(line: usize, vertex: usize) -> usize {
     (line + ZONES / 2 - 1).saturating_sub(vertex).min(ZONES - 1)
+}
+
+/// A tile's class along one axis, from the zones of its cell and of its home, if it has one.
+pub fn tile_class(zone: usize, home: usize) -> Option<usize> {
+    let is_far = zone == home && (zone == 0 || zone == ZONES - 1);
+    (!is_far).then_some(ZONES * zone + home)
 }
 
 /// How each vertex along an axis of so many `lines` sees a tile, if it does.
 fn tile_classes(lines: usize, line: usize, home: usize) -> Vec<Option<usize>> {
-    let class = |vertex| {
-        let (line, home) = (zone(line, vertex), zone(home, vertex));
-        let far = line == home && (line == 0 || line == ZONES - 1);
-        (!far).then_some(ZONES * line + home)
-    };
+    let class = |vertex| tile_class(zone(line, vertex), zone(home, vertex));
     (0..lines - 1).map(class).collect_vec()
 }
 
@@ -181,7 +185,7 @@ fn blank_classes(lines: usize, line: usize) -> Vec<Option<usize>> {
         .collect()
 }
 
-fn bands(lines: usize) -> Vec<Option<usize>> {
+pub fn bands(lines: usize) -> Vec<Option<usize>> {
     let band = |from_start: usize| match lines - 2 - from_start {
         from_end if from_start < from_end => from_start.min(BANDS / 2),
         from_end => BANDS - 1 - from_end.min(BANDS / 2),

@@ -2,8 +2,9 @@
 //!
 //! A row-by-row construction gives a first answer. Up to 4×4, IDA* then finds a shortest one. On
 //! larger boards, beam searches of doubling width look for shorter answers, with a small neural
-//! network as their heuristic. They run on the current [`rayon`] pool, and what they find depends
-//! neither on the number of threads nor on when they will be stopped.
+//! network as their heuristic. Up to 100 cells they run on the current [`rayon`] pool; beyond, they
+//! are the rolling beams of the module `large`. What they find depends neither on the number of
+//! threads nor on when they will be stopped.
 //!
 //! ```
 //! use puzzle_lab::slide::{Puzzle, Size, Solver};
@@ -18,9 +19,11 @@
 pub(crate) mod beam;
 mod construct;
 mod exact;
+mod large;
 pub(crate) mod layout;
 pub(crate) mod network;
 pub(crate) mod puzzle;
+mod selector;
 pub(crate) mod simd;
 mod solver;
 pub(crate) mod symmetry;

@@ -1,6 +1,8 @@
 //! A board and its goal as one permutation, so that no search needs to know the goal.
 
-use itertools::Itertools;
+use std::ops::Range;
+
+use itertools::{Itertools, iproduct};
 use puzzle_core::direction::Direction;
 
 use super::tree::Moves;
@@ -67,13 +69,18 @@ impl Puzzle {
         cells.map(|cell| (cell, self.home(cell)))
     }
 
+    /// The cell and the home of each tile that is not at home.
+    pub(crate) fn misplaced(&self) -> impl Iterator<Item = (usize, usize)> {
+        self.tiles().filter(|(cell, home)| cell != home)
+    }
+
     pub(crate) fn is_solved(&self) -> bool {
-        self.tiles().all(|(cell, home)| cell == home)
+        self.misplaced().next().is_none()
     }
 
     /// The Manhattan distance: how many moves the tiles would take if none were in another's way.
     pub(crate) fn manhattan_distance(&self) -> usize {
-        self.tiles()
+        self.misplaced()
             .map(|(cell, home)| self.size.distance(cell, home))
             .sum()
     }
@@ -127,6 +134,10 @@ impl Puzzle {
         self.blank = next;
     }
 
+    pub(crate) fn slide_all(&mut self, moves: &[Direction]) {
+        moves.iter().for_each(|&direction| self.slide(direction));
+    }
+
     /// The board that two moves make.
     pub(crate) fn after(&self, moves: Moves) -> Puzzle {
         let mut board = self.clone();
@@ -135,6 +146,32 @@ impl Puzzle {
             board.blank = cell;
         }
         board
+    }
+
+    /// A rectangle of the board that holds the blank, and the home of everything in it.
+    pub(crate) fn crop(&self, columns: Range<usize>, rows: Range<usize>) -> Puzzle {
+        let (width, height) = (columns.len(), rows.len());
+        let inner = |cell| {
+            let (x, y) = self.size.coordinates(cell);
+            (y - rows.start) * width + x - columns.start
+        };
+        let cells = iproduct!(rows.clone(), columns.clone()).map(|(y, x)| y * self.size.width + x);
+        Puzzle {
+            size: Size { width, height },
+            homes: cells.map(|cell| inner(self.home(cell)) as u16).collect(),
+            blank: inner(self.blank),
+        }
+    }
+
+    /// The puzzle of getting from this board to `other`, which has the same goal.
+    pub(crate) fn with_goal(&self, other: &Puzzle) -> Puzzle {
+        let cells = inverted(&other.homes);
+        let homes = self
+            .homes
+            .iter()
+            .map(|&home| cells[usize::from(home)])
+            .collect();
+        Puzzle { homes, ..*self }
     }
 
     /// The puzzle of getting from the goal to the board. Its answers are ours, [`reversed`].

@@ -15,14 +15,20 @@ use super::puzzle::{Puzzle, reversed};
 use super::simd::{Instructions, with_fastest};
 use super::traversal::MAX_CELLS;
 use super::weights::Weights;
-use super::{construct, exact};
+use super::{construct, exact, large};
 use crate::prove::Prover;
 use puzzle_core::size::Size;
 
-/// On a board with a longer side, only the part that the construction leaves for last is searched.
-const MAX_SEARCHED_SIDE: usize = 12;
+/// On a board with a longer side, the network's view of the whole board is worse than a local one.
+const MAX_SMALL_SIDE: usize = 12;
+
+/// The work that an effort of 1 allows for any board, and on a large one for each step of its
+/// Manhattan distance.
+const WORK_PER_BOARD: u64 = 30_000_000;
+const WORK_PER_STEP: u64 = 800;
 
 const FIRST_WIDTH: usize = 16;
+const FIRST_ROLLING_WIDTH: usize = 2;
 /// The search ends where a beam would take more memory.
 const MAX_BYTES: usize = 1 << 30;
 
@@ -44,7 +50,7 @@ pub struct Progress {
     pub lower_bound: usize,
     /// The length of the best answer so far.
     pub length: usize,
-    /// The boards that beams have expanded, each counted once for each of its cells.
+    /// The beams' work so far, in units that take about the same time on any size of board.
     pub work: u64,
 }
 
@@ -52,6 +58,7 @@ pub struct Progress {
 pub struct Solver<'a> {
     prover: Option<&'a Prover>,
     network: Option<Network>,
+    tables: Option<large::Tables>,
 }
 
 impl<'a> Solver<'a> {
@@ -60,12 +67,22 @@ impl<'a> Solver<'a> {
         Solver {
             prover,
             network: None,
+            tables: None,
         }
     }
 
     /// Whether boards of this size go to the prover.
     pub fn proves(size: Size) -> bool {
         exact::fits(size)
+    }
+
+    /// The [`Progress::work`] that `--effort 1` allows. It takes a core about a second, and longer
+    /// in proportion to the answer on a large board.
+    pub fn work_per_effort(puzzle: &Puzzle) -> u64 {
+        match is_large(puzzle.size) {
+            true => WORK_PER_BOARD + WORK_PER_STEP * puzzle.manhattan_distance() as u64,
+            false => WORK_PER_BOARD,
+        }
     }
 
     /// The best answer by the time that `stop` is true, or `None` for an unsolvable puzzle. `stop` is
@@ -80,28 +97,28 @@ impl<'a> Solver<'a> {
         puzzle: &Puzzle,
         stop: impl FnMut(Progress) -> bool,
     ) -> Answer {
-        let is_small = |size: Size| {
-            size.cells() <= MAX_CELLS && size.width.max(size.height) <= MAX_SEARCHED_SIDE
-        };
-        let (opening, rest) = construct::reduce(puzzle, is_small);
         let mut search = Search {
-            best: construct::solve(&rest),
-            lower_bound: rest.lower_bound(),
-            outer: (rest.size != puzzle.size).then(|| (opening.len(), puzzle.lower_bound())),
-            rest,
+            puzzle,
+            best: construct::solve(puzzle),
+            lower_bound: puzzle.lower_bound(),
             work: 0,
             stop,
         };
         if !search.is_over() {
             match self.prover.filter(|_| exact::fits(puzzle.size)) {
                 Some(prover) => search.prove(prover),
-                None => search.widen(cpu, self.network(search.rest.size)),
+                None if is_large(puzzle.size) => search.roll(cpu, self.tables()),
+                None => search.widen(cpu, self.network(puzzle.size)),
             };
         }
         Answer {
-            lower_bound: search.progress().lower_bound,
-            moves: [opening, search.best].concat(),
+            moves: search.best,
+            lower_bound: search.lower_bound,
         }
+    }
+
+    fn tables(&mut self) -> &large::Tables {
+        (self.tables).get_or_insert_with(|| large::Tables::new(&Weights::built_in()))
     }
 
     fn network(&mut self, size: Size) -> &Network {
@@ -111,24 +128,25 @@ impl<'a> Solver<'a> {
     }
 }
 
+/// Whether boards of this size are searched by [rolling beams](large).
+fn is_large(size: Size) -> bool {
+    size.cells() > MAX_CELLS || size.width.max(size.height) > MAX_SMALL_SIDE
+}
+
 /// A method that returns `None` was stopped.
-struct Search<S> {
-    /// What is searched, with its best answer and its lower bound.
-    rest: Puzzle,
+struct Search<'a, S> {
+    puzzle: &'a Puzzle,
     best: Vec<Direction>,
     lower_bound: usize,
-    /// If that is part of a board: the moves before it, and the whole board's lower bound.
-    outer: Option<(usize, usize)>,
     work: u64,
     stop: S,
 }
 
-impl<S: FnMut(Progress) -> bool> Search<S> {
+impl<S: FnMut(Progress) -> bool> Search<'_, S> {
     fn progress(&self) -> Progress {
-        let (before, lower_bound) = self.outer.unwrap_or((0, self.lower_bound));
         Progress {
-            lower_bound,
-            length: before + self.best.len(),
+            lower_bound: self.lower_bound,
+            length: self.best.len(),
             work: self.work,
         }
     }
@@ -139,7 +157,7 @@ impl<S: FnMut(Progress) -> bool> Search<S> {
     }
 
     fn prove(&mut self, prover: &Prover) -> Option<()> {
-        self.best = exact::prove(prover, &self.rest.clone(), |bound| {
+        self.best = exact::prove(prover, self.puzzle, |bound| {
             self.lower_bound = self.lower_bound.max(bound);
             self.is_over()
         })?;
@@ -149,7 +167,7 @@ impl<S: FnMut(Progress) -> bool> Search<S> {
 
     /// A beam makes most of its mistakes far from its goal, so the beams start at each end in turn.
     fn widen(&mut self, cpu: impl Instructions, network: &Network) -> Option<()> {
-        let ends = [self.rest.clone(), self.rest.inverse()];
+        let ends = [self.puzzle.clone(), self.puzzle.inverse()];
         let (mut width, mut is_proving) = (FIRST_WIDTH, false);
         for (end, puzzle) in ends.iter().enumerate().cycle() {
             if width * BYTES_PER_STATE > MAX_BYTES {
@@ -172,6 +190,30 @@ impl<S: FnMut(Progress) -> bool> Search<S> {
         Some(())
     }
 
+    /// The same for a large board, with rolling beams.
+    fn roll(&mut self, cpu: impl Instructions, tables: &large::Tables) -> Option<()> {
+        let ends = [self.puzzle.clone(), self.puzzle.inverse()];
+        let mut width = FIRST_ROLLING_WIDTH;
+        for (end, puzzle) in ends.iter().enumerate().cycle() {
+            if width * large::BYTES_PER_STATE > MAX_BYTES {
+                break;
+            }
+            let (to_beat, mut is_over) = (self.best.len(), false);
+            let report = &mut |work| {
+                self.work += work;
+                is_over = self.is_over();
+                is_over
+            };
+            let mut budget = large::Budget { to_beat, report };
+            if let Some(moves) = large::pass(cpu, tables, puzzle, width, &mut budget) {
+                self.best = if end == 0 { moves } else { reversed(&moves) };
+            }
+            (!is_over && !self.is_over()).then_some(())?;
+            width *= 2;
+        }
+        Some(())
+    }
+
     /// A better answer, if the beam finds one.
     fn pass(
         &mut self,
@@ -181,7 +223,7 @@ impl<S: FnMut(Progress) -> bool> Search<S> {
     ) -> Option<Option<Vec<Direction>>> {
         while beam.tree.width > 0 {
             beam.expand(cpu, self.best.len());
-            self.work += (beam.tree.width * self.rest.size.cells()) as u64;
+            self.work += (beam.tree.width * self.puzzle.size.cells()) as u64;
             if let Some(moves) = beam.answer() {
                 return Some(Some(moves));
             }

@@ -20,7 +20,7 @@ use crate::train::slide::play::Example;
 static PROVER: LazyLock<Prover> = LazyLock::new(|| Prover::build(TableSet::Small).unwrap());
 
 /// A solvable puzzle with the blank anywhere, and its home anywhere.
-fn any_puzzle(size: Size, rng: &mut Rng) -> Puzzle {
+pub(super) fn any_puzzle(size: Size, rng: &mut Rng) -> Puzzle {
     let mut orders = [(); 2].map(|()| (0..size.cells() as u16).collect_vec());
     loop {
         orders.iter_mut().for_each(|order| rng.shuffle(order));
@@ -237,5 +237,29 @@ fn a_tree_keeps_just_the_paths_to_its_last_layer() {
             let ancestors = branch.ancestors.iter().map(|it| it.moves).collect_vec();
             assert_eq!(ancestors, path[..path.len() - 1]);
         }
+    }
+}
+
+#[test]
+fn cutting_the_trunk_keeps_every_path_and_leaves_a_fork_at_the_root() {
+    let (mut rng, mut tree, mut trunk) = (Rng::new(8), Tree::new([0].into_iter()), Vec::new());
+    let leaves = |tree: &Tree<usize>| {
+        let nodes = tree.nodes.iter();
+        nodes
+            .positions(|it| it.layer == tree.last_layer)
+            .collect_vec()
+    };
+    let paths = |tree: &Tree<usize>, trunk: &[usize]| {
+        let path = |leaf| [trunk, &tree.moves_to(leaf)[1..]].concat();
+        leaves(tree).into_iter().map(path).collect_vec()
+    };
+    for layer in 0..200usize {
+        let leaves = leaves(&tree);
+        let child = |twin| (leaves[rng.below(leaves.len())] as u32, 4 * layer + twin);
+        tree.grow(&(0..1 + layer % 4).map(child).sorted().collect_vec());
+        let before = paths(&tree, &trunk);
+        trunk.extend(tree.cut_trunk());
+        assert_eq!(paths(&tree, &trunk), before);
+        assert_ne!(tree.nodes.iter().filter(|it| it.layer == 1).count(), 1);
     }
 }

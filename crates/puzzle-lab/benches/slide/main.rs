@@ -1,14 +1,19 @@
-//! Mean length against CPU time, on one thread.
+//! The lengths of answers, on one thread. After `cargo bench -p puzzle-lab --bench slide --`:
 //!
-//! `cargo bench -p puzzle-lab --bench slide -- FILE SECONDS [BOARDS]` searches square boards, each
-//! on a line before the length to compare with. Without a file it times the construction.
+//! - `FILE SECONDS [BOARDS]` gives mean length against CPU time. The file has square boards, each on
+//!   a line before the length to compare with.
+//! - `PLOT.svg` gives length against size, and writes the plot.
+//!
+//! Without arguments, it runs a small sample of the second.
+
+mod sizes;
 
 use std::time::Duration;
 
 use itertools::Itertools;
-use judge_rules::{CheckOptions, Rng};
+use judge_rules::CheckOptions;
 use puzzle_core::direction::Spelling;
-use puzzle_lab::slide::{Answer, Progress, Puzzle, Size, Solver};
+use puzzle_lab::slide::{Answer, Puzzle, Size, Solver};
 
 const SECONDS: [f64; 11] = [0.01, 0.03, 0.1, 0.3, 1.0, 2.0, 3.0, 5.0, 10.0, 20.0, 30.0];
 
@@ -27,7 +32,8 @@ fn main() {
                 count,
             );
         }
-        _ => constructions(),
+        [plot] => sizes::all(plot),
+        [] => sizes::sample(),
     });
 }
 
@@ -41,11 +47,14 @@ fn cpu_time() -> Duration {
     Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
 }
 
-/// An answer that the judge's rules accept, or `None` for an unsolvable board.
-fn solve(solver: &mut Solver, tiles: &[u16], stop: impl FnMut(Progress) -> bool) -> Option<Answer> {
-    let size = Size::new(tiles.len().isqrt(), tiles.len().isqrt()).unwrap();
+/// The puzzle of reaching the usual goal.
+fn puzzle(size: Size, tiles: &[u16]) -> Puzzle {
     let goal = (1..tiles.len() as u16).chain([0]).collect_vec();
-    let answer = solver.solve(&Puzzle::new(size, tiles, &goal).unwrap(), stop)?;
+    Puzzle::new(size, tiles, &goal).unwrap()
+}
+
+/// Holds an answer to the judge's rules.
+fn check(size: Size, tiles: &[u16], answer: &Answer) {
     let moves: String = answer
         .moves
         .iter()
@@ -53,12 +62,11 @@ fn solve(solver: &mut Solver, tiles: &[u16], stop: impl FnMut(Progress) -> bool)
         .collect();
     let rules: judge_rules::Puzzle = "slide".parse().unwrap();
     let judgement = rules.check(
-        tiles.iter().join(" ").as_bytes(),
+        format!("{size}\n{}", tiles.iter().join(" ")).as_bytes(),
         moves.as_bytes(),
         &CheckOptions::default(),
     );
     assert!(judgement.is_accepted(), "{}", judgement.message);
-    Some(answer)
 }
 
 /// One search of a board serves every time, for its course does not depend on when it stops.
@@ -75,8 +83,9 @@ fn curve(list: &str, most_seconds: f64, count: usize) {
             .try_collect()
             .unwrap();
         let reference = usize::from(tiles.pop().unwrap());
+        let size = Size::new(tiles.len().isqrt(), tiles.len().isqrt()).unwrap();
         let (started, mut lengths, mut best) = (cpu_time(), Vec::new(), None);
-        let answer = solve(&mut solver, &tiles, |progress| {
+        let answer = solver.solve(&puzzle(size, &tiles), |progress| {
             let seconds = (cpu_time() - started).as_secs_f64();
             let passed = times.iter().filter(|&&time| time < seconds).count();
             lengths.resize(
@@ -85,7 +94,9 @@ fn curve(list: &str, most_seconds: f64, count: usize) {
             );
             passed == times.len()
         });
-        lengths.resize(times.len(), answer.unwrap().moves.len());
+        let answer = answer.unwrap();
+        check(size, &tiles, &answer);
+        lengths.resize(times.len(), answer.moves.len());
         eprintln!("{} against {reference}", lengths.iter().format(" "));
         rows.push((lengths, reference));
     }
@@ -97,27 +108,5 @@ fn curve(list: &str, most_seconds: f64, count: usize) {
         let shorter = rows.iter().filter(|row| row.0[at] < row.1).count();
         let longer = rows.iter().filter(|row| row.0[at] > row.1).count();
         println!("{time:5} s  {length:.2}  {shorter} shorter, {longer} longer");
-    }
-}
-
-fn constructions() {
-    let (mut solver, mut rng) = (Solver::new(None), Rng::new(1));
-    for side in [25, 50, 100] {
-        let (mut tiles, mut time) = ((0..side * side).collect_vec(), Duration::ZERO);
-        let answer = std::iter::repeat_with(|| {
-            rng.shuffle(&mut tiles);
-            let started = cpu_time();
-            solve(&mut solver, &tiles, |_| {
-                time = cpu_time() - started;
-                true
-            })
-        });
-        let Answer {
-            moves, lower_bound, ..
-        } = answer.flatten().next().unwrap();
-        println!(
-            "{side}x{side}: {} moves, at least {lower_bound}, in {time:.2?}",
-            moves.len()
-        );
     }
 }
