@@ -76,11 +76,16 @@ pub(super) struct Options {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let benchmark = args.options.prepare(!args.no_count && !args.score_only)?;
+    [&args.problem]
+        .into_iter()
+        .chain(&args.folder)
+        .for_each(|it| output::note_input(it));
     let mut problem = Loader::new(None).problem(&args.problem, args.folder.as_deref())?;
+    problem.protect_cases()?;
     problem.require_tools()?;
     let (base_name, base) = solution(&problem, args.base, args.base_source).context("the base")?;
     let (name, now) = solution(&problem, args.cmd, args.source)?;
+    let benchmark = args.options.prepare(!args.no_count && !args.score_only)?;
     let comparison = if args.score_only {
         match benchmark.time_limit {
             Some(limit) => problem.limits.time = limit,
@@ -117,10 +122,9 @@ impl Options {
         if counts_instructions {
             compare::require_valgrind()?;
         }
-        ensure!(
-            self.json.is_none() || self.json != self.markdown,
-            "--json and --markdown name the same file"
-        );
+        let both = self.json.as_ref().zip(self.markdown.as_ref());
+        let is_shared = both.is_some_and(|(json, markdown)| output::is_same_place(json, markdown));
+        ensure!(!is_shared, "--json and --markdown name the same file");
         self.files()
             .try_for_each(|file| output::require_writable(file))?;
         Ok(Benchmark {

@@ -164,7 +164,11 @@ impl Session<'_> {
     /// The sides take turns to go first.
     fn run_pair(&self, prepared: &PreparedCase, round: usize) -> Result<Pair<Run>> {
         let limits = self.problem.limits_for(prepared.case);
-        let run = |turn: usize| self.programs[(round + turn) % 2].run(prepared.input(), limits);
+        let run = |turn: usize| {
+            let program = &self.programs[(round + turn) % 2];
+            let run = |program: &Program| Ok(program.run(prepared.input(), limits)?);
+            self.problem.in_working_folder(prepared.case, program, run)
+        };
         let mut runs = [run(0)?, run(1)?];
         runs.rotate_left(round % 2);
         Ok(runs)
@@ -176,7 +180,8 @@ impl Session<'_> {
         let runs = iproduct!(cases.iter().map(|measured| measured.case), programs).collect_vec();
         let counts = parallel::each_on(jobs, &runs, |&(case, program)| {
             let (prepared, limits) = (self.problem.prepare(case)?, self.problem.limits_for(case));
-            let (count, run) = count::count(program, prepared.input(), limits)
+            let count = |program: &Program| count::count(program, prepared.input(), limits);
+            let (count, run) = (self.problem.in_working_folder(case, program, count))
                 .with_context(|| format!("{}: cannot count `{program}`", self.place(case)))?;
             Ok((count, output_digest(&run)))
         })?;

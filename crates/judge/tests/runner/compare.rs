@@ -137,6 +137,15 @@ fn a_command_stays_text_in_markdown() {
 }
 
 #[test]
+fn neither_a_solution_nor_a_report_harms_a_case() {
+    let desk = Desk::echo();
+    let sides = ["compare", "echo", "--no-count", "--rounds=2", "--base=cat"];
+    desk.judge(&[&sides[..], &["--cmd=cat; echo lost >echo/1.ans"]].concat());
+    desk.said(&[&sides, &["--cmd=cat", "--json=echo/1.ans"]], 2);
+    assert_eq!(desk.read("echo/1.ans"), "hello\n");
+}
+
+#[test]
 fn a_missing_valgrind_is_no_pass() {
     let desk = Desk::echo();
     let mut judge = desk.command(&["compare", "echo", "--base=/bin/cat", "--cmd=/bin/cat"]);

@@ -35,7 +35,7 @@ impl Repository {
     }
 
     fn write_solver(&self, work: u32, answer: &str) {
-        let spin = format!("for i in 0..{work}00_000 {{ std::hint::black_box(i); }}");
+        let spin = format!("for i in 0..{work}0_000 {{ std::hint::black_box(i); }}");
         let main = format!("fn main() {{ spin(); println!(\"{answer}\"); }}");
         self.0.write(
             "work/src/main.rs",
@@ -267,7 +267,7 @@ fn a_workload_of_any_binary_has_its_work_and_its_answers_gated() {
         let main = format!(
             r#"fn main() {{
                 std::fs::write(std::env::args().nth(1).unwrap() + "/tables", "").unwrap();
-                for i in 0..{work}00_000 {{ std::hint::black_box(i); }}
+                for i in 0..{work}0_000 {{ std::hint::black_box(i); }}
                 println!("{answer}");
                 std::process::exit(3)
             }}"#

@@ -95,6 +95,7 @@ pub(crate) fn run(
 fn select(wanted: &[String], config: &Config, now: &Tree) -> Result<(Vec<String>, Vec<Problem>)> {
     let mut problems = Loader::new(Some(&now.root)).problems(None, None)?;
     config.pick_cases(&mut problems)?;
+    problems.iter().try_for_each(Problem::protect_cases)?;
     let in_workloads = config.workloads.iter().map(|it| &it.problem);
     let known = problems.iter().map(|it| &it.name).chain(in_workloads);
     let known = known.unique().collect_vec();

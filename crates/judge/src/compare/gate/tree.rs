@@ -94,9 +94,10 @@ impl<'a> Tree<'a> {
         let mut cargo = self.compiler.cargo_in(&self.root);
         cargo.env("CARGO_TARGET_DIR", folder);
         cargo.env("CARGO_BUILD_BUILD_DIR", folder);
-        // For the names of functions and files in a count.
+        // For the names of functions and files in a count. Dependencies build faster without them.
         cargo.env("CARGO_PROFILE_RELEASE_STRIP", "false");
         cargo.env("CARGO_PROFILE_RELEASE_DEBUG", "line-tables-only");
+        cargo.arg("--config=profile.release.package.'*'.debug=false");
         let solver = |name: &String| self.workspace.solver(name);
         let solvers: Vec<_> = names.iter().filter_map(solver).collect();
         let artifacts = cargo::artifacts(cargo, cargo::RELEASE, &solvers)?;
