@@ -13,6 +13,7 @@ mod seals_make;
 mod slide;
 mod tables;
 mod train;
+mod watch;
 
 use std::process::ExitCode;
 

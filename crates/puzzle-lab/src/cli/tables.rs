@@ -1,20 +1,20 @@
-//! The options that choose the 15-puzzle's tables, and the messages while they are built.
+//! The options that choose the prover's tables, and the messages while they are built.
 
 use std::io::{self, ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use puzzle_lab::fifteen::{Prover, TableEvent, TableSet};
+use puzzle_lab::prove::{Library, Prover, TableEvent, TableSet};
 
 use super::progress::note;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Size {
-    /// 196 MB on disk, and 784 MB of memory to build
+    /// 196 MB on disk for the 15-puzzle, and up to 2 GB for other boards
     Large,
-    /// 3 MB; proofs take some ten times as long
+    /// 3 MB for the 15-puzzle; proofs take some ten times as long
     Small,
 }
 
@@ -30,7 +30,7 @@ pub struct TableArgs {
 }
 
 impl TableArgs {
-    fn set(&self) -> TableSet {
+    pub fn set(&self) -> TableSet {
         match self.tables {
             Size::Large => TableSet::Large,
             Size::Small => TableSet::Small,
@@ -43,16 +43,29 @@ impl TableArgs {
             .context("you have no cache folder: name one with --cache")
     }
 
-    /// The prover, after building its tables if need be.
+    /// The prover for the 15-puzzle, after building its tables if need be.
     pub fn open(&self) -> Result<Prover> {
-        let (set, folder) = (self.set(), self.folder()?);
-        let file = set.file(&folder);
+        self.open_all([Library::fifteen(self.set())])
+    }
+
+    /// A prover with the tables of `libraries`.
+    pub fn open_all(&self, libraries: impl IntoIterator<Item = Library>) -> Result<Prover> {
+        let folder = self.folder()?;
+        let prover = Prover::empty(self.set(), Some(&folder));
+        for library in libraries {
+            self.prepare(&prover, library, &library.file(&folder))?;
+        }
+        Ok(prover)
+    }
+
+    fn prepare(&self, prover: &Prover, library: Library, file: &Path) -> Result<()> {
+        let set = self.set();
         let file = file.display();
         let style = ProgressStyle::with_template("{wide_bar} {percent:>3}% {elapsed}")?;
         let bar = ProgressBar::hidden().with_style(style);
         let say = |message: String| bar.suspend(|| note(message));
         survive_file_size_limit();
-        let prover = Prover::open(set, &folder, |event| match event {
+        let prepared = prover.prepare(library, &|event| match event {
             TableEvent::Rejected(cause) => say(format!("cannot use {file}: {cause}")),
             TableEvent::Waiting => say(format!("waiting for another run to build {file}")),
             TableEvent::Building {
@@ -75,10 +88,13 @@ impl TableArgs {
             _ => {}
         });
         bar.finish_and_clear();
-        prover.map_err(|cause| {
+        prepared.map_err(|cause| {
             let what = match cause.kind() {
                 ErrorKind::InvalidInput => "cannot use this cache (--cache names another)",
-                _ => "cannot build the tables (--tables small needs less memory)",
+                _ if set == TableSet::Large => {
+                    "cannot use the large tables (--tables small needs less memory)"
+                }
+                _ => "cannot use the small tables",
             };
             anyhow::Error::new(cause).context(what)
         })

@@ -1,10 +1,10 @@
 //! Solves sliding puzzles from 2×2 to 100×100, for any goal.
 //!
-//! A row-by-row construction gives a first answer. Up to 4×4, IDA* then finds a shortest one. On
-//! larger boards, beam searches of doubling width look for shorter answers, with a small neural
-//! network as their heuristic. Up to 100 cells they run on the current [`rayon`] pool; beyond, they
-//! are the rolling beams of the module `large`. What they find depends neither on the number of
-//! threads nor on when they will be stopped.
+//! A row-by-row construction gives a first answer. Beam searches of doubling width then look for
+//! shorter ones, with a small neural network as their heuristic. Up to 100 cells they run on the
+//! current [`rayon`] pool; beyond, they are the rolling beams of the module `large`. What they find
+//! depends neither on the number of threads nor on when they will be stopped. On a small board, a
+//! [`Prover`](crate::fifteen::Prover) raises the lower bound between them until it has a proof.
 //!
 //! ```
 //! use puzzle_lab::slide::{Puzzle, Size, Solver};

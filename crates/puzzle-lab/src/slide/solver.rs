@@ -1,4 +1,4 @@
-//! An anytime search: a construction, and then IDA* or beam search with iterative widening.
+//! An anytime search: a construction, and then beam search with iterative widening, in step with IDA*.
 //!
 //! Each beam is twice as wide as the previous one. The sequence is fixed and a limit only cuts it
 //! short, so more time never gives a longer answer. A beam that never had to drop a board is a
@@ -16,7 +16,7 @@ use super::simd::{Instructions, with_fastest};
 use super::traversal::MAX_CELLS;
 use super::weights::Weights;
 use super::{construct, exact, large};
-use crate::prove::Prover;
+use crate::prove::{self, Outcome, Prover};
 use puzzle_core::size::Size;
 
 /// On a board with a longer side, the network's view of the whole board is worse than a local one.
@@ -40,6 +40,8 @@ pub struct Answer {
     pub moves: Vec<Direction>,
     /// No answer is shorter. If `moves` are as many, they are proven shortest.
     pub lower_bound: usize,
+    /// Why the search ended, if that was neither a proof nor the caller's wish.
+    pub ended_early: Option<&'static str>,
 }
 
 /// How far a search has come.
@@ -50,8 +52,13 @@ pub struct Progress {
     pub lower_bound: usize,
     /// The length of the best answer so far.
     pub length: usize,
-    /// The beams' work so far, in units that take about the same time on any size of board.
+    /// The beams' work so far, in units that take about the same time on any size of board. It stays
+    /// 0 on a board that is being proven, so a limit on it does not cut a proof short.
     pub work: u64,
+    /// The nodes that the prover has expanded.
+    pub nodes: u64,
+    /// A rough estimate of the nodes that it still needs, if no shorter answer turns up.
+    pub remaining_nodes: f64,
 }
 
 /// Solves one board after another, and keeps what boards of one size share.
@@ -62,18 +69,13 @@ pub struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    /// Without a `prover`, small boards are searched as large ones are.
+    /// With a `prover`, boards of up to 16 cells are searched until they are proven.
     pub fn new(prover: Option<&'a Prover>) -> Solver<'a> {
         Solver {
             prover,
             network: None,
             tables: None,
         }
-    }
-
-    /// Whether boards of this size go to the prover.
-    pub fn proves(size: Size) -> bool {
-        exact::fits(size)
     }
 
     /// The [`Progress::work`] that `--effort 1` allows. It takes a core about a second, and longer
@@ -97,23 +99,33 @@ impl<'a> Solver<'a> {
         puzzle: &Puzzle,
         stop: impl FnMut(Progress) -> bool,
     ) -> Answer {
+        let position = puzzle.position();
+        let tables = position.and_then(|position| self.prover?.tables(&position));
+        let proof = (tables.as_deref().zip(position))
+            .map(|(tables, root)| prove::Search::new(tables, root));
         let mut search = Search {
             puzzle,
             best: construct::solve(puzzle),
             lower_bound: puzzle.lower_bound(),
             work: 0,
+            nodes: 0,
+            remaining_nodes: 0.0,
+            has_prover: proof.is_some(),
+            proof,
             stop,
         };
-        if !search.is_over() {
-            match self.prover.filter(|_| exact::fits(puzzle.size)) {
-                Some(prover) => search.prove(prover),
-                None if is_large(puzzle.size) => search.roll(cpu, self.tables()),
-                None => search.widen(cpu, self.network(puzzle.size)),
-            };
-        }
+        // Easy proofs need no beam, and so no network.
+        let beams_ran_out = !search.is_over()
+            && search.prove(exact::is_due).is_some()
+            && match is_large(puzzle.size) {
+                true => search.roll(cpu, self.tables()).is_some(),
+                false => search.widen(cpu, self.network(puzzle.size)).is_some(),
+            }
+            && search.prove(|_, _| true).is_some();
         Answer {
             moves: search.best,
             lower_bound: search.lower_bound,
+            ended_early: beams_ran_out.then_some("a wider beam would take more than 1 GB"),
         }
     }
 
@@ -133,12 +145,17 @@ fn is_large(size: Size) -> bool {
     size.cells() > MAX_CELLS || size.width.max(size.height) > MAX_SMALL_SIDE
 }
 
-/// A method that returns `None` was stopped.
+/// A method returns `None` once the search is over: it was stopped, or has a proof.
 struct Search<'a, S> {
     puzzle: &'a Puzzle,
     best: Vec<Direction>,
     lower_bound: usize,
     work: u64,
+    /// It is taken out while it runs.
+    proof: Option<prove::Search<'a>>,
+    has_prover: bool,
+    nodes: u64,
+    remaining_nodes: f64,
     stop: S,
 }
 
@@ -147,7 +164,9 @@ impl<S: FnMut(Progress) -> bool> Search<'_, S> {
         Progress {
             lower_bound: self.lower_bound,
             length: self.best.len(),
-            work: self.work,
+            work: if self.has_prover { 0 } else { self.work },
+            nodes: self.nodes,
+            remaining_nodes: self.remaining_nodes,
         }
     }
 
@@ -156,12 +175,29 @@ impl<S: FnMut(Progress) -> bool> Search<'_, S> {
         (self.stop)(progress) || self.best.len() == self.lower_bound
     }
 
-    fn prove(&mut self, prover: &Prover) -> Option<()> {
-        self.best = exact::prove(prover, self.puzzle, |bound| {
-            self.lower_bound = self.lower_bound.max(bound);
-            self.is_over()
-        })?;
-        self.lower_bound = self.best.len();
+    /// Runs the prover's iterations, if there is a prover, while they are due after the beams' work.
+    fn prove(&mut self, is_due: fn(&prove::Search, u64) -> bool) -> Option<()> {
+        while let Some(mut proof) = self.proof.take_if(|proof| is_due(proof, self.work)) {
+            let (before, expected) = (proof.nodes, proof.expected_nodes(self.best.len()));
+            let outcome = proof.deepen(self.best.len(), &mut |progress| {
+                let done = progress.nodes as f64;
+                self.lower_bound = self.lower_bound.max(progress.bound);
+                self.nodes = before + progress.nodes;
+                // An iteration that has outrun its estimate is taken to be near its end.
+                self.remaining_nodes = (expected - done).max(done / 10.0);
+                self.is_over()
+            });
+            self.lower_bound = self.lower_bound.max(proof.bound);
+            match outcome {
+                Outcome::Found(moves) => self.best = moves,
+                Outcome::Refuted => {
+                    self.remaining_nodes = proof.expected_nodes(self.best.len());
+                    self.proof = Some(proof);
+                }
+                Outcome::Stopped => return None,
+            }
+            (!self.is_over()).then_some(())?;
+        }
         Some(())
     }
 
@@ -185,6 +221,8 @@ impl<S: FnMut(Progress) -> bool> Search<'_, S> {
             }
             (!self.is_over()).then_some(())?;
             is_proving |= beam.is_exhaustive;
+            drop(beam);
+            self.prove(exact::is_due)?;
             width *= 2;
         }
         Some(())

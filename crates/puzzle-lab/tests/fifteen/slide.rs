@@ -39,8 +39,8 @@ fn shuffled(width: usize, height: usize, rng: &mut Rng) -> String {
     rows.collect()
 }
 
-fn solvable(side: usize, rng: &mut Rng) -> String {
-    let mut boards = std::iter::repeat_with(|| shuffled(side, side, rng));
+fn solvable(width: usize, height: usize, rng: &mut Rng) -> String {
+    let mut boards = std::iter::repeat_with(|| shuffled(width, height, rng));
     let is_solvable =
         |board: &String| judged(board, "", "blank-last").is_err_and(|why| !why.contains("parity"));
     boards.find(is_solvable).unwrap()
@@ -100,7 +100,7 @@ fn small_boards_are_proven_and_expected_lengths_only_reported() {
 
 #[test]
 fn more_effort_gives_shorter_answers_above_a_lower_bound() {
-    let board = solvable(6, &mut Rng::new(2));
+    let board = solvable(6, 6, &mut Rng::new(2));
     let lengths = ["--seconds=0", "--effort=0.01", "--effort=0.2"].map(|limit| {
         let run = slide(&[limit], &board);
         assert_says(&run, 3, "line 1: stopped before a proof: lower bound ");
@@ -111,7 +111,7 @@ fn more_effort_gives_shorter_answers_above_a_lower_bound() {
 
 #[test]
 fn the_largest_board_is_answered() {
-    let board = solvable(100, &mut Rng::new(3));
+    let board = solvable(100, 100, &mut Rng::new(3));
     let run = slide(&["--effort", "0"], &board);
     assert!(judged(&board, &run.stdout, "blank-last").unwrap() < 3_000_000);
 }
@@ -155,7 +155,7 @@ fn what_cannot_be_solved_is_refused_with_the_cause() {
 #[cfg(unix)]
 #[test]
 fn ctrl_c_prints_the_best_answers_so_far() {
-    let (cache, board) = (Cache::holding(&TABLES), solvable(7, &mut Rng::new(5)));
+    let (cache, board) = (Cache::holding(&TABLES), solvable(7, 7, &mut Rng::new(5)));
     let child = spawn(&mut command(&cache, &["--seconds", "3600"]));
     let mut child = feed(child, &format!("1 2\n3 0\nNext\n{board}Next\n{board}"));
     // Once the first answer is out, the signal is caught.
@@ -166,4 +166,78 @@ fn ctrl_c_prints_the_best_answers_so_far() {
     let answers = lines.map(|line| judged(&board, &line.unwrap(), "blank-last").unwrap());
     assert_eq!(answers.count(), 2);
     assert_says(&finish(child), 3, "line 12: stopped before a proof");
+}
+
+#[test]
+fn boards_of_up_to_16_cells_are_proven_by_default_with_tables_that_recover_from_damage() {
+    let (cache, mut rng) = (Cache::empty(), Rng::new(6));
+    let boards = [(5, 2), (2, 6), (5, 3), (3, 5)].map(|(x, y)| solvable(x, y, &mut rng));
+    let prove = || {
+        run(
+            &mut command(&cache, &["--effort=0"]),
+            &boards.join("Next\n"),
+        )
+    };
+    let first = prove();
+    assert_says(&first, 0, "building the small tables: 2 MB in ");
+    assert_eq!(
+        first.stderr.lines().count(),
+        1,
+        "one file serves 5x3 and 3x5"
+    );
+    for (board, answer) in boards.iter().zip_eq(first.stdout.lines()) {
+        judged(board, answer, "blank-last").unwrap();
+    }
+    let file = cache.folder().join("3x5-blank14-small.tables");
+    let mut bytes = fs::read(&file).unwrap();
+    bytes[1_000_000] ^= 1;
+    fs::write(&file, bytes).unwrap();
+    let second = prove();
+    assert_says(&second, 0, "do not match its checksum");
+    assert_eq!(second.stdout, first.stdout);
+}
+
+#[test]
+fn a_proof_of_a_larger_board_is_made_on_request_and_can_be_cut_short() {
+    let cache = Cache::empty();
+    let board = "1 10 6 2\n5 3 0 4\n13 9 11 8\n19 14 7 12\n17 18 15 16\n";
+    let unproven = run(
+        &mut command(&cache, &["--effort=0"]),
+        &solvable(4, 5, &mut Rng::new(7)),
+    );
+    assert_says(&unproven, 3, "stopped before a proof");
+    assert_eq!(fs::read_dir(cache.folder()).unwrap().count(), 0);
+
+    let prove = |more: &[&str], board: &str| {
+        run(
+            command(&cache, &["--prove", "--tables=small"]).args(more),
+            board,
+        )
+    };
+    let proven = prove(&[], board);
+    assert_says(&proven, 0, "building the small tables");
+    assert_eq!(judged(board, &proven.stdout, "blank-last"), Ok(28));
+
+    let hard = "0 19 18 17\n16 15 14 13\n12 11 10 9\n8 7 6 5\n4 3 1 2\n";
+    let stopped = prove(&["--seconds=0.2"], hard);
+    assert_says(&stopped, 3, "stopped before a proof: lower bound ");
+    judged(hard, &stopped.stdout, "blank-last").unwrap();
+
+    let too_large = prove(&[], &solvable(13, 2, &mut Rng::new(8)));
+    assert_says(
+        &too_large,
+        2,
+        "the board is 13x2, but --prove is for boards of up to 25 cells",
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn too_little_memory_for_the_tables_is_an_error() {
+    let cache = Cache::empty();
+    let script = r#"ulimit -v 1000000 && exec "$0" slide --prove -j1 --cache "$1""#;
+    let mut shell = Command::new("sh");
+    shell.args(["-c", script, PROGRAM]).arg(cache.folder());
+    let run = run(&mut shell, &solvable(5, 5, &mut Rng::new(9)));
+    assert_says(&run, 2, "--tables small needs less memory): it takes 2");
 }

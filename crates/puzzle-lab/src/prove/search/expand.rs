@@ -1,168 +1,181 @@
-//! Batched node expansion with prefetching, so that the cache misses of many look-ups overlap.
+//! Expands a batch of nodes, so that their look-ups wait for memory together.
 //!
-//! Every move of every node becomes a candidate. One pass prefetches all their table entries, and
-//! the next reads them and prunes the candidates that exceed the bound. The survivors then go
-//! through the same two passes for the reflected board. No pass branches on what it reads.
+//! Every move of every node becomes a candidate. A pass makes one look-up for each candidate: all
+//! their entries are prefetched, and only then read, to drop the candidates that break the bound.
+//! The survivors go on to the next pass. No pass branches on what it reads.
 
-use super::node::{BlankState, Node};
-use crate::cpu::{Gather, Portable};
-use crate::prove::tables::{Heuristic, Lookup, Tables};
+use super::node::{Heading, Node, Successors};
+use crate::cpu;
+use crate::prove::heuristic::{Heuristic, Slack, Term};
+use crate::prove::tables::pattern::{Lookup, State, bit};
 
-/// Few enough that the number of their moves fits in a byte.
+/// So few that a byte can count their moves.
 const MAX_PARENTS: usize = 63;
 
+/// A look-up's second step follows its first after so many others have started, which hides the wait
+/// for the first's data, and spreads out the requests to memory.
+const LAG: usize = 8;
+
 #[derive(Clone, Copy, Default)]
-#[repr(C, align(4))]
+#[repr(align(16))]
 struct Candidate {
+    slack: Slack,
     parent: u8,
-    successor: u8,
-    state: BlankState,
+    /// Where the tile comes from and the blank goes.
+    heading: Heading,
+    /// Where the tile goes.
+    target: u8,
+    tile: u8,
+    /// Its place in each row of [`Expander::states`].
+    column: u8,
+}
+
+impl Candidate {
+    #[inline(always)]
+    fn tile(self) -> usize {
+        usize::from(self.tile) % 32
+    }
+}
+
+/// A look-up under way.
+#[derive(Clone, Copy)]
+struct Pending<'a> {
+    lookup: Lookup<'a>,
+    /// After the first step the blank's cell, and after the second where the entry is.
+    place: usize,
 }
 
 /// Working space for expansions.
-pub struct Expander {
-    count: u8,
+pub struct Expander<'a> {
+    successors: &'a Successors,
+    heuristic: &'a Heuristic<'a>,
+    /// The first `count` are still within the bound.
     candidates: [Candidate; 256],
-    lookups: [Lookup; 256],
-    heuristics: [[Heuristic; 2]; 256],
+    count: u8,
+    pending: [Pending<'a>; 256],
+    /// For each pass, the states that it looked up.
+    states: Vec<[State; 256]>,
 }
 
-impl Expander {
-    pub fn new() -> Expander {
+impl<'a> Expander<'a> {
+    pub fn new(successors: &'a Successors, heuristic: &'a Heuristic) -> Expander<'a> {
+        let (lookup, place) = (Lookup::NONE, 0);
         Expander {
+            successors,
+            heuristic,
+            candidates: [Candidate::default(); _],
             count: 0,
-            candidates: [Candidate::default(); 256],
-            lookups: [Lookup::default(); 256],
-            heuristics: [[Heuristic::default(); 2]; 256],
+            pending: [Pending { lookup, place }; _],
+            states: vec![[State::default(); _]; heuristic.passes.len()],
         }
     }
 
-    /// Calls `emit` for every child of `parents` that is within the bound. Each parent must have a
-    /// budget of at least one move.
-    pub fn expand(&mut self, tables: &Tables, parents: &[Node], emit: impl FnMut(Node)) {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(cpu) = crate::cpu::Bmi2::detect() {
-            return cpu.enable(
-                #[inline(always)]
-                || self.expand_with(tables, parents, cpu, emit),
-            );
-        }
-        self.expand_with(tables, parents, Portable, emit);
-    }
-
+    /// Adds each child of `parents` that is within the bound to the list that `route` names for its
+    /// board. Every parent has a move left.
     #[inline(always)]
-    fn expand_with(
+    pub fn expand<const N: usize>(
         &mut self,
-        tables: &Tables,
-        parents: &[Node],
-        cpu: impl Gather,
-        mut emit: impl FnMut(Node),
+        parents: &[&Node<N>],
+        lists: &mut [Vec<Node<N>>],
+        route: impl Fn(u128) -> usize,
     ) {
         for parents in parents.chunks(MAX_PARENTS) {
             self.list_moves(parents);
-            self.request::<0>(tables, parents, cpu);
-            self.prune::<0>(tables, parents);
-            self.request::<1>(tables, parents, cpu);
-            self.prune::<1>(tables, parents);
-            for index in 0..self.count.into() {
-                emit(self.child(parents, index));
+            for (pass, terms) in self.heuristic.passes.iter().enumerate() {
+                self.request(parents, pass, terms);
+                self.filter(pass, terms);
+            }
+            for candidate in &self.candidates[..self.count.into()] {
+                let (parent, heading) = (parents[usize::from(candidate.parent)], candidate.heading);
+                let (tile, target) = (candidate.tile(), usize::from(candidate.target) % 32);
+                let board = (self.successors).slide(parent.board, tile, heading.blank(), target);
+                // Unlike `push`, this copies the node just once.
+                let list = &mut lists[route(board)];
+                list.extend_from_slice(std::slice::from_ref(parent));
+                let child = list.last_mut().expect("it was just added");
+                child.board = board;
+                child.path = parent.path.then(heading.direction());
+                child.slack = candidate.slack;
+                child.heading = heading;
+                child.left = parent.left - 1;
+                for (terms, states) in self.heuristic.passes.iter().zip(&self.states) {
+                    child.states[terms[tile].slot] = states[usize::from(candidate.column)];
+                }
             }
         }
     }
 
     #[inline(always)]
-    fn list_moves(&mut self, parents: &[Node]) {
-        let mut count = 0;
-        for (parent, node) in (0..).zip(parents) {
-            let successors = node.state.successors();
-            // Writing all four avoids a branch. The next parent overwrites the unused ones.
-            for (successor, state) in (0..).zip(successors.states) {
-                self.candidates[usize::from(count + successor)] = Candidate {
-                    parent,
-                    successor,
-                    state,
-                };
-            }
-            count += successors.count;
+    fn list_moves<const N: usize>(&mut self, parents: &[&Node<N>]) {
+        let (mut headings, mut owners, mut count) = ([Heading::default(); 260], [0u8; 260], 0u8);
+        for (index, parent) in (0..).zip(parents) {
+            let exits = self.successors.exits(parent.heading);
+            // Always four, to spare a branch: the next parent overwrites those too many.
+            headings[count.into()..][..4].copy_from_slice(&exits.headings);
+            owners[count.into()..][..4].fill(index);
+            count += exits.count;
+        }
+        for column in 0..usize::from(count) {
+            let (parent, heading) = (parents[usize::from(owners[column])], headings[column]);
+            self.candidates[column] = Candidate {
+                slack: parent.slack,
+                parent: owners[column],
+                heading,
+                target: parent.heading.blank() as u8,
+                tile: self.successors.tile(parent.board, heading.blank()) as u8,
+                column: column as u8,
+            };
         }
         self.count = count;
     }
 
+    /// Finds each candidate's entry, and prefetches it.
     #[inline(always)]
-    fn request<const VIEW: usize>(&mut self, tables: &Tables, parents: &[Node], cpu: impl Gather) {
-        let candidates = &self.candidates[..self.count.into()];
-        for (candidate, lookup) in candidates.iter().zip(&mut self.lookups) {
-            let parent = &parents[usize::from(candidate.parent)];
-            let (board, moved) = parent.slide(VIEW, candidate.state);
-            *lookup = tables.begin(board, candidate.state.blank(VIEW), moved, cpu);
+    fn request<const N: usize>(
+        &mut self,
+        parents: &[&Node<N>],
+        pass: usize,
+        terms: &[Term<'a>; 32],
+    ) {
+        let (count, states, bytes) = (
+            self.count.into(),
+            &mut self.states[pass],
+            self.heuristic.bytes,
+        );
+        let second_step = |pending: &mut Pending| {
+            pending.place = pending.lookup.entry(pending.place);
+            cpu::prefetch(bytes, pending.place / 8);
+        };
+        for (index, candidate) in self.candidates[..count].iter().enumerate() {
+            let term = &terms[candidate.tile()];
+            let source = term.symmetry.cell(candidate.heading.blank());
+            let target = term.symmetry.cell(candidate.target.into());
+            let state =
+                parents[usize::from(candidate.parent)].states[term.slot].slide(source, target);
+            states[usize::from(candidate.column)] = state;
+            let (lookup, place) = (term.database.look_up(state), source);
+            self.pending[index] = Pending { lookup, place };
+            if let Some(earlier) = index.checked_sub(LAG) {
+                second_step(&mut self.pending[earlier]);
+            }
         }
-        for lookup in &mut self.lookups[..self.count.into()] {
-            tables.request(lookup);
+        for pending in &mut self.pending[count.saturating_sub(LAG)..count] {
+            second_step(pending);
         }
     }
 
+    /// Reads the entries, and keeps the candidates that are still within the bound.
     #[inline(always)]
-    fn prune<const VIEW: usize>(&mut self, tables: &Tables, parents: &[Node]) {
-        let mut kept = 0;
+    fn filter(&mut self, pass: usize, terms: &[Term; 32]) {
+        let (states, bytes, mut kept) = (&mut self.states[pass], self.heuristic.bytes, 0u8);
         for index in 0..self.count.into() {
             let candidate = self.candidates[index];
-            let parent = &parents[usize::from(candidate.parent)];
-            let heuristic = tables.update(parent.heuristics[VIEW], self.lookups[index]);
-            let slot = usize::from(kept);
-            self.candidates[slot] = candidate;
-            if VIEW == 1 {
-                self.heuristics[slot][0] = self.heuristics[index][0];
-            }
-            self.heuristics[slot][VIEW] = heuristic;
-            kept += u8::from(heuristic.total() < parent.budget);
+            let entry = bit(bytes, self.pending[index].place);
+            let rises = states[usize::from(candidate.column)].correct(entry);
+            let copy = &mut self.candidates[usize::from(kept)];
+            *copy = candidate;
+            kept = kept.wrapping_add(copy.slack.spend(terms[candidate.tile()].cost, rises).into());
         }
         self.count = kept;
-    }
-
-    #[inline(always)]
-    fn child(&self, parents: &[Node], index: usize) -> Node {
-        let candidate = self.candidates[index];
-        let parent = &parents[usize::from(candidate.parent)];
-        let view = |view| parent.slide(view, candidate.state).0;
-        Node {
-            views: [view(0), view(1)],
-            heuristics: self.heuristics[index],
-            path: parent.path.then(candidate.successor),
-            state: candidate.state,
-            budget: parent.budget - 1,
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use puzzle_core::direction::Direction;
-
-    use super::*;
-    use crate::prove::tables::tests::{SMALL, random_boards};
-
-    fn summary(node: &Node) -> ([u64; 2], [Heuristic; 2]) {
-        (node.views, node.heuristics)
-    }
-
-    #[test]
-    fn children_are_the_neighbours_within_the_bound_on_any_processor() {
-        for (board, extra) in random_boards(600).zip([0, 2].into_iter().cycle()) {
-            let mut root = Node::root(&SMALL, board);
-            root.budget += extra;
-            let expected: Vec<_> = (Direction::ALL.into_iter())
-                .filter_map(|direction| Some(Node::root(&SMALL, board.slide(direction)?)))
-                .filter(|neighbour| neighbour.budget < root.budget)
-                .map(|neighbour| summary(&neighbour))
-                .collect();
-            let (mut native, mut portable) = (Vec::new(), Vec::new());
-            let mut expander = Expander::new();
-            expander.expand(&SMALL, &[root], |child| native.push(summary(&child)));
-            expander.expand_with(&SMALL, &[root], Portable, |child| {
-                portable.push(summary(&child));
-            });
-            assert_eq!(native, expected);
-            assert_eq!(portable, expected);
-        }
     }
 }

@@ -1,52 +1,39 @@
-//! Parallel IDA* (iterative-deepening A*) that expands nodes in batches.
+//! IDA* (iterative-deepening A*), which uses its short iterations to prepare for the long ones.
 //!
-//! An iteration searches every path whose length plus heuristic is within a bound. It works in
-//! rounds: pop the top nodes of the stack, expand them together, and push their children so that
-//! those with the most slack are on top. The first descent is therefore a beam search, which usually
-//! finds the answer if the bound allows one. Otherwise the search backtracks until the stack is
-//! empty, which refutes the bound.
+//! Each iteration is several times larger than the one before, so nearly all the time goes to the
+//! last. The earlier ones sample their nodes, and the samples choose the partitions for the next.
+//! Where the tables allow, they also race a search from the board against one from the goal, whose
+//! trees can differ tenfold, and only the smaller one goes on.
 //!
-//! A large iteration is split into shards by the boards' hashes (transposition-driven scheduling).
-//! In a round, each shard works alone on the nodes that the previous round sent to it. The number of
-//! shards depends only on the size of the previous iteration, so the answer and the node count are
-//! the same on any number of threads.
+//! The two directions do not meet. A bidirectional search in the manner of BAE* expanded more nodes
+//! here than the smaller direction alone, for the databases are nearly exact close to the root.
 
 mod expand;
+mod iteration;
 mod node;
 mod shard;
-pub mod subproblem;
 mod transposition;
 
-use puzzle_core::board::Board;
-use puzzle_core::moves::Moves;
-use rayon::prelude::*;
+use itertools::Itertools;
+use puzzle_core::direction::Direction;
 
-use self::node::{Node, Path};
-use self::shard::{Outbox, Shard};
-use self::transposition::{Addressing, TranspositionTable};
+use self::iteration::{Iteration, Plan};
+use self::node::{Path, Successors};
+use self::transposition::Bucket;
+use super::heuristic::{Catalogue, Heuristic, select};
+use super::position::Position;
 use super::tables::Tables;
 
-/// About how many times larger an iteration is than the one before.
-const GROWTH: u64 = 8;
+/// An iteration is seldom more than this many times larger than the one before.
+const MAX_GROWTH: u64 = 8;
 
-/// A shard with fewer nodes than this has rounds too short to be worth a thread.
-const NODES_PER_SHARD: u64 = 1 << 18;
+/// Fewer samples than this choose worse partitions than the root alone does.
+const MIN_SAMPLES: usize = 16;
 
-/// Every pair of shards has a mailbox to check in each round.
-const MAX_SHARDS: u64 = 64;
-
-/// The transposition table takes at most 64 MB.
-const MAX_SLOTS: u64 = 1 << 23;
-
-/// A shortest answer.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Proof {
-    /// The blank's moves.
-    pub moves: Moves,
-    /// How many nodes were expanded to find them and to rule out fewer.
-    pub nodes: u64,
-}
+/// The race between the two directions lasts until an iteration has this many nodes, and after that
+/// while an iteration of the slower one is no more than this share of the work that is left.
+const MIN_RACE_NODES: u64 = 1 << 17;
+const RACE_SHARE: f64 = 0.03;
 
 /// How far a search has come.
 #[derive(Clone, Copy, Debug)]
@@ -60,118 +47,168 @@ pub struct Progress {
     pub expected_nodes: u64,
 }
 
-/// The shards and slots for an iteration, from the number of nodes in the one before.
-fn plan(last_iteration: u64) -> Addressing {
-    let shards = GROWTH * last_iteration / NODES_PER_SHARD;
-    let shard_bits = shards.clamp(1, MAX_SHARDS).ilog2();
-    let slots = (GROWTH * last_iteration).clamp(256, MAX_SLOTS);
-    Addressing {
-        shard_bits,
-        slot_bits: slots.next_power_of_two().ilog2() - shard_bits,
-    }
+/// How the search of one bound ended.
+pub enum Outcome {
+    /// These are a shortest answer.
+    Found(Vec<Direction>),
+    Refuted,
+    Stopped,
 }
 
-/// A shortest answer for `board`, which must be solvable.
-pub fn prove(tables: &Tables, board: Board, mut watch: impl FnMut(Progress)) -> Proof {
-    let never = |progress| {
-        watch(progress);
-        false
-    };
-    prove_until(tables, board, never).expect("nothing stops the search")
+/// A search that goes on by one bound at a time.
+pub struct Search<'a> {
+    tables: &'a Tables,
+    /// The one with the smallest last iteration comes first.
+    directions: Vec<OneWay<'a>>,
+    /// The next length to try. No shorter answer exists.
+    pub bound: usize,
+    /// The nodes of all iterations that have ended.
+    pub nodes: u64,
 }
 
-/// Like [`prove`], but returns `None` as soon as `stop` is true.
-fn prove_until(
-    tables: &Tables,
-    board: Board,
-    mut stop: impl FnMut(Progress) -> bool,
-) -> Option<Proof> {
-    let mut root = Node::root(tables, board);
-    let (mut nodes, mut last_iteration) = (0, 0);
-    let mut slots = Vec::new();
-    loop {
-        let report = |nodes| {
-            stop(Progress {
-                bound: root.budget.into(),
-                nodes,
-                expected_nodes: GROWTH * last_iteration,
-            })
-        };
-        let (answer, expanded) = iterate(tables, root, plan(last_iteration), &mut slots, report)?;
-        nodes += expanded;
-        if let Some(path) = answer {
-            let moves = path.moves(&root);
-            return Some(Proof { moves, nodes });
+impl<'a> Search<'a> {
+    pub fn new(tables: &'a Tables, root: Position) -> Search<'a> {
+        let mut directions = vec![OneWay::new(tables, root, false)];
+        if tables.library.home.is_none() {
+            directions.push(OneWay::new(tables, root.inverse(), true));
         }
-        last_iteration = expanded;
-        // Every move changes the blank's colour on a chessboard, so all answers have the same
-        // parity.
-        root.budget += 2;
-    }
-}
-
-/// Runs one iteration. Returns the answer, if the root's budget allows one, and the number of nodes
-/// expanded. Returns `None` as soon as `stop`, which gets that number, is true.
-fn iterate(
-    tables: &Tables,
-    root: Node,
-    addressing: Addressing,
-    slots: &mut Vec<u64>,
-    mut stop: impl FnMut(u64) -> bool,
-) -> Option<(Option<Path>, u64)> {
-    addressing.resize(slots);
-    let mut shards: Vec<Shard> = (slots.chunks_mut(1 << addressing.slot_bits).enumerate())
-        .map(|(index, slots)| Shard::new(index, TranspositionTable { addressing, slots }))
-        .collect();
-    let mut sent: Vec<Outbox> = vec![vec![Vec::new(); shards.len()]; shards.len()];
-    let mut sending = sent.clone();
-    sent[0][addressing.shard(&root)].push(root);
-    let mut expanded = 0;
-    loop {
-        let round = |(shard, outbox): (&mut Shard, _)| shard.round(tables, &sent, outbox);
-        match &mut shards[..] {
-            [only] => round((only, &mut sending[0])),
-            many => many.par_iter_mut().zip(&mut sending).for_each(round),
-        }
-        std::mem::swap(&mut sent, &mut sending);
-        let before = std::mem::replace(&mut expanded, shards.iter().map(|s| s.expanded).sum());
-        let answer = shards.iter().find_map(|shard| shard.answer);
-        // A round that expands nothing has found every stack empty, and sends nothing.
-        if answer.is_some() || expanded == before {
-            return Some((answer, expanded));
-        }
-        if stop(expanded) {
-            return None;
+        let heuristics = directions
+            .iter()
+            .flat_map(|it| it.catalogue.heuristics(&[]));
+        Search {
+            tables,
+            bound: heuristics.max().unwrap_or(0).into(),
+            directions,
+            nodes: 0,
         }
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::prove::tables::tests::{SMALL, fast};
+    /// About how many nodes it takes to refute every bound from the next up to below `length`.
+    pub fn expected_nodes(&self, length: usize) -> f64 {
+        let [earlier, _, last] = self.directions[0].sizes.map(|size| size.max(1) as f64);
+        let growth = (last / earlier).sqrt().clamp(2.0, MAX_GROWTH as f64);
+        let sizes = std::iter::successors(Some(last * growth), |size| Some(size * growth));
+        sizes.take(length.saturating_sub(self.bound) / 2).sum()
+    }
 
-    /// Real plans shard only long searches, and seldom run short of slots.
-    #[test]
-    fn every_plan_comes_to_the_same_length() {
-        let plans = [(0, 1), (0, 12), (2, 1), (4, 6)].map(|(shard_bits, slot_bits)| Addressing {
-            shard_bits,
-            slot_bits,
-        });
-        let mut rng = judge_rules::Rng::new(6);
-        let mut refuted = 0;
-        for round in 0..100 {
-            let board = fast(judge_rules::fifteen::Board::scrambled(&mut rng, 40));
-            let length = prove(&SMALL, board, |_| {}).moves.len() as u8;
-            let (root, mut slots) = (Node::root(&SMALL, board), Vec::new());
-            let plans = plans.into_iter().cycle().skip(round);
-            for (budget, plan) in (root.budget..=length).step_by(2).zip(plans) {
-                let (answer, _) =
-                    iterate(&SMALL, Node { budget, ..root }, plan, &mut slots, |_| false).unwrap();
-                assert_eq!(answer.is_some(), budget == length, "{board:?}");
-                refuted += usize::from(answer.is_none());
+    /// Tries the next bound, unless `stop` is true first. `best` is the length of a known answer.
+    pub fn deepen(&mut self, best: usize, stop: &mut dyn FnMut(Progress) -> bool) -> Outcome {
+        let (bound, nodes_before) = (self.bound, self.nodes);
+        if let [_, slower] = &self.directions[..]
+            && slower.sizes[2] >= MIN_RACE_NODES
+            && (MAX_GROWTH * slower.sizes[2]) as f64 > RACE_SHARE * self.expected_nodes(best)
+        {
+            self.directions.truncate(1);
+        }
+        let expected_nodes = self.expected_nodes(bound + 2) as u64 * self.directions.len() as u64;
+        for direction in &mut self.directions {
+            let done = self.nodes - nodes_before;
+            let mut stop = |nodes| {
+                let nodes = done + nodes;
+                stop(Progress {
+                    bound,
+                    nodes,
+                    expected_nodes,
+                })
+            };
+            let Some(answer) = direction.iterate(bound, &mut stop) else {
+                return Outcome::Stopped;
+            };
+            self.nodes += direction.sizes[2];
+            if let Some(path) = answer {
+                let (root, is_backward) = (direction.catalogue.root, direction.is_backward);
+                let moves = self.complete(root, path);
+                return Outcome::Found(match is_backward {
+                    true => moves.iter().rev().map(|it| it.opposite()).collect(),
+                    false => moves,
+                });
             }
         }
-        assert!(refuted > 100);
+        self.directions.sort_by_key(|it| it.sizes[2]);
+        // Every move changes the blank's colour on a chessboard, so lengths go in twos.
+        self.bound += 2;
+        Outcome::Refuted
+    }
+
+    /// Searches until it has a shortest answer.
+    pub fn finish(&mut self, mut watch: impl FnMut(Progress)) -> Vec<Direction> {
+        let mut never = |progress| {
+            watch(progress);
+            false
+        };
+        loop {
+            if let Outcome::Found(moves) = self.deepen(self.bound, &mut never) {
+                return moves;
+            }
+        }
+    }
+
+    /// The answer that starts with `path`. The moves that a path leaves out are found again.
+    fn complete(&mut self, mut position: Position, path: Path) -> Vec<Direction> {
+        let mut moves = path.moves();
+        moves
+            .iter()
+            .for_each(|&direction| position.slide(direction));
+        if moves.len() < self.bound {
+            let mut rest = Search::new(self.tables, position);
+            moves.extend(rest.finish(|_| {}));
+            self.nodes += rest.nodes;
+        }
+        assert_eq!(moves.len(), self.bound, "the answer is a shortest one");
+        moves
+    }
+}
+
+/// The search in one direction, and what its iterations hand on to each other.
+struct OneWay<'a> {
+    is_backward: bool,
+    catalogue: Catalogue<'a>,
+    successors: Successors,
+    /// The partitions of `heuristic`.
+    chosen: Vec<usize>,
+    heuristic: Heuristic<'a>,
+    buckets: Vec<Bucket>,
+    samples: Vec<Path>,
+    /// The nodes of the last three iterations, the latest last.
+    sizes: [u64; 3],
+}
+
+impl<'a> OneWay<'a> {
+    fn new(tables: &'a Tables, root: Position, is_backward: bool) -> OneWay<'a> {
+        let catalogue = Catalogue::new(tables, root);
+        let all = (0..catalogue.partitions.len()).collect_vec();
+        let chosen = select(&catalogue, &all, &[Vec::new()]);
+        OneWay {
+            is_backward,
+            successors: Successors::new(&root),
+            heuristic: Heuristic::new(&catalogue, &chosen),
+            catalogue,
+            chosen,
+            buckets: Vec::new(),
+            samples: Vec::new(),
+            sizes: [0; 3],
+        }
+    }
+
+    /// The start of an answer, if `bound` allows one; or `None` if it was stopped.
+    fn iterate(&mut self, bound: usize, stop: &mut dyn FnMut(u64) -> bool) -> Option<Option<Path>> {
+        if self.samples.len() >= MIN_SAMPLES && self.chosen.len() < self.catalogue.partitions.len()
+        {
+            let samples = self.samples.iter().map(|path| path.moves()).collect_vec();
+            self.chosen = select(&self.catalogue, &self.chosen, &samples);
+            self.heuristic = Heuristic::new(&self.catalogue, &self.chosen);
+        }
+        let iteration = Iteration {
+            root: &self.catalogue.root,
+            successors: &self.successors,
+            heuristic: &self.heuristic,
+            bound,
+            plan: Plan::new(self.catalogue.root.grid, MAX_GROWTH * self.sizes[2]),
+            buckets: &mut self.buckets,
+        };
+        let report = iteration.run(stop)?;
+        self.sizes = [self.sizes[1], self.sizes[2], report.nodes];
+        self.samples = report.samples;
+        Some(report.answer)
     }
 }

@@ -1,142 +1,147 @@
-//! A search node, its successor moves, and the compact path that led to it.
+//! A position in the search, the moves that lead on from it, and the path that led to it.
 
-use puzzle_core::board::Board;
 use puzzle_core::direction::Direction;
-use puzzle_core::moves::Moves;
 
-use crate::prove::tables::{Heuristic, Tables, reflect};
+use crate::prove::heuristic::{Heuristic, Slack};
+use crate::prove::position::Position;
+use crate::prove::tables::pattern::State;
 
 /// The blank's cell and the move that brought it there, as `8 * cell + direction`.
 #[derive(Clone, Copy, Default)]
-pub struct BlankState(u8);
+pub struct Heading(u8);
 
-/// The moves that keep the blank on the board and do not undo the previous move.
-#[derive(Clone, Copy)]
-pub struct Successors {
-    pub states: [BlankState; 4],
-    pub count: u8,
-}
-
-impl BlankState {
+impl Heading {
     const NO_DIRECTION: usize = 4;
 
-    const fn new(blank: usize, direction: usize) -> BlankState {
-        BlankState((8 * blank + direction) as u8)
+    fn new(blank: usize, direction: usize) -> Heading {
+        Heading((8 * blank + direction) as u8)
     }
 
-    /// The blank's cell on the board (view 0) or on its reflection (view 1).
     #[inline(always)]
-    pub fn blank(self, view: usize) -> usize {
-        let cell = usize::from(self.0 >> 3 & 15);
-        if view == 0 { cell } else { reflect(cell) }
+    pub fn blank(self) -> usize {
+        usize::from(self.0 / 8)
     }
 
-    /// The move that brought the blank here, if one did.
+    #[inline(always)]
     pub fn direction(self) -> Direction {
         Direction::from_bits(self.0.into())
     }
+}
 
-    #[inline(always)]
-    pub fn successors(self) -> &'static Successors {
-        static SUCCESSORS: [Successors; 128] = BlankState::all_successors();
-        &SUCCESSORS[usize::from(self.0 & 127)]
+/// The moves from a heading: all that stay on the board and do not undo the last.
+#[derive(Clone, Copy, Default)]
+pub struct Exits {
+    pub headings: [Heading; 4],
+    pub count: u8,
+}
+
+/// The move generator for the searches from one root.
+pub struct Successors {
+    exits: [Exits; 256],
+    /// For each cell, a packed board with a 1 there.
+    units: [u128; 32],
+    blank_home: usize,
+}
+
+impl Successors {
+    pub fn new(root: &Position) -> Successors {
+        let mut all = [Exits::default(); 256];
+        let mut add = |heading: Heading, cell, direction: Direction| {
+            let exits = &mut all[usize::from(heading.0)];
+            exits.headings[usize::from(exits.count)] = Heading::new(cell, direction.index());
+            exits.count += 1;
+        };
+        for blank in 0..root.grid.cells() {
+            for direction in Direction::ALL {
+                let Some(cell) = root.grid.neighbour(blank, direction) else {
+                    continue;
+                };
+                for last in Direction::ALL
+                    .into_iter()
+                    .filter(|&it| it != direction.opposite())
+                {
+                    add(Heading::new(blank, last.index()), cell, direction);
+                }
+                // On a symmetric board, first moves that mirror each other are equally good.
+                if blank == root.blank && root.symmetries().all(|it| it.cell(cell) >= cell) {
+                    add(Heading::new(blank, Heading::NO_DIRECTION), cell, direction);
+                }
+            }
+        }
+        Successors {
+            exits: all,
+            units: std::array::from_fn(|cell| 1u128.unbounded_shl(5 * cell as u32)),
+            blank_home: root.blank_home(),
+        }
     }
 
-    const fn all_successors() -> [Successors; 128] {
-        let mut all = [Successors {
-            states: [BlankState(0); 4],
-            count: 0,
-        }; 128];
-        let mut index = 0;
-        while index < 4 * all.len() {
-            let (state, direction) = (index / 4, Direction::from_bits(index));
-            if let Some(cell) = Board::neighbour(state / 8, direction)
-                && direction.opposite().index() != state % 8
-            {
-                let successors = &mut all[state];
-                successors.states[successors.count as usize] =
-                    BlankState::new(cell, direction.index());
-                successors.count += 1;
-            }
-            index += 1;
-        }
-        all
+    #[inline(always)]
+    pub fn exits(&self, heading: Heading) -> &Exits {
+        &self.exits[usize::from(heading.0)]
+    }
+
+    /// The home of the tile on `cell` of a packed board.
+    #[inline(always)]
+    pub fn tile(&self, board: u128, cell: usize) -> usize {
+        (board.wrapping_shr(5 * cell as u32) as usize ^ self.blank_home) % 32
+    }
+
+    /// A packed board after `tile` moves between two cells.
+    #[inline(always)]
+    pub fn slide(&self, board: u128, tile: usize, source: usize, target: usize) -> u128 {
+        let both = self.units[source] | self.units[target];
+        board ^ both.wrapping_mul((tile ^ self.blank_home) as u128)
     }
 }
 
-/// The index of the successor chosen at each step, as digits in base 3. Only the first step can
-/// have four successors, and no board needs more than 80 moves, so a path is below 4 × 3^79 <
-/// 2^128.
-#[derive(Clone, Copy, Default)]
+/// The first 63 moves from the root, at two bits each, after a leading 1. Any more are left out.
+#[derive(Clone, Copy)]
 pub struct Path(u128);
 
 impl Path {
+    const EMPTY: Path = Path(1);
+
     #[inline(always)]
-    pub fn then(self, successor: u8) -> Path {
-        Path(3 * self.0 + u128::from(successor))
+    pub fn then(self, direction: Direction) -> Path {
+        match self.0 >> 126 {
+            0 => Path(self.0 << 2 | direction.index() as u128),
+            _ => self,
+        }
     }
 
-    /// The moves of a path that leads from `root` to a node with no moves left.
-    pub fn moves(mut self, root: &Node) -> Moves {
-        let mut successors = vec![0; root.budget.into()];
-        for (step, successor) in successors.iter_mut().enumerate().rev() {
-            *successor = if step == 0 { self.0 } else { self.0 % 3 };
-            self.0 /= 3;
-        }
-        let follow = |state: &mut BlankState, successor| {
-            *state = state.successors().states[successor as usize];
-            Some(state.direction())
-        };
-        successors.into_iter().scan(root.state, follow).collect()
+    pub fn moves(self) -> Vec<Direction> {
+        let direction = |step| Direction::from_bits((self.0 >> (2 * step)) as usize);
+        (0..self.0.ilog2() / 2).rev().map(direction).collect()
     }
 }
 
-/// A board within the bound: neither heuristic value exceeds `budget`.
-#[derive(Clone, Copy, Default)]
-pub struct Node {
-    /// The coded board and its reflection.
-    pub views: [u64; 2],
-    pub heuristics: [Heuristic; 2],
+/// A board within the bound, with room for the states of `N` patterns.
+#[derive(Clone, Copy)]
+pub struct Node<const N: usize> {
+    /// Five bits a cell: the tile's home, XOR the blank's, so that the blank is 0.
+    pub board: u128,
     pub path: Path,
-    pub state: BlankState,
+    pub slack: Slack,
+    pub heading: Heading,
     /// The moves that the bound still allows.
-    pub budget: u8,
+    pub left: u16,
+    pub states: [State; N],
 }
 
-impl Node {
-    /// The start of a search, under the lowest bound that the tables allow.
-    pub fn root(tables: &Tables, board: Board) -> Node {
-        let state = BlankState::new(board.blank(), BlankState::NO_DIRECTION);
-        let views = tables.views(board);
-        let heuristics = [0, 1].map(|view| tables.heuristic(views[view], state.blank(view)));
-        Node {
-            views,
-            heuristics,
-            path: Path::default(),
-            state,
-            budget: heuristics[0].total().max(heuristics[1].total()),
-        }
-    }
-
-    /// One view after the blank moves to `successor`, and the code of the tile that moves.
-    #[inline(always)]
-    pub fn slide(&self, view: usize, successor: BlankState) -> (u64, usize) {
-        let (from, to) = (4 * successor.blank(view), 4 * self.state.blank(view));
-        let code = self.views[view] >> from & 15;
-        (self.views[view] ^ code << from ^ code << to, code as usize)
-    }
-
-    /// The same word for a board and its reflection, which are equally far from the goal.
-    #[inline(always)]
-    pub fn key(&self) -> u64 {
-        self.views[0].min(self.views[1])
-    }
-
-    /// For each view, how many moves away from the goal the budget still allows.
-    #[inline(always)]
-    pub fn slack(&self) -> [u8; 2] {
-        let slack = |view: usize| (self.budget - self.heuristics[view].total()) / 2;
-        [slack(0), slack(1)]
+impl<const N: usize> Node<N> {
+    /// The start of an iteration, unless the heuristic refutes `bound` at once.
+    pub fn root(root: &Position, heuristic: &Heuristic, bound: usize) -> Option<Node<N>> {
+        let field = |cell| ((root.home(cell) ^ root.blank_home()) as u128) << (5 * cell);
+        let mut states = [State::default(); N];
+        states[..heuristic.states.len()].copy_from_slice(&heuristic.states);
+        Some(Node {
+            board: (0..root.grid.cells()).map(field).sum(),
+            path: Path::EMPTY,
+            slack: heuristic.slack(bound)?,
+            heading: Heading::new(root.blank, Heading::NO_DIRECTION),
+            left: bound as u16,
+            states,
+        })
     }
 }
 
@@ -145,20 +150,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_largest_path_of_80_moves_comes_back_whole() {
-        let root = Node {
-            state: BlankState::new(5, BlankState::NO_DIRECTION),
-            budget: 80,
-            ..Node::default()
-        };
-        let (mut state, mut path, mut moves) = (root.state, Path::default(), Moves::new());
-        for _ in 0..80 {
-            let last = state.successors().count - 1;
-            state = state.successors().states[usize::from(last)];
-            path = path.then(last);
-            moves.push(Direction::from_bits(state.0.into()));
+    fn a_path_keeps_its_first_63_moves() {
+        let moves: Vec<_> = (0..80)
+            .map(|step| Direction::from_bits(step * step / 3))
+            .collect();
+        for length in 0..moves.len() {
+            let path = moves[..length]
+                .iter()
+                .copied()
+                .fold(Path::EMPTY, Path::then);
+            assert_eq!(path.moves(), moves[..length.min(63)]);
         }
-        assert!(path.0 >= 3u128.pow(80));
-        assert_eq!(path.moves(&root), moves);
     }
 }

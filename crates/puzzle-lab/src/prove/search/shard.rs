@@ -1,97 +1,120 @@
-//! One shard of an IDA* iteration: the boards that hash to it, and its stack of nodes to expand.
+//! One share of an iteration: the boards that hash to it, and its stack of those still to expand.
 
 use super::expand::Expander;
 use super::node::{Node, Path};
 use super::transposition::TranspositionTable;
-use crate::prove::tables::Tables;
+use crate::cpu;
 
 /// The nodes that one shard made in a round, by the shard that each belongs to.
-pub type Outbox = Vec<Vec<Node>>;
+pub type Outbox<const N: usize> = Vec<Vec<Node<N>>>;
 
-/// The number of buckets in the counting sort.
+/// How many priorities the sort tells apart.
 const PRIORITIES: usize = 16;
 
-pub struct Shard<'a> {
+pub struct Shard<'a, const N: usize> {
     index: usize,
-    transpositions: TranspositionTable<'a>,
-    stack: Vec<Node>,
-    expander: Expander,
-    inbox: Vec<Node>,
-    /// For each node of the inbox: 0 for a duplicate, else 1 plus its slack in both views.
-    priorities: Vec<usize>,
+    table: TranspositionTable<'a>,
+    expander: Expander<'a>,
+    stack: Vec<Node<N>>,
+    /// For each arrival its bucket, and then its priority, or 0 if it is a transposition.
+    keys: Vec<usize>,
+    /// One in so many expanded nodes is sampled.
+    sample_interval: u64,
+    next_sample: u64,
+    pub samples: Vec<Path>,
     pub expanded: u64,
     pub answer: Option<Path>,
 }
 
-impl<'a> Shard<'a> {
-    pub fn new(index: usize, transpositions: TranspositionTable<'a>) -> Shard<'a> {
+impl<'a, const N: usize> Shard<'a, N> {
+    pub fn new(
+        index: usize,
+        table: TranspositionTable<'a>,
+        expander: Expander<'a>,
+        sample_interval: u64,
+    ) -> Shard<'a, N> {
         Shard {
             index,
-            transpositions,
+            table,
+            expander,
             stack: Vec::new(),
-            expander: Expander::new(),
-            inbox: Vec::new(),
-            priorities: Vec::new(),
+            keys: Vec::new(),
+            sample_interval,
+            next_sample: sample_interval / 2,
+            samples: Vec::new(),
             expanded: 0,
             answer: None,
         }
     }
 
     /// Stacks what the last round sent here, then expands the top of the stack into `outbox`.
-    pub fn round(&mut self, tables: &Tables, sent: &[Outbox], outbox: &mut Outbox) {
-        self.inbox.clear();
-        for sender in sent {
-            self.inbox.extend_from_slice(&sender[self.index]);
-        }
-        self.push_inbox();
+    pub fn round(&mut self, sent: &[Outbox<N>], outbox: &mut Outbox<N>) {
         outbox.iter_mut().for_each(Vec::clear);
-        let rest = self.stack.len().saturating_sub(self.width());
-        let parents = &self.stack[rest..];
-        if let Some(goal) = parents.iter().find(|node| node.budget == 0) {
+        cpu::with_bit_instructions(
+            #[inline(always)]
+            || self.advance(sent, outbox),
+        );
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, sent: &[Outbox<N>], outbox: &mut Outbox<N>) {
+        let width = self.width();
+        let mut arrivals = Vec::with_capacity(2 * width);
+        sent.iter()
+            .for_each(|outbox| arrivals.extend(&outbox[self.index]));
+        let arrivals = self.sort_new(&arrivals);
+        // Nodes are large, so those that would be popped at once are never pushed.
+        let (waiting, top) = arrivals.split_at(arrivals.len().saturating_sub(width));
+        let rest = self.stack.len().saturating_sub(width - top.len());
+        let parents: Vec<&Node<N>> = self.stack[rest..]
+            .iter()
+            .chain(top.iter().copied())
+            .collect();
+        if let Some(goal) = parents.iter().find(|node| node.left == 0) {
             self.answer = Some(goal.path);
             return;
         }
-        let addressing = self.transpositions.addressing;
-        let send = |child| outbox[addressing.shard(&child)].push(child);
-        self.expander.expand(tables, parents, send);
+        let addressing = self.table.addressing;
+        (self.expander).expand(&parents, outbox, |board| addressing.shard(board));
+        while let Some(node) = parents.get((self.next_sample - self.expanded) as usize) {
+            self.samples.push(node.path);
+            self.next_sample += self.sample_interval;
+        }
         self.expanded += parents.len() as u64;
         self.stack.truncate(rest);
+        self.stack.extend(waiting.iter().copied());
     }
 
-    /// How many nodes a round expands. Narrow rounds reach an answer with fewer nodes, while wide
-    /// ones overlap more cache misses and synchronise less often. So rounds widen as an answer
-    /// becomes unlikely.
+    /// How many nodes a round takes. Narrow rounds reach an answer for less; wide ones overlap more
+    /// waits and synchronise less often. So they widen as an answer grows unlikely.
     fn width(&self) -> usize {
-        (self.expanded / 400).clamp(32, 512) as usize
+        (self.expanded / 400).clamp(24, 512) as usize
     }
 
-    /// Pushes the new nodes of the inbox, with a counting sort that leaves the most slack on top.
-    fn push_inbox(&mut self) {
-        self.inbox
-            .iter()
-            .for_each(|node| self.transpositions.prefetch(node));
+    /// The arrivals that are no transpositions, by a counting sort that puts the most slack last.
+    #[inline(always)]
+    fn sort_new<'b>(&mut self, arrivals: &[&'b Node<N>]) -> Vec<&'b Node<N>> {
+        self.keys.clear();
+        (self.keys).extend(arrivals.iter().map(|node| self.table.locate(node.board)));
         let mut counts = [0; PRIORITIES];
-        self.priorities.clear();
-        self.priorities.extend(self.inbox.iter().map(|node| {
-            let [plain, reflected] = node.slack();
-            let priority = usize::from(plain + reflected + 1).min(PRIORITIES - 1);
-            let priority = priority * usize::from(self.transpositions.insert(node));
-            counts[priority] += 1;
-            priority
-        }));
-        // Duplicates are sorted too, to avoid a branch: they go on top, and are then truncated.
-        let mut starts = [0; PRIORITIES];
-        let mut end = self.stack.len();
+        for (key, node) in self.keys.iter_mut().zip(arrivals) {
+            let priority = (node.slack.promise() + 1).min(PRIORITIES - 1);
+            *key = priority * usize::from(self.table.admit(*key, node.board, node.left, priority));
+            counts[*key] += 1;
+        }
+        // Transpositions are sorted too, to spare a branch: after all others, and then cut off.
+        let (mut starts, mut end) = ([0; PRIORITIES], 0);
         for priority in 1..PRIORITIES {
             starts[priority] = end;
             end += counts[priority];
         }
         starts[0] = end;
-        self.stack.resize(end + counts[0], Node::default());
-        for (node, &priority) in self.inbox.iter().zip(&self.priorities) {
-            self.stack[starts[priority]] = *node;
+        let mut sorted = arrivals.to_vec();
+        for (&priority, &node) in self.keys.iter().zip(arrivals) {
+            sorted[starts[priority]] = node;
             starts[priority] += 1;
         }
-        self.stack.truncate(end);
+        sorted.truncate(end);
+        sorted
     }
 }

@@ -1,79 +1,103 @@
-//! A lossy transposition table, so that an iteration seldom expands a board twice.
+//! The transposition table, which lets an iteration expand each board once. It may forget boards.
 //!
-//! A node is pruned if its board, or the reflection, was stored with at least as large a budget.
-//! That loses no shortest answer. If the stored node was reached in fewer moves, as any node from an
-//! earlier iteration was, the new one is on no shortest path. If it was reached in as many, it is
-//! expanded in every direction except backwards, and no shortest path goes backwards.
+//! A node is dropped if its board was admitted with at least as many moves left. That loses no
+//! shortest answer. If the other node took fewer moves, as it did if it is from an earlier iteration,
+//! this one is on no shortest path. If it took as many, it is expanded in every direction but back,
+//! and no shortest path goes back.
+//!
+//! An entry identifies its board exactly, so a hash collision can only make the table forget.
+//!
+//! | Bits    | Hold                                                                          |
+//! |---------|-------------------------------------------------------------------------------|
+//! | 13..128 | the first 23 cells                                                            |
+//! | 12      | the parity of the moves left. Every move is a swap, so it settles the last two |
+//! | 4..12   | half of the moves left                                                        |
+//! | 0..4    | the priority, which decides what is forgotten first                           |
+
+use std::hint::select_unpredictable;
 
 use puzzle_core::hash;
 
-use super::node::Node;
 use crate::cpu;
+use crate::prove::memory;
 
-/// Where a node belongs: the top bits of its hash choose a shard, and the next a slot there.
+/// Two entries, each 0 if it is empty.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
+pub struct Bucket([u128; 2]);
+
+/// Where a board belongs: the top bits of its hash choose a shard, and the next a bucket there.
 #[derive(Clone, Copy)]
 pub struct Addressing {
     pub shard_bits: u32,
-    pub slot_bits: u32,
+    pub bucket_bits: u32,
 }
 
 impl Addressing {
     #[inline(always)]
-    fn address(self, entry: u64) -> usize {
-        hash::slot(hash::hash(&[entry >> 4]), self.shard_bits + self.slot_bits)
+    fn address(self, board: u128) -> usize {
+        let words = [board as u64, ((board >> 64) as u64) << 13];
+        hash::slot(hash::hash(&words), self.shard_bits + self.bucket_bits)
     }
 
     #[inline(always)]
-    pub fn shard(self, node: &Node) -> usize {
-        self.address(cells(node)) >> self.slot_bits
+    pub fn shard(self, board: u128) -> usize {
+        self.address(board) >> self.bucket_bits
     }
 
-    #[inline(always)]
-    fn slot(self, node: &Node) -> usize {
-        self.address(cells(node)) & ((1 << self.slot_bits) - 1)
-    }
-
-    /// Resizes the slots of all shards, keeping their entries from earlier iterations.
-    pub fn resize(self, slots: &mut Vec<u64>) {
-        let count = 1 << (self.shard_bits + self.slot_bits);
-        if slots.len() != count {
-            let old = std::mem::replace(slots, vec![0; count]);
-            cpu::prefer_huge_pages(slots);
-            for entry in old.into_iter().filter(|&entry| entry != 0) {
-                slots[self.address(entry)] = entry;
+    /// Enlarges the buckets of all shards, keeping their entries from earlier iterations, as far as
+    /// there is memory. Returns the addressing for the buckets that there are.
+    pub fn fit(mut self, buckets: &mut Vec<Bucket>) -> Addressing {
+        let count = |it: Addressing| 1 << (it.shard_bits + it.bucket_bits);
+        while count(self) > buckets.len()
+            && memory::require(count(self) * size_of::<Bucket>()).is_err()
+        {
+            self.bucket_bits -= 1;
+        }
+        if count(self) > buckets.len() {
+            let old = std::mem::replace(buckets, Vec::with_capacity(count(self)));
+            cpu::prefer_huge_pages(buckets.spare_capacity_mut());
+            buckets.resize(count(self), Bucket::default());
+            for entry in old.iter().flat_map(|it| it.0).filter(|&entry| entry != 0) {
+                let bucket = &mut buckets[self.address(entry >> 13)].0;
+                bucket[usize::from(bucket[0] != 0)] = entry;
             }
         }
+        self.bucket_bits = buckets.len().ilog2() - self.shard_bits;
+        self
     }
 }
 
-/// The upper part of an entry: 15 cells of a board, which determine the 16th. The low four bits
-/// hold the node's slack, which for a given board grows with its budget.
-#[inline(always)]
-fn cells(node: &Node) -> u64 {
-    node.key() << 4
-}
-
-/// One shard's slots, each 0 or an entry.
+/// One shard's part of the table.
 pub struct TranspositionTable<'a> {
     pub addressing: Addressing,
-    pub slots: &'a mut [u64],
+    pub buckets: &'a mut [Bucket],
 }
 
 impl TranspositionTable<'_> {
+    /// The bucket of `board`, which is prefetched.
     #[inline(always)]
-    pub fn prefetch(&self, node: &Node) {
-        cpu::prefetch(self.slots, self.addressing.slot(node));
+    pub fn locate(&self, board: u128) -> usize {
+        let bucket = self.addressing.address(board) & (self.buckets.len() - 1);
+        cpu::prefetch(self.buckets, bucket);
+        bucket
     }
 
-    /// Returns whether `node` has to be searched, and stores it if so.
+    /// Whether `board` has to be searched. If so, it replaces the entry of lower priority, which is
+    /// from 1 to 15.
     #[inline(always)]
-    pub fn insert(&mut self, node: &Node) -> bool {
-        let slot = &mut self.slots[self.addressing.slot(node)];
-        let [plain, reflected] = node.slack();
-        let (cells, slack) = (cells(node), u64::from(plain.min(reflected)));
-        let is_duplicate = (*slot & !15 == cells) & (*slot & 15 >= slack);
-        *slot = std::hint::select_unpredictable(is_duplicate, *slot, cells | slack.min(15));
-        !is_duplicate
+    pub fn admit(&mut self, bucket: usize, board: u128, left: u16, priority: usize) -> bool {
+        let entries = &mut self.buckets[bucket].0;
+        let details = (left % 2) << 12 | (left / 2 % 256) << 4 | priority as u16;
+        let new = board << 13 | u128::from(details);
+        let [is_first, is_second] = entries.map(|entry| (entry ^ new) >> 12 == 0);
+        let [first, second] = entries.map(|entry| entry as u16 % 16);
+        // Ties go either way, so that both entries are used.
+        let is_second_weaker = second < first + left % 2;
+        let entry = &mut entries[usize::from(is_second | !is_first & is_second_weaker)];
+        let is_known = (is_first | is_second) & (*entry as u16 >> 4 & 255 >= left / 2);
+        *entry = select_unpredictable(is_known, *entry, new);
+        !is_known
     }
 }
 
@@ -81,32 +105,30 @@ impl TranspositionTable<'_> {
 mod tests {
     use super::*;
 
-    fn node(views: [u64; 2], budget: u8) -> Node {
-        Node {
-            views,
-            budget,
-            ..Node::default()
-        }
-    }
-
     #[test]
-    fn only_a_board_stored_with_as_large_a_budget_is_pruned() {
-        let mut transpositions = TranspositionTable {
-            addressing: Addressing {
-                shard_bits: 0,
-                slot_bits: 1,
-            },
-            slots: &mut [0; 2],
+    fn only_a_board_met_with_as_many_moves_left_is_dropped() {
+        let addressing = Addressing {
+            shard_bits: 0,
+            bucket_bits: 1,
         };
-        assert!(transpositions.insert(&node([7, 9], 4)));
-        assert!(!transpositions.insert(&node([7, 9], 4)));
-        assert!(!transpositions.insert(&node([9, 7], 2)), "the reflection");
-        assert!(transpositions.insert(&node([7, 9], 6)), "by a shorter way");
-        assert!(transpositions.insert(&node([7, 9], 40)));
+        let buckets = &mut [Bucket::default(); 2];
+        let mut table = TranspositionTable {
+            addressing,
+            buckets,
+        };
+        let mut admit = |board, left| table.admit(0, board, left, 1);
+        assert!(admit(7, 4));
+        assert!(!admit(7, 4) && !admit(7, 2));
+        assert!(admit(7, 6), "by a shorter way");
         assert!(
-            transpositions.insert(&node([7, 9], 42)),
-            "more slack than fits"
+            admit(7, 600) && admit(7, 600),
+            "more moves than an entry holds"
         );
-        assert!((10..99).all(|other| transpositions.insert(&node([other; 2], 0))));
+        // All of these collide.
+        for bit in 3..115 {
+            assert!(admit(7, 700) && admit(7 | 1 << bit, 0));
+        }
+        let last_cells = |a: u128, b: u128| 7 | a << 115 | b << 120;
+        assert!(admit(last_cells(0, 9), 8) && admit(last_cells(9, 0), 7));
     }
 }

@@ -1,155 +1,228 @@
-//! Builds one pattern database by bit-parallel breadth-first search backwards from the goal.
+//! Builds a pattern database by breadth-first search from the goal, on bitsets.
 //!
-//! Every placement has a *row*: a bit set of permutations. A slide maps a whole row onto another
-//! row. If the tile passes no other tile of the pattern in reading order, as in every sideways move,
-//! that is a plain OR. Otherwise it goes through a map of ranks. A row is at most 5 KB, so the
-//! scattered writes stay in the L1 cache. The graph of placements is bipartite: each row reads only
-//! rows of the other colour, so threads share nothing that is written.
-
-use std::collections::HashMap;
+//! A *row* is a set of permutations, one bit each, and every placement has its own. A slide maps a
+//! whole row onto another: unchanged if the tile passes no other of its pattern, as in every sideways
+//! move, and otherwise through a list of ranks. A row is at most 5 KB, so the scattered writes stay
+//! in the first-level cache.
+//!
+//! Every slide changes the parity of the tiles on the dark cells of a chessboard, so the placements
+//! form a bipartite graph. Each row gathers from its neighbours, which are on the other side, and
+//! threads share nothing that is written.
 
 use itertools::{iproduct, izip};
 use rayon::prelude::*;
 
-use super::pattern::Pattern;
+use super::pattern::{Index, reordering};
 use super::permutation::{Permutation, factorial};
-use super::placement::{PLACEMENTS, Placement};
-
-/// How many sets as large as the table the search keeps.
-pub const WORKING_COPIES: u64 = 3;
-
-/// Where each rank goes when a tile changes its position in the permutation, by the two positions.
-type RankMaps = HashMap<(usize, usize), Vec<[u16; 64]>>;
+use super::placement::Placement;
+use crate::cpu;
+use crate::prove::grid::members;
 
 /// A row that any 16-bit rank fits in, which spares the innermost loop a bounds check.
 type Scratch = [u64; 1 << 10];
 
+/// About how many bytes the graph and the rows' headers take for each placement.
+const BYTES_PER_PLACEMENT: usize = 400;
+
 /// A slide that ends in some placement.
-struct Edge<'a> {
-    /// The row that it starts from, among those of the other colour.
-    source: usize,
-    rank_map: Option<&'a [[u16; 64]]>,
+#[derive(Clone, Copy)]
+struct Edge {
+    /// The row that it starts from, on the other side.
+    source: u32,
+    /// An index into [`Builder::shuffles`].
+    shuffle: u8,
 }
 
-/// The search's state for one placement.
-struct Row<'a> {
-    edges: Vec<Edge<'a>>,
-    /// The permutations first reached on the latest level of this colour, unless the count is 0.
+/// What the databases of one index have in common.
+pub struct Builder<'a> {
+    index: &'a Index,
+    /// By number: each placement's side, and its row there.
+    rows: Vec<(usize, usize)>,
+    edges: [Vec<Box<[Edge]>>; 2],
+    /// At `8 * from + to`: where each rank goes when a tile changes its place in the permutation.
+    /// It is empty if `from` equals `to`.
+    shuffles: Vec<Vec<[u16; 64]>>,
+}
+
+/// The search's state for the rows of one side.
+struct Side {
+    /// The permutations first reached on this side's latest level, unless the row is not active.
     frontier: Vec<u64>,
-    frontier_size: usize,
+    is_active: Vec<bool>,
     visited: Vec<u64>,
-    unvisited: usize,
-    table: Vec<u64>,
+    unvisited_counts: Vec<u32>,
+    entries: Vec<u64>,
 }
 
-/// Fills `table`, and tells `reached` how many entries each level adds.
-pub fn build(pattern: &Pattern, table: &mut [u8], reached: impl Fn(u64)) {
-    let placements = PLACEMENTS.of(pattern.size());
-    let rank_maps = rank_maps(pattern);
-    let (goal, _) = pattern.goal();
-    let side = |placement: Placement| (placement.colour() ^ goal.colour()) as usize;
-    let mut counts = [0, 0];
-    let position: Vec<usize> = (placements.iter())
-        .map(|&placement| {
-            counts[side(placement)] += 1;
-            counts[side(placement)] - 1
-        })
-        .collect();
-    let mut sides = [Vec::new(), Vec::new()];
-    for &placement in placements {
-        let edges = placement.slides().map(|slide| Edge {
-            source: position[slide.result.number()],
-            rank_map: rank_maps.get(&(slide.to, slide.from)).map(Vec::as_slice),
-        });
-        sides[side(placement)].push(Row::new(edges.collect(), factorial(pattern.size())));
+impl<'a> Builder<'a> {
+    /// About how much memory building takes, besides the result.
+    pub fn memory(index: &Index) -> usize {
+        3 * index.bytes() + BYTES_PER_PLACEMENT * index.numbering.count()
     }
-    sides[0][position[goal.number()]].visit(&[1], 0);
-    reached(1);
-    let [mut sources, mut targets] = sides.each_mut();
-    for distance in 1.. {
-        let advance = |row: &mut Row| row.advance(sources, distance);
-        match targets.par_iter_mut().map(advance).sum() {
-            0 => break,
-            count => reached(count),
-        }
-        std::mem::swap(&mut sources, &mut targets);
-    }
-    let rows: Vec<&[u64]> = (placements.iter().zip(position))
-        .map(|(&placement, position)| &sides[side(placement)][position].table[..])
-        .collect();
-    transpose(&rows, table, pattern.line_bytes());
-}
 
-fn rank_maps(pattern: &Pattern) -> RankMaps {
-    let size = pattern.size();
-    let permutations: Vec<Permutation> = Permutation::all(size).collect();
-    let rank_map = |from, to| {
-        let rank = |permutation: &Permutation| pattern.rank(permutation.moved(from, to)) as u16;
-        let word = |permutations: &[Permutation]| {
-            std::array::from_fn(|bit| permutations.get(bit).map_or(0, rank))
+    pub fn new(index: &'a Index) -> Builder<'a> {
+        let (placements, dark) = (
+            Placement::all(index.grid, index.tiles),
+            index.grid.dark_cells(),
+        );
+        let mut counts = [0, 0];
+        let row = |placement: &Placement| {
+            let side = (placement.occupied & dark).count_ones() as usize % 2;
+            counts[side] += 1;
+            (side, counts[side] - 1)
         };
-        permutations.chunks(64).map(word).collect()
-    };
-    iproduct!(0..size, 0..size)
-        .filter(|&(from, to)| (1..=3).contains(&from.abs_diff(to)))
-        .map(|(from, to)| ((from, to), rank_map(from, to)))
-        .collect()
-}
-
-impl<'a> Row<'a> {
-    fn new(edges: Vec<Edge<'a>>, permutations: usize) -> Row<'a> {
-        let empty = || vec![0; permutations.div_ceil(64)];
-        Row {
+        let rows: Vec<(usize, usize)> = placements.iter().map(row).collect();
+        let mut edges = [Vec::new(), Vec::new()];
+        for (placement, &(side, _)) in placements.iter().zip(&rows) {
+            let edge_back = |(source, target): (usize, usize)| {
+                let occupied = placement.occupied ^ 1 << source ^ 1 << target;
+                let (from, to) = reordering(occupied, target, source);
+                Edge {
+                    source: rows[index.numbering.regions(occupied).number(source)].1 as u32,
+                    shuffle: (8 * from + to) as u8,
+                }
+            };
+            edges[side].push(placement.slides(index.grid).map(edge_back).collect());
+        }
+        Builder {
+            index,
+            rows,
             edges,
-            frontier: empty(),
-            frontier_size: 0,
-            visited: empty(),
-            unvisited: permutations,
-            table: empty(),
+            shuffles: shuffles(index),
         }
     }
 
-    /// Finds the permutations that lie at `distance`, and counts them.
-    fn advance(&mut self, sources: &[Row], distance: u32) -> u64 {
-        self.frontier_size = 0;
-        let is_active = |edge: &&Edge| sources[edge.source].frontier_size > 0;
-        let mut edges = self.edges.iter().filter(is_active).peekable();
-        if self.unvisited == 0 || edges.peek().is_none() {
-            return 0;
-        }
-        let mut reached: Scratch = [0; _];
-        for edge in edges {
-            let source = &sources[edge.source].frontier;
-            match edge.rank_map {
-                Some(rank_map) => add_mapped(&mut reached, source, rank_map),
-                None => add(&mut reached, source),
+    fn row_words(&self) -> usize {
+        factorial(self.index.tiles).div_ceil(64)
+    }
+
+    /// Fills `database` for `goal`, and tells `found` how many entries each level adds.
+    pub fn build(&self, goal: Placement, database: &mut [u8], found: impl Fn(u64)) {
+        let (words, permutations) = (self.row_words(), factorial(self.index.tiles));
+        let empty = |rows: usize| {
+            let sets = vec![0; rows * words];
+            cpu::prefer_huge_pages(&sets);
+            sets
+        };
+        let mut sides = self.edges.each_ref().map(|rows| Side {
+            frontier: empty(rows.len()),
+            is_active: vec![false; rows.len()],
+            visited: empty(rows.len()),
+            unvisited_counts: vec![permutations as u32; rows.len()],
+            entries: empty(rows.len()),
+        });
+        let blank = members(goal.region).next().expect("the blank is somewhere");
+        let (first_side, row) =
+            self.rows[self.index.numbering.regions(goal.occupied).number(blank)];
+        let start = &mut sides[first_side];
+        (start.frontier[row * words], start.visited[row * words]) = (1, 1);
+        start.is_active[row] = true;
+        start.unvisited_counts[row] -= 1;
+        found(1);
+        for distance in 1.. {
+            let side = (first_side + distance) % 2;
+            let [targets, sources] = sides
+                .get_disjoint_mut([side, 1 - side])
+                .expect("they differ");
+            match self.advance(&self.edges[side], sources, targets, distance) {
+                0 => break,
+                count => found(count),
             }
         }
-        self.visit(&reached, distance);
-        self.frontier_size as u64
+        let rows: Vec<&[u64]> = (self.rows.iter())
+            .map(|&(side, row)| &sides[side].entries[row * words..][..words])
+            .collect();
+        transpose(&rows, database, self.index.line_bytes());
     }
 
-    fn visit(&mut self, reached: &[u64], distance: u32) {
-        let mut count = 0;
-        for (frontier, visited, reached) in izip!(&mut self.frontier, &mut self.visited, reached) {
-            *frontier = reached & !*visited;
-            *visited |= reached;
-            count += frontier.count_ones() as usize;
+    /// Finds the entries that lie at `distance`, and counts them.
+    fn advance(
+        &self,
+        edges: &[Box<[Edge]>],
+        sources: &Side,
+        targets: &mut Side,
+        distance: usize,
+    ) -> u64 {
+        let words = self.row_words();
+        let rows = (
+            edges,
+            targets.frontier.par_chunks_mut(words),
+            &mut targets.is_active,
+            targets.visited.par_chunks_mut(words),
+            &mut targets.unvisited_counts,
+            targets.entries.par_chunks_mut(words),
+        );
+        let counts = rows.into_par_iter().map_init(
+            || [0; _],
+            |reached, (edges, frontier, is_active, visited, unvisited_count, entries)| {
+                let count = cpu::with_bit_instructions(
+                    #[inline(always)]
+                    || {
+                        if *unvisited_count == 0 || !self.gather(edges, sources, reached) {
+                            return 0;
+                        }
+                        let mut count = 0;
+                        for (frontier, visited, reached) in izip!(&mut *frontier, visited, reached)
+                        {
+                            *frontier = std::mem::take(reached) & !*visited;
+                            *visited |= *frontier;
+                            count += frontier.count_ones();
+                        }
+                        if distance & 2 != 0 {
+                            add(entries, frontier);
+                        }
+                        count
+                    },
+                );
+                *is_active = count > 0;
+                *unvisited_count -= count;
+                u64::from(count)
+            },
+        );
+        counts.sum()
+    }
+
+    /// Adds what `edges` bring from the frontier to `reached`. Returns whether there was anything.
+    #[inline(always)]
+    fn gather(&self, edges: &[Edge], sources: &Side, reached: &mut Scratch) -> bool {
+        let (words, mut any) = (self.row_words(), false);
+        for edge in edges
+            .iter()
+            .filter(|edge| sources.is_active[edge.source as usize])
+        {
+            let source = &sources.frontier[edge.source as usize * words..][..words];
+            match &self.shuffles[usize::from(edge.shuffle)][..] {
+                [] => add(reached, source),
+                shuffle => add_shuffled(reached, source, shuffle),
+            }
+            any = true;
         }
-        if distance & 2 != 0 {
-            add(&mut self.table, &self.frontier);
-        }
-        self.frontier_size = count;
-        self.unvisited -= count;
+        any
     }
 }
 
+fn shuffles(index: &Index) -> Vec<Vec<[u16; 64]>> {
+    let permutations: Vec<Permutation> = Permutation::all(index.tiles).collect();
+    let shuffle = |(from, to): (usize, usize)| {
+        if from.max(to) >= index.tiles || !(1..index.grid.width).contains(&from.abs_diff(to)) {
+            return Vec::new();
+        }
+        let rank = |it: &Permutation| index.ranking.rank(it.moved(from, to)) as u16;
+        let word =
+            |chunk: &[Permutation]| std::array::from_fn(|bit| chunk.get(bit).map_or(0, rank));
+        permutations.chunks(64).map(word).collect()
+    };
+    iproduct!(0..8, 0..8).map(shuffle).collect()
+}
+
+#[inline(always)]
 fn add(target: &mut [u64], source: &[u64]) {
     (target.iter_mut().zip(source)).for_each(|(to, from)| *to |= from);
 }
 
-fn add_mapped(target: &mut Scratch, source: &[u64], rank_map: &[[u16; 64]]) {
-    for (&word, ranks) in source.iter().zip(rank_map) {
+#[inline(always)]
+fn add_shuffled(target: &mut Scratch, source: &[u64], shuffle: &[[u16; 64]]) {
+    for (&word, ranks) in source.iter().zip(shuffle) {
         let mut rest = word;
         while rest != 0 {
             let rank = usize::from(ranks[rest.trailing_zeros() as usize]);

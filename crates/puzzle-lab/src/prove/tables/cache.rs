@@ -1,24 +1,28 @@
 //! The tables' file: made on first use, and checked whole every time that it is mapped.
 //!
-//! | Bytes  | Hold                                                                   |
-//! |--------|------------------------------------------------------------------------|
-//! | 0..24  | `puzzle-lab fifteen table`                                             |
-//! | 24..32 | the format's version, little-endian                                    |
-//! | 32..40 | XXH3 of the XXH3s of each 2 MiB of what follows, all little-endian     |
-//! | 40..   | the patterns' tables                                                     |
+//! | Bytes  | Hold                                                                       |
+//! |--------|----------------------------------------------------------------------------|
+//! | 0..24  | `puzzle-lab fifteen table`                                                 |
+//! | 24..32 | the version: 1 for the 15-puzzle, otherwise XXH3 of 1 and the patterns     |
+//! | 32..40 | XXH3 of the XXH3s of each 2 MiB of what follows                            |
+//! | 40..   | the patterns' databases                                                    |
+//!
+//! All numbers are little-endian.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, ErrorKind, Write};
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use memmap2::{Mmap, MmapMut};
 use rayon::prelude::*;
 use twox_hash::XxHash3_64;
 
+use super::build::Builder;
+use super::library::Library;
 use super::pattern::Pattern;
-use super::{Layout, TableSet, Tables, build};
 use crate::cpu;
+use crate::prove::memory;
 
 const MAGIC: &[u8; 24] = b"puzzle-lab fifteen table";
 const VERSION: u64 = 1;
@@ -26,7 +30,7 @@ const VERSION_FIELD: Range<usize> = 24..32;
 const CHECKSUM_FIELD: Range<usize> = 32..40;
 const HEADER: usize = 40;
 
-/// An event during [`Prover::open`](crate::prove::Prover::open). A valid cache causes none.
+/// What [`Prover::open`](crate::fifteen::Prover::open) reports. There is nothing if the cache is sound.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum TableEvent<'a> {
@@ -44,44 +48,143 @@ pub enum TableEvent<'a> {
         /// The number of entries to find.
         entries: u64,
     },
-    /// This many more entries have been computed.
+    /// This many more entries have been found.
     Found(u64),
-    /// The tables are in memory, but cannot be saved, for this reason.
+    /// The tables serve this process, but cannot be saved, for this reason.
     NotSaved(&'a io::Error),
 }
 
-impl TableSet {
-    /// Its file in the cache folder `folder`.
-    pub fn file(self, folder: &Path) -> PathBuf {
-        folder.join(format!("fifteen-{self}.tables"))
+/// The databases of a library, ready for look-ups.
+pub struct Tables {
+    pub library: Library,
+    pub patterns: Vec<Pattern>,
+    /// The image of the file.
+    pub bytes: Mmap,
+}
+
+impl Tables {
+    /// Maps the tables from `folder`, or else builds them and tries to leave them there.
+    pub fn open(
+        library: Library,
+        folder: &Path,
+        listen: &dyn Fn(TableEvent),
+    ) -> io::Result<Tables> {
+        let file = library.file(folder);
+        match Tables::load(library, folder) {
+            Err(error) if error.kind() != ErrorKind::OutOfMemory => {}
+            loaded => return loaded,
+        }
+        let lock_file = file.with_extension("lock");
+        require_regular(&file).and(require_regular(&lock_file))?;
+        // Held to the end. The system releases it however the process ends.
+        let lock = lock(folder, &lock_file, listen);
+        match Tables::load(library, folder) {
+            Ok(tables) => return Ok(tables),
+            Err(error) if file.exists() => listen(TableEvent::Rejected(&error)),
+            Err(_) => {}
+        }
+        if let Err(error) = &lock {
+            listen(TableEvent::NotSaved(error));
+        }
+        let tables = Tables::build(library, listen)?;
+        if lock.is_ok()
+            && let Err(error) = save(&tables.bytes, &file)
+        {
+            listen(TableEvent::NotSaved(&error));
+        }
+        Ok(tables)
+    }
+
+    /// Maps the tables from `folder` and checks every byte.
+    pub fn load(library: Library, folder: &Path) -> io::Result<Tables> {
+        let path = library.file(folder);
+        require_regular(&path)?;
+        let file = File::open(path)?;
+        let patterns = library.patterns(HEADER);
+        // The system could page a file in and out, but look-ups from a disk would never finish.
+        memory::require(length(&patterns))?;
+        // SAFETY: we never write to a file that has this name: a new one is renamed over it.
+        let bytes = unsafe { Mmap::map(&file)? };
+        cpu::prefer_huge_pages(&bytes);
+        match damage(&bytes, version(library, &patterns), length(&patterns)) {
+            Some(damage) => Err(io::Error::new(ErrorKind::InvalidData, damage)),
+            None => Ok(Tables {
+                library,
+                patterns,
+                bytes,
+            }),
+        }
+    }
+
+    /// Builds the tables in memory.
+    pub fn build(library: Library, listen: &dyn Fn(TableEvent)) -> io::Result<Tables> {
+        let patterns = library.patterns(HEADER);
+        let working_memory = patterns.iter().map(|it| Builder::memory(&it.index)).max();
+        let memory = length(&patterns) + working_memory.unwrap_or(0);
+        memory::require(memory)?;
+        listen(TableEvent::Building {
+            bytes: length(&patterns) as u64,
+            memory: memory as u64,
+            entries: patterns.iter().map(|it| it.index.entries()).sum(),
+        });
+        let mut bytes = MmapMut::map_anon(length(&patterns))?;
+        cpu::prefer_huge_pages(&bytes);
+        for same_size in patterns.chunk_by(|a, b| a.index.tiles == b.index.tiles) {
+            let builder = Builder::new(&same_size[0].index);
+            for pattern in same_size {
+                let found = |count| listen(TableEvent::Found(count));
+                builder.build(pattern.goal, &mut bytes[pattern.bytes.clone()], found);
+            }
+        }
+        let checksum = checksum(&bytes);
+        bytes[..MAGIC.len()].copy_from_slice(MAGIC);
+        bytes[VERSION_FIELD].copy_from_slice(&version(library, &patterns));
+        bytes[CHECKSUM_FIELD].copy_from_slice(&checksum);
+        Ok(Tables {
+            library,
+            patterns,
+            bytes: bytes.make_read_only()?,
+        })
     }
 }
 
-/// Maps the tables from `folder`, or else builds them and tries to leave them there.
-pub fn open(set: TableSet, folder: &Path, listen: &dyn Fn(TableEvent)) -> io::Result<Tables> {
-    if let Ok(tables) = load(set, folder) {
-        return Ok(tables);
+fn length(patterns: &[Pattern]) -> usize {
+    patterns.last().map_or(HEADER, |it| it.bytes.end)
+}
+
+/// Patterns that are computed count as part of the version, so that a file can never be read with
+/// others than it was built for.
+fn version(library: Library, patterns: &[Pattern]) -> [u8; 8] {
+    if library.is_fifteen() {
+        return VERSION.to_le_bytes();
     }
-    let file = set.file(folder);
-    let lock_file = file.with_extension("lock");
-    require_regular(&file).and(require_regular(&lock_file))?;
-    // The lock is held until we return. The system releases it however the process ends.
-    let lock = lock(folder, &lock_file, listen);
-    match load(set, folder) {
-        Ok(tables) => return Ok(tables),
-        Err(error) if file.exists() => listen(TableEvent::Rejected(&error)),
-        Err(_) => {}
-    }
-    if let Err(error) = &lock {
-        listen(TableEvent::NotSaved(error));
-    }
-    let tables = build(set, listen)?;
-    if lock.is_ok()
-        && let Err(error) = save(&tables.bytes, &file)
-    {
-        listen(TableEvent::NotSaved(&error));
-    }
-    Ok(tables)
+    let shape = [library.grid.width, library.grid.height].map(|side| side as u32);
+    let goals = patterns
+        .iter()
+        .flat_map(|it| [it.goal.occupied, it.goal.region]);
+    let words = shape.into_iter().chain(goals).flat_map(u32::to_le_bytes);
+    let bytes: Vec<u8> = VERSION.to_le_bytes().into_iter().chain(words).collect();
+    XxHash3_64::oneshot(&bytes).to_le_bytes()
+}
+
+fn damage(bytes: &[u8], version: [u8; 8], length: usize) -> Option<String> {
+    Some(if bytes.len() >= HEADER && !bytes.starts_with(MAGIC) {
+        "it is not a file of tables".into()
+    } else if bytes.len() >= HEADER && bytes[VERSION_FIELD] != version {
+        "it is of another version".into()
+    } else if bytes.len() != length {
+        format!("it has {} bytes instead of {length}", bytes.len())
+    } else if bytes[CHECKSUM_FIELD] != checksum(bytes) {
+        "its contents do not match its checksum".into()
+    } else {
+        return None;
+    })
+}
+
+fn checksum(bytes: &[u8]) -> [u8; 8] {
+    let hash = |bytes: &[u8]| XxHash3_64::oneshot(bytes).to_le_bytes();
+    let hashes: Vec<[u8; 8]> = bytes[HEADER..].par_chunks(2 << 20).map(hash).collect();
+    hash(hashes.as_flattened())
 }
 
 /// Opening a named pipe would wait for ever, and what is not ours must not be replaced.
@@ -105,63 +208,6 @@ fn lock(folder: &Path, path: &Path, listen: &dyn Fn(TableEvent)) -> io::Result<F
         Ok(()) | Err(TryLockError::Error(_)) => {}
     }
     Ok(file)
-}
-
-/// Maps the tables from `folder` and checks every byte.
-pub fn load(set: TableSet, folder: &Path) -> io::Result<Tables> {
-    let path = set.file(folder);
-    require_regular(&path)?;
-    let file = File::open(path)?;
-    // SAFETY: we never write to a file that has this name: a new one is renamed over it.
-    let bytes = unsafe { Mmap::map(&file)? };
-    cpu::prefer_huge_pages(&bytes);
-    let layout = Layout::new(set, HEADER);
-    match damage(&bytes, layout.end()) {
-        Some(damage) => Err(io::Error::new(ErrorKind::InvalidData, damage)),
-        None => Ok(Tables { layout, bytes }),
-    }
-}
-
-fn damage(bytes: &[u8], length: usize) -> Option<String> {
-    Some(if bytes.len() >= HEADER && !bytes.starts_with(MAGIC) {
-        "it is not a file of tables".into()
-    } else if bytes.len() >= HEADER && bytes[VERSION_FIELD] != VERSION.to_le_bytes() {
-        "it is of another version".into()
-    } else if bytes.len() != length {
-        format!("it has {} bytes instead of {length}", bytes.len())
-    } else if bytes[CHECKSUM_FIELD] != checksum(bytes) {
-        "its contents do not match its checksum".into()
-    } else {
-        return None;
-    })
-}
-
-fn checksum(bytes: &[u8]) -> [u8; 8] {
-    let hash = |bytes: &[u8]| XxHash3_64::oneshot(bytes).to_le_bytes();
-    let hashes: Vec<[u8; 8]> = bytes[HEADER..].par_chunks(2 << 20).map(hash).collect();
-    hash(hashes.as_flattened())
-}
-
-/// Builds the tables in memory, as the image of their file.
-pub fn build(set: TableSet, listen: &dyn Fn(TableEvent)) -> io::Result<Tables> {
-    let layout = Layout::new(set, HEADER);
-    listen(TableEvent::Building {
-        bytes: layout.end() as u64,
-        memory: layout.end() as u64 * (1 + build::WORKING_COPIES),
-        entries: layout.patterns.iter().map(Pattern::entries).sum(),
-    });
-    let mut bytes = MmapMut::map_anon(layout.end())?;
-    cpu::prefer_huge_pages(&bytes);
-    for pattern in &layout.patterns {
-        let found = |count| listen(TableEvent::Found(count));
-        build::build(pattern, &mut bytes[pattern.bytes()], found);
-    }
-    let checksum = checksum(&bytes);
-    bytes[..MAGIC.len()].copy_from_slice(MAGIC);
-    bytes[VERSION_FIELD].copy_from_slice(&VERSION.to_le_bytes());
-    bytes[CHECKSUM_FIELD].copy_from_slice(&checksum);
-    let bytes = bytes.make_read_only()?;
-    Ok(Tables { layout, bytes })
 }
 
 /// There is no `fsync`: a file that a power cut leaves half written fails its checksum.

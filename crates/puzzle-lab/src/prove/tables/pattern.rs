@@ -4,114 +4,192 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::permutation::{Permutation, Ranking, factorial};
-use super::placement::{PLACEMENTS, Placement};
-use crate::cpu::{Gather, Portable};
+use super::placement::{Numbering, Placement, Regions};
+use crate::prove::grid::{Cells, Grid};
 
-const ONES: u64 = 0x1111_1111_1111_1111;
-const LOW_BITS: u64 = 7 * ONES;
-
-/// A pattern's table holds a line for each permutation of its tiles, with a bit for each placement:
-/// bit 1 of the number of moves that those tiles need. A pattern finds its tiles on a *coded*
-/// board, where they are numbered consecutively.
-#[derive(Clone)]
-pub struct Pattern {
-    size: usize,
-    /// The cells that its tiles belong on.
-    homes: u16,
-    /// Added to each nibble of a coded board, this takes the pattern's first code to 0.
-    rebase: u64,
-    /// Added to three bits, this carries unless they are below `size`.
-    overflow: u64,
-    ranking: Arc<Ranking>,
-    /// Where the table starts among the others, and the length of its lines, in bits.
-    start: usize,
-    line: usize,
+/// The layout that the databases of all patterns with as many tiles share: a line for each
+/// permutation of the tiles, with a bit for each placement.
+pub struct Index {
+    pub grid: Grid,
+    pub tiles: usize,
+    pub ranking: Ranking,
+    pub numbering: Numbering,
+    line_bits: usize,
 }
 
-impl Pattern {
-    /// The pattern of `tiles`, which are in ascending order.
-    pub fn new(tiles: &[u8], first_code: usize, start_byte: usize) -> Pattern {
-        assert!(tiles.is_sorted());
-        let size = tiles.len();
-        Pattern {
-            size,
-            homes: tiles.iter().map(|tile| 1 << (tile - 1)).sum(),
-            rebase: ONES * (16 - first_code as u64),
-            overflow: ONES * (8 - size as u64),
-            ranking: Arc::new(Ranking::new(size)),
-            start: 8 * start_byte,
-            line: PLACEMENTS.of(size).len().next_multiple_of(64),
+impl Index {
+    pub fn new(grid: Grid, tiles: usize) -> Index {
+        let numbering = Numbering::new(grid, tiles);
+        Index {
+            grid,
+            tiles,
+            ranking: Ranking::new(tiles),
+            line_bits: numbering.count().next_multiple_of(64),
+            numbering,
         }
-    }
-
-    pub fn size(&self) -> usize {
-        self.size
-    }
-
-    pub fn entries(&self) -> u64 {
-        (factorial(self.size) * PLACEMENTS.of(self.size).len()) as u64
     }
 
     pub fn line_bytes(&self) -> usize {
-        self.line / 8
+        self.line_bits / 8
     }
 
-    /// Where its table lies among the others.
-    pub fn bytes(&self) -> Range<usize> {
-        self.start / 8..self.start / 8 + factorial(self.size) * self.line_bytes()
+    /// The size of one database.
+    pub fn bytes(&self) -> usize {
+        factorial(self.tiles) * self.line_bytes()
     }
 
-    pub fn goal(&self) -> (Placement, Permutation) {
-        (
-            Placement::new(self.homes, 15),
-            Permutation::sorted(self.size),
-        )
+    pub fn entries(&self) -> u64 {
+        (factorial(self.tiles) * self.numbering.count()) as u64
+    }
+}
+
+/// Where a pattern's tiles are, and how many moves they need.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct State {
+    occupied: Cells,
+    /// The permutation in 24 bits, and the distance above it.
+    rest: u32,
+}
+
+impl State {
+    /// A state whose distance is not yet known. The tiles are numbered in the order of their homes.
+    pub fn new(occupied: Cells, permutation: Permutation) -> State {
+        let rest = permutation.0;
+        State { occupied, rest }
     }
 
-    pub fn rank(&self, permutation: Permutation) -> usize {
-        self.ranking.rank(permutation)
-    }
-
-    /// The cells that its tiles occupy on a coded board, and their permutation.
     #[inline(always)]
-    pub fn find(&self, board: u64, cpu: impl Gather) -> (u16, Permutation) {
-        let low_sums = (board & LOW_BITS) + (self.rebase & LOW_BITS);
-        let rebased = low_sums ^ (board ^ self.rebase) & !LOW_BITS;
-        let members = !(rebased | ((low_sums & LOW_BITS) + self.overflow)) & !LOW_BITS;
-        let (occupied, permutation) = cpu.gather(low_sums, members);
-        (occupied, Permutation(permutation))
+    fn permutation(self) -> Permutation {
+        Permutation(self.rest & 0xFF_FFFF)
     }
 
-    /// The position in the tables of the line of bits for `permutation`.
     #[inline(always)]
-    pub fn line(&self, permutation: Permutation) -> usize {
-        self.start + self.ranking.rank(permutation) * self.line
+    pub fn distance(self) -> u8 {
+        (self.rest >> 24) as u8
     }
 
-    /// The number of moves that its tiles need, found by walking down the table to the goal.
-    pub fn distance(&self, tables: &[u8], board: u64, blank: usize) -> u8 {
-        let (occupied, mut permutation) = self.find(board, Portable);
-        let mut placement = Placement::new(occupied, blank);
-        let goal = self.goal();
-        let modulo_4 = |placement: Placement, permutation| {
-            let high = bit(tables, self.line(permutation) + placement.number());
-            2 * high + (placement.colour() ^ goal.0.colour())
-        };
-        for distance in 0..u8::MAX {
-            if (placement, permutation) == goal {
-                return distance;
-            }
-            let nearer = (modulo_4(placement, permutation) + 3) % 4;
-            (placement, permutation) = (placement.slides())
-                .map(|slide| (slide.result, permutation.moved(slide.from, slide.to)))
-                .find(|&(placement, permutation)| modulo_4(placement, permutation) == nearer)
-                .expect("every entry but the goal has a neighbour that is nearer");
+    /// The state after a tile moves from `source` to `target`, supposing that the distance rises.
+    #[inline(always)]
+    pub fn slide(self, source: usize, target: usize) -> State {
+        let (from, to) = reordering(self.occupied, source, target);
+        State {
+            occupied: self.occupied ^ 1 << source ^ 1 << target,
+            rest: Permutation(self.rest)
+                .moved(from, to)
+                .0
+                .wrapping_add(1 << 24),
         }
-        unreachable!("a table leads down to the goal")
+    }
+
+    /// Corrects the distance after a slide, given the new entry. Returns whether it did rise.
+    #[inline(always)]
+    pub fn correct(&mut self, entry: u32) -> bool {
+        let error = (entry << 25 ^ self.rest) & 2 << 24;
+        self.rest = self.rest.wrapping_sub(error);
+        error == 0
+    }
+}
+
+/// How many other tiles precede one in reading order, before it moves and after.
+#[inline(always)]
+pub fn reordering(occupied: Cells, source: usize, target: usize) -> (usize, usize) {
+    let before = |set: Cells, cell: usize| (set & !(Cells::MAX << cell)).count_ones() as usize;
+    (
+        before(occupied, source),
+        before(occupied ^ 1 << source, target),
+    )
+}
+
+/// A look-up in two steps, so that many can wait for memory together.
+#[derive(Clone, Copy)]
+pub struct Lookup<'a> {
+    /// Where the entry's line starts, in bits.
+    line: usize,
+    regions: Regions<'a>,
+}
+
+impl Lookup<'_> {
+    pub const NONE: Lookup<'static> = Lookup {
+        line: 0,
+        regions: Regions::NONE,
+    };
+
+    /// Where the entry is, in bits.
+    #[inline(always)]
+    pub fn entry(self, blank: usize) -> usize {
+        self.line + self.regions.number(blank)
     }
 }
 
 #[inline(always)]
-pub fn bit(tables: &[u8], position: usize) -> u32 {
-    u32::from(tables[position / 8]) >> (position % 8) & 1
+pub fn bit(bytes: &[u8], entry: usize) -> u32 {
+    u32::from(bytes[entry / 8]) >> (entry % 8) & 1
+}
+
+/// Where a database is among the others, and how it is indexed.
+#[derive(Clone, Copy)]
+pub struct Database<'a> {
+    index: &'a Index,
+    /// In bits.
+    start: usize,
+}
+
+impl<'a> Database<'a> {
+    #[inline(always)]
+    pub fn look_up(self, state: State) -> Lookup<'a> {
+        let Database { index, start } = self;
+        Lookup {
+            line: start + index.ranking.rank(state.permutation()) * index.line_bits,
+            regions: index.numbering.regions(state.occupied),
+        }
+    }
+}
+
+/// A set of tiles. An entry of its database is bit 1 of the number of moves that they need.
+pub struct Pattern {
+    pub goal: Placement,
+    pub index: Arc<Index>,
+    /// Where its database lies among the others.
+    pub bytes: Range<usize>,
+}
+
+impl Pattern {
+    pub fn new(goal: Placement, index: Arc<Index>, start: usize) -> Pattern {
+        let bytes = start..start + index.bytes();
+        Pattern { goal, index, bytes }
+    }
+
+    pub fn database(&self) -> Database<'_> {
+        let (index, start) = (&*self.index, 8 * self.bytes.start);
+        Database { index, start }
+    }
+
+    /// The state after a tile moves from `source` into the blank at `target`.
+    pub fn step(&self, bytes: &[u8], state: State, source: usize, target: usize) -> State {
+        let mut state = state.slide(source, target);
+        state.correct(bit(bytes, self.database().look_up(state).entry(source)));
+        state
+    }
+
+    /// Fills in the distance of a new state, by walking down the database to the goal.
+    pub fn measure(&self, bytes: &[u8], start: State, mut blank: usize) -> State {
+        let (grid, sorted) = (self.index.grid, Permutation::sorted(self.index.tiles));
+        // Every slide changes the count of tiles on dark cells by one. With the entry, that gives
+        // the distance modulo 4, which is enough to tell which way is down.
+        let parity = ((start.occupied ^ self.goal.occupied) & grid.dark_cells()).count_ones() % 2;
+        let mut state = start;
+        state.rest |= (2 * bit(bytes, self.database().look_up(start).entry(blank)) + parity) << 24;
+        for distance in 0..u8::MAX {
+            let placement = Placement::new(grid, state.occupied, blank);
+            if (placement, state.permutation()) == (self.goal, sorted) {
+                let rest = start.rest | u32::from(distance) << 24;
+                return State { rest, ..start };
+            }
+            (state, blank) = (placement.slides(grid))
+                .map(|(source, target)| (self.step(bytes, state, source, target), source))
+                .find(|(next, _)| next.distance() == state.distance().wrapping_sub(1))
+                .expect("every entry but the goal has a neighbour that is nearer");
+        }
+        unreachable!("a database leads down to the goal")
+    }
 }

@@ -7,7 +7,7 @@ use itertools::Itertools;
 pub struct Permutation(pub u32);
 
 impl Permutation {
-    fn of(tiles: impl DoubleEndedIterator<Item = usize>) -> Permutation {
+    pub fn of(tiles: impl DoubleEndedIterator<Item = usize>) -> Permutation {
         Permutation(tiles.rev().fold(0, |bits, tile| bits << 3 | tile as u32))
     }
 
@@ -23,13 +23,54 @@ impl Permutation {
     }
 
     /// The permutation after the tile at position `from` is taken out and put in at position `to`.
+    /// Any bits above the permutation's 24 are kept.
+    #[inline(always)]
     pub fn moved(self, from: usize, to: usize) -> Permutation {
-        let below = |position: usize| (1 << (3 * position)) - 1;
-        let tile = self.0 >> (3 * from) & 7;
-        let rest = self.0 & below(from) | self.0 >> 3 & !below(from);
-        Permutation(rest & below(to) | tile << (3 * to) | (rest & !below(to)) << 3)
+        let it = &REORDERINGS[(8 * from + to) % 64];
+        let tile = (self.0 & it.tile).rotate_left(it.tile_shift.into());
+        let passed = (self.0 & it.passed).rotate_left(it.passed_shift.into());
+        Permutation(self.0 & it.unmoved | tile | passed)
     }
 }
+
+/// Masks for a tile that changes its position, for the tiles that it passes and for the rest, and
+/// how far left each part rotates.
+#[derive(Clone, Copy)]
+struct Reordering {
+    tile: u32,
+    passed: u32,
+    unmoved: u32,
+    tile_shift: u8,
+    passed_shift: u8,
+}
+
+impl Reordering {
+    const fn new(from: usize, to: usize) -> Reordering {
+        let (first, last, passed_shift) = if from < to {
+            (from, to, 29)
+        } else {
+            (to, from, 3)
+        };
+        let (span, tile) = ((8 << (3 * last)) - (1 << (3 * first)), 7 << (3 * from));
+        Reordering {
+            tile,
+            passed: span ^ tile,
+            unmoved: !span,
+            tile_shift: ((32 + 3 * to - 3 * from) % 32) as u8,
+            passed_shift,
+        }
+    }
+}
+
+/// At `8 * from + to`.
+static REORDERINGS: [Reordering; 64] = {
+    let (mut all, mut index) = ([Reordering::new(0, 0); 64], 0);
+    while index < 64 {
+        all[index] = Reordering::new(index / 8, index % 8);
+        index += 1;
+    }
+    all
+};
 
 pub fn factorial(size: usize) -> usize {
     (1..=size).product()

@@ -1,149 +1,151 @@
 //! The cells that a pattern's tiles occupy, and the zero-tile region that holds the blank.
 
-use std::sync::LazyLock;
-
-use itertools::iproduct;
-use puzzle_core::board::Board;
-use puzzle_core::direction::Direction;
-
 use crate::cpu;
+use crate::prove::grid::{Cells, Grid, members};
 
-/// The size of the largest pattern, whose permutations have three bits a tile and 16-bit ranks.
-const MAX_TILES: usize = 8;
-
-/// Two sets of cells, with bit `i` for cell `i`.
-///
 /// ```text
 /// # # . #      # occupied by the pattern
 /// . # # o      o the zero-tile region: where the blank can go without moving a # tile
 /// # o o o
 /// # o o #
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Placement {
-    pub occupied: u16,
-    region: u16,
-}
-
-/// One move of a tile of the pattern.
-#[derive(Clone, Copy)]
-pub struct Slide {
-    pub result: Placement,
-    /// How many of the pattern's other tiles precede it in reading order, before the move and after.
-    pub from: usize,
-    pub to: usize,
+    pub occupied: Cells,
+    pub region: Cells,
 }
 
 impl Placement {
-    pub fn new(occupied: u16, blank: usize) -> Placement {
-        let mut region: u16 = 1 << blank;
-        loop {
-            let sideways = (region & 0x7777) << 1 | (region & 0xEEEE) >> 1;
-            let grown = (region | sideways | region << 4 | region >> 4) & !occupied;
-            if grown == region {
-                return Placement { occupied, region };
-            }
-            region = grown;
-        }
+    pub fn new(grid: Grid, occupied: Cells, blank: usize) -> Placement {
+        let region = grid.region(blank, occupied);
+        Placement { occupied, region }
     }
 
-    /// Every move of a tile into the region.
-    pub fn slides(self) -> impl Iterator<Item = Slide> {
-        cells(self.region).flat_map(move |target| {
-            (Direction::ALL.into_iter())
-                .filter_map(move |direction| Board::neighbour(target, direction))
-                .filter(move |&source| self.occupied >> source & 1 == 1)
-                .map(move |source| self.slide(source, target))
+    /// Every move of a tile into the region, as the cell that it leaves and the one that it enters.
+    pub fn slides(self, grid: Grid) -> impl Iterator<Item = (usize, usize)> {
+        members(self.occupied).flat_map(move |source| {
+            members(grid.neighbours(1 << source) & self.region).map(move |target| (source, target))
         })
     }
 
-    fn slide(self, source: usize, target: usize) -> Slide {
-        let others = self.occupied ^ 1 << source;
-        let before = |cell: usize| (others & ((1 << cell) - 1)).count_ones() as usize;
-        Slide {
-            result: Placement::new(others | 1 << target, source),
-            from: before(source),
-            to: before(target),
-        }
-    }
-
-    /// The parity of the tiles on the dark squares of a chessboard, which every slide changes.
-    pub fn colour(self) -> u32 {
-        (self.occupied & 0x5A5A).count_ones() % 2
-    }
-
-    /// Its position in [`Placements::of`].
-    pub fn number(self) -> usize {
-        PLACEMENTS.number(self.occupied, self.region.trailing_zeros() as usize)
-    }
-}
-
-fn cells(mut set: u16) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let cell = set.trailing_zeros() as usize;
-        set &= set.checked_sub(1)?;
-        Some(cell)
-    })
-}
-
-/// The placements of every size of pattern, numbered.
-pub struct Placements {
-    by_size: [Vec<Placement>; MAX_TILES + 1],
-    /// For each set of occupied cells: the number of its first placement in the top 16 bits, and
-    /// below them three bits a cell, for the region that the cell is in.
-    numbers: Box<[u64; 1 << 16]>,
-}
-
-pub static PLACEMENTS: LazyLock<Placements> = LazyLock::new(Placements::new);
-
-impl Placements {
-    fn new() -> Placements {
-        let mut placements = Placements {
-            by_size: Default::default(),
-            numbers: vec![0; 1 << 16].try_into().expect("the lengths agree"),
+    /// Every placement of `tiles` tiles, in the order of their numbers.
+    ///
+    /// Sideways moves keep each row's count of tiles. Sorted by those counts, they lead to nearby
+    /// numbers, so a search finds more of its entries in cache lines that it has fetched already.
+    pub fn all(grid: Grid, tiles: usize) -> Vec<Placement> {
+        let count = |set: Cells, row| (set >> (row * grid.width)) % (1 << grid.width);
+        let row_counts = |&set: &Cells| {
+            (0..grid.height).fold(0, |key, row| {
+                key << 3 | u64::from(count(set, row).count_ones())
+            })
         };
-        // Sideways moves keep each row's count, so in this order they lead to nearby numbers, and
-        // a search finds more of its entries in cache lines that it has fetched already.
-        let rows = |count| (0..16u16).filter(move |row| row.count_ones() == count);
-        for (a, b, c, d) in iproduct!(0..=4, 0..=4, 0..=4, 0..=4) {
-            if (a + b + c + d) as usize <= MAX_TILES {
-                for (d, c, b, a) in iproduct!(rows(d), rows(c), rows(b), rows(a)) {
-                    placements.add_regions(d << 12 | c << 8 | b << 4 | a);
-                }
+        let mut sets: Vec<Cells> = subsets(grid, tiles).collect();
+        sets.sort_by_cached_key(row_counts);
+        let mut placements = Vec::new();
+        for occupied in sets {
+            let mut free = grid.all() ^ occupied;
+            while let Some(blank) = members(free).next() {
+                let placement = Placement::new(grid, occupied, blank);
+                free ^= placement.region;
+                placements.push(placement);
             }
         }
         placements
     }
+}
 
-    fn add_regions(&mut self, occupied: u16) {
-        let list = &mut self.by_size[occupied.count_ones() as usize];
-        let first = list.len();
-        let mut entry = (first as u64) << 48;
-        let mut free = !occupied;
-        while free != 0 {
-            let placement = Placement::new(occupied, free.trailing_zeros() as usize);
-            let region = (list.len() - first) as u64;
-            entry |= cells(placement.region).fold(0, |bits, cell| bits | region << (3 * cell));
-            free ^= placement.region;
-            list.push(placement);
+/// The sets of `size` cells in ascending order, by Gosper's hack.
+fn subsets(grid: Grid, size: usize) -> impl Iterator<Item = Cells> {
+    let next = |&set: &Cells| {
+        let carried = set + (1 << set.trailing_zeros());
+        Some(carried | (set ^ carried) >> (set.trailing_zeros() + 2))
+    };
+    std::iter::successors(Some((1 << size) - 1), next).take_while(move |&set| set <= grid.all())
+}
+
+/// A set of cells is ranked in two parts, of which the lower has this many cells.
+const LOW_CELLS: usize = 13;
+
+/// Numbers the placements of one count of tiles.
+pub struct Numbering {
+    count: usize,
+    /// The rank of a set is that of the first set with its upper part, plus that of its lower part.
+    high_ranks: [u32; 1 << 12],
+    low_ranks: [u16; 1 << LOW_CELLS],
+    /// By the rank of a set: four bits for each cell, which say in which region it is, and above
+    /// those the number of the set's first placement.
+    regions: Vec<[u32; 4]>,
+}
+
+impl Numbering {
+    pub fn new(grid: Grid, tiles: usize) -> Numbering {
+        let placements = Placement::all(grid, tiles);
+        let mut numbering = Numbering {
+            count: placements.len(),
+            high_ranks: [0; _],
+            low_ranks: [0; _],
+            regions: Vec::new(),
+        };
+        let mut last_high = None;
+        for (rank, set) in (0..).zip(subsets(grid, tiles)) {
+            let (high, low) = Numbering::split(set);
+            if last_high.replace(high) != Some(high) {
+                numbering.high_ranks[high] = rank;
+            }
+            numbering.low_ranks[low] = (rank - numbering.high_ranks[high]) as u16;
+            numbering.regions.push([0; 4]);
         }
-        self.numbers[usize::from(occupied)] = entry;
+        let mut first = 0;
+        for same_set in placements.chunk_by(|a, b| a.occupied == b.occupied) {
+            let rank = numbering.set_rank(same_set[0].occupied);
+            let words = &mut numbering.regions[rank];
+            words[3] = first << 4;
+            for (region, placement) in (0..).zip(same_set) {
+                members(placement.region)
+                    .for_each(|cell| words[cell / 8] |= region << (cell % 8 * 4));
+            }
+            first += same_set.len() as u32;
+        }
+        numbering
     }
 
-    /// All placements of a pattern of `size` tiles.
-    pub fn of(&self, size: usize) -> &[Placement] {
-        &self.by_size[size]
+    /// How many placements there are.
+    pub fn count(&self) -> usize {
+        self.count
     }
 
     #[inline(always)]
-    pub fn prefetch(&self, occupied: u16) {
-        cpu::prefetch(&*self.numbers, occupied.into());
+    fn split(set: Cells) -> (usize, usize) {
+        let set = set as usize;
+        (set >> LOW_CELLS & 0xFFF, set % (1 << LOW_CELLS))
     }
 
     #[inline(always)]
-    pub fn number(&self, occupied: u16, blank: usize) -> usize {
-        let entry = self.numbers[usize::from(occupied)];
-        ((entry >> 48) + (entry >> (3 * blank) & 7)) as usize
+    fn set_rank(&self, occupied: Cells) -> usize {
+        let (high, low) = Numbering::split(occupied);
+        self.high_ranks[high] as usize + usize::from(self.low_ranks[low])
+    }
+
+    /// The placements on `occupied`. Their numbers are prefetched, and not yet read.
+    #[inline(always)]
+    pub fn regions(&self, occupied: Cells) -> Regions<'_> {
+        let rank = self.set_rank(occupied);
+        cpu::prefetch(&self.regions, rank);
+        Regions(&self.regions[rank])
+    }
+}
+
+/// The placements that occupy the same cells.
+#[derive(Clone, Copy)]
+pub struct Regions<'a>(&'a [u32; 4]);
+
+impl Regions<'_> {
+    pub const NONE: Regions<'static> = Regions(&[0; 4]);
+
+    /// The number of the one whose region holds `blank`.
+    #[inline(always)]
+    pub fn number(self, blank: usize) -> usize {
+        ((self.0[3] >> 4) + (self.0[blank / 8 % 4] >> (blank % 8 * 4) & 15)) as usize
     }
 }
 
@@ -153,19 +155,18 @@ mod tests {
 
     #[test]
     fn every_blank_leads_to_its_own_placement() {
-        for occupied in (0..=u16::MAX).filter(|set| set.count_ones() as usize <= MAX_TILES) {
-            let list = PLACEMENTS.of(occupied.count_ones() as usize);
-            for blank in cells(!occupied) {
-                let number = PLACEMENTS.number(occupied, blank);
-                assert_eq!(list[number], Placement::new(occupied, blank));
+        for (width, height, tiles) in [(2, 2, 3), (4, 4, 8), (2, 9, 7), (2, 12, 4), (5, 5, 4)] {
+            let grid = Grid::new(width, height);
+            let numbering = Numbering::new(grid, tiles);
+            let mut pairs = 0;
+            for (number, placement) in Placement::all(grid, tiles).into_iter().enumerate() {
+                for blank in members(placement.region) {
+                    assert_eq!(numbering.regions(placement.occupied).number(blank), number);
+                    pairs += 1;
+                }
             }
+            let sets = (0..tiles).fold(1, |sets, tile| sets * (grid.cells() - tile) / (tile + 1));
+            assert_eq!(pairs, sets * (grid.cells() - tiles));
         }
-    }
-
-    #[test]
-    fn a_region_does_not_wrap_round_the_edge() {
-        let second_column = 0x2222;
-        assert_eq!(Placement::new(second_column, 4).region, 0x1111);
-        assert_eq!(Placement::new(second_column, 3).region, 0xCCCC);
     }
 }
