@@ -9,9 +9,8 @@
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File};
 use std::io::{self, Read};
-use std::iter;
 use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStrExt;
@@ -24,7 +23,7 @@ use itertools::Itertools;
 use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
 use rustix::io::Errno;
 use tempfile::TempDir;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::backup;
 use crate::output;
@@ -138,60 +137,60 @@ impl Workdir {
 
 /// Decides what stands for each path in and above `folder`.
 fn plan(folder: &Path) -> HashMap<PathBuf, Kind> {
-    let list = |folder: &Path| {
-        fs::read_dir(folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|it| it.path())
-    };
-    let above = folder.ancestors().skip(1).flat_map(list);
+    let above = folder.ancestors().skip(1).flat_map(entries_of);
     let mut plan: HashMap<_, _> = above.map(|path| (path, Kind::Link)).collect();
     plan.extend(folder.ancestors().map(|path| (path.into(), Kind::Folder)));
 
-    let (cases, mut entries_left) = (backup::protected_files(), MAX_TOTAL_SUBFOLDER_ENTRIES);
-    let mut inside: Vec<(PathBuf, Option<Metadata>)> = Vec::new();
-    for path in list(folder).sorted() {
-        let metadata = path.metadata().ok();
-        if (metadata.as_ref()).is_some_and(|it| cases.contains(&(it.dev(), it.ino()))) {
+    let cases = backup::protected_files();
+    let (mut files, mut entries_left) = (Vec::new(), MAX_TOTAL_SUBFOLDER_ENTRIES);
+    let is_case = |path: &Path| output::file_id(path).is_some_and(|id| cases.contains(&id));
+    for path in entries_of(folder).filter(|path| !is_case(path)).sorted() {
+        let Some(tree) = small_tree(&path, MAX_SUBFOLDER_ENTRIES.min(entries_left)) else {
+            files.push(path);
             continue;
-        }
-        if metadata.as_ref().is_some_and(Metadata::is_dir) && !path.is_symlink() {
-            let limit = MAX_SUBFOLDER_ENTRIES.min(entries_left);
-            let walk = WalkDir::new(&path).into_iter().flatten();
-            let tree = walk.take(limit + 1).collect_vec();
-            if (1..=limit).contains(&tree.len()) {
-                entries_left -= tree.len();
-                let (folders, files): (Vec<_>, _) =
-                    tree.into_iter().partition(|it| it.file_type().is_dir());
-                plan.extend(
-                    folders
-                        .into_iter()
-                        .map(|it| it.into_path())
-                        .zip(iter::repeat(Kind::Folder)),
-                );
-                inside.extend(
-                    files
-                        .iter()
-                        .map(|it| (it.path().into(), it.path().metadata().ok())),
-                );
-                continue;
+        };
+        entries_left -= tree.len();
+        for entry in tree {
+            match entry.file_type().is_dir() {
+                true => plan.extend([(entry.into_path(), Kind::Folder)]),
+                false => files.push(entry.into_path()),
             }
         }
-        inside.push((path, metadata));
     }
 
-    inside.sort_by_key(|(_, metadata)| metadata.as_ref().map(Metadata::len));
-    let mut bytes = 0;
-    for (path, metadata) in inside {
-        // An executable is linked: it may look for files beside itself, and a fresh copy may be "busy".
-        let data = metadata
-            .filter(|it| it.is_file() && (it.mode() & 0o111 == 0 || !output::is_executable(&path)));
-        bytes += data.as_ref().map_or(0, Metadata::len);
-        let is_copied = data.is_some() && bytes <= MAX_COPIED_BYTES;
+    let size_if_copied = |path: &Path| {
+        let file = path.metadata().ok().filter(|it| it.is_file())?;
+        // An executable may look for files beside itself, and cannot be run while a copy is being written.
+        let is_executable = file.mode() & 0o111 != 0 && output::is_executable(path);
+        (!is_executable && !is_case(path)).then_some(file.len())
+    };
+    let mut total = 0;
+    for (size, path) in files
+        .into_iter()
+        .map(|path| (size_if_copied(&path), path))
+        .sorted()
+    {
+        total += size.unwrap_or(0);
+        let is_copied = size.is_some() && total <= MAX_COPIED_BYTES;
         plan.insert(path, if is_copied { Kind::Copy } else { Kind::Link });
     }
     plan
+}
+
+fn entries_of(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path())
+}
+
+/// `path` and all that is below it, if it is a real folder and those are at most `max` entries.
+fn small_tree(path: &Path, max: usize) -> Option<Vec<DirEntry>> {
+    path.symlink_metadata().ok().filter(|it| it.is_dir())?;
+    let tree = WalkDir::new(path)
+        .into_iter()
+        .flatten()
+        .take(max + 1)
+        .collect_vec();
+    (1..=max).contains(&tree.len()).then_some(tree)
 }
 
 struct Watcher {
