@@ -224,6 +224,32 @@ fn a_case_that_has_lost_its_input_is_not_left_out() {
 }
 
 #[test]
+fn a_group_is_unbounded_only_if_secret_is() {
+    let files = [("data/secret/g1/test_group.yaml", "score_aggregation: sum")];
+    let desk = package(&format!("{FINAL}type: scoring"), &files);
+    desk.expect_refusal(&["p", "--cmd", "cat"], "secret/g1 needs a `max_score`");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn python_runs_under_pypy_or_verify_says_that_it_is_missing() {
+    let files = [
+        ("submissions/accepted/a.py", "raise SystemExit(1)"),
+        (
+            "submissions/submissions.yaml",
+            "accepted/a.py: {language: python3}",
+        ),
+    ];
+    let desk = package(FINAL, &files);
+    let stand_in =
+        |version| format!("pypy3 = {{ version = '{version}', build = 'true', run = 'cat' }}");
+    desk.write(".config/judge/languages.toml", stand_in("true"));
+    desk.said(&[&["verify", "p"]], 0);
+    desk.write(".config/judge/languages.toml", stand_in("false"));
+    assert_has(&desk.said(&[&["verify", "p"]], 1), "pypy3");
+}
+
+#[test]
 fn missing_answers_can_be_written() {
     let desk = package("", &[("generators/make.sh", "")]);
     std::fs::remove_file(desk.path("p/data/secret/g2/1.ans")).unwrap();

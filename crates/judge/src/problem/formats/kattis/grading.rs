@@ -68,11 +68,28 @@ pub(super) fn groups(
         table.ignored = name == "sample" && ignores_sample;
         tables.push(GroupTable { name, ..table });
     }
+    if package.version == Version::Final && !is_legacy {
+        require_bounded_groups(&tables)?;
+    }
     // Samples that only show a dialogue have no cases to pass.
     if !tables.iter().any(|table| table.name == "sample") {
         (tables.iter_mut()).for_each(|table| table.requires.retain(|name| name != "sample"));
     }
     Ok(tables)
+}
+
+/// If `secret` has a maximum score, so must its groups, or a solution could earn more than that.
+fn require_bounded_groups(tables: &[GroupTable]) -> Result<()> {
+    let unbounded = tables.iter().filter(|it| it.points == Some(f64::INFINITY));
+    match unbounded
+        .map(|it| &it.name)
+        .find(|it| it.starts_with("secret"))
+    {
+        Some(name) if name != "secret" => {
+            bail!("data/{name} needs a `max_score`, because data/secret has one")
+        }
+        _ => Ok(()),
+    }
 }
 
 /// A pass-fail problem has no groups, so this refuses the flags that would forgive a failed case.

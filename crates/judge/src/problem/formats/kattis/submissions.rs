@@ -115,7 +115,15 @@ fn by_folder(name: &str, version: Version) -> Option<Expectation> {
 }
 
 fn apply(solution: &mut Solution, mut rule: Map, base: Option<Expectation>) -> Result<()> {
-    solution.language = rule.text("language")?.or(solution.language.take());
+    if let Some(language) = rule.text("language")? {
+        // Naming the language that the extension implies must not turn off C++23 or PyPy.
+        let extension = solution.source.extension().and_then(|it| it.to_str());
+        let is_implied = matches!(
+            (&language[..], extension),
+            ("cpp", Some("cpp" | "cc")) | ("python3", Some("py"))
+        );
+        solution.language = (!is_implied).then_some(language);
+    }
     solution.entry = rule.text("entrypoint")?.or(solution.entry.take());
     rule.take("authors");
     rule.take("model_solution");
