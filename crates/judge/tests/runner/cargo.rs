@@ -1,5 +1,7 @@
 //! `--source` with a binary of a Cargo package.
 
+use std::process::Command;
+
 use crate::{Desk, assert_has, stderr};
 
 const MAIN: &str = r#"fn main() { println!("{}", abc::WORD) }"#;
@@ -90,4 +92,38 @@ fn only_a_cargo_binary_can_be_bundled() {
         2,
     );
     assert_has(&said, "not a binary of a Cargo package");
+}
+
+#[test]
+fn the_submission_is_what_the_bundler_beside_the_judge_compiles() {
+    let desk = Desk::echo();
+    write_package(&desk, "p", "never built");
+    desk.write_script(
+        "bin/cargo-submission",
+        r#"echo "$*" >call; test ! -e broken && echo ../bin/bundled"#,
+    );
+    desk.write_script("bin/bundled", "cat");
+    let copy = Command::new("cp")
+        .arg(env!("CARGO_BIN_EXE_judge"))
+        .arg(desk.path("bin"))
+        .status();
+    assert!(copy.unwrap().success());
+    let exit_code = || {
+        let mut judge = Command::new(desk.path("bin/judge"));
+        judge.args([
+            "run",
+            "echo",
+            "--source=p/src/bin/a.rs",
+            "--bundle",
+            "--rustc=old",
+        ]);
+        judge.current_dir(&desk.0).output().unwrap().status.code()
+    };
+    assert_eq!(exit_code(), Some(0));
+    assert_has(
+        &desk.read("p/call"),
+        "/p/src/bin/a.rs --compile --rustc old",
+    );
+    desk.write("p/broken", "");
+    assert_eq!(exit_code(), Some(2));
 }
