@@ -275,7 +275,10 @@ fn a_workload_of_any_binary_has_its_work_and_its_answers_gated() {
         repository.0.write("work/src/bin/lab.rs", main);
     };
     let workload = "[[workload]]\nproblem = 'lab'\narguments = ['{scratch}']\nexit_code = 3\n\
-        checker = 'slide'\ninput = 'echo 1 2 0 3; echo 1 2 3 4 5 6 7 0 8'";
+        checker = 'slide'\ninput = 'cat boards'";
+    repository
+        .0
+        .write("work/boards", "1 2 0 3\n1 2 3 4 5 6 7 0 8\n");
     repository.0.write(PLAN, repository.0.read(PLAN) + workload);
     write_lab(100, "1 E");
     repository.commit();

@@ -160,7 +160,7 @@ impl Gate<'_> {
             comparisons.push(on_cases);
         }
         for workload in self.config.workloads.iter().filter(|it| it.problem == name) {
-            let comparison = workload.compare(benchmark, binaries);
+            let comparison = workload.compare(benchmark, &self.trees[1].root, binaries);
             comparisons.push(comparison.with_context(|| workload.name())?);
         }
         for comparison in comparisons.iter_mut().filter(|_| old.is_none()) {

@@ -1,6 +1,7 @@
 //! Work that no judged case exercises: a solver's subcommand, or another binary of the workspace.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Error, Result};
 use judge_runner::{Limits, Program};
@@ -23,7 +24,7 @@ pub(super) struct Workload {
     name: Option<String>,
     /// In these, `{scratch}` stands for a folder that is empty at first and belongs to one side.
     arguments: Vec<String>,
-    /// A shell command line that prints the input.
+    /// A shell command line that prints the input. It runs in the checkout.
     input: String,
     /// A built-in problem. With it, each line of the input is a case that its rules check and score.
     checker: Option<String>,
@@ -39,10 +40,19 @@ impl Workload {
     }
 
     /// Without a checker, the base's output is the expected one.
-    pub fn compare(&self, benchmark: &Benchmark, binaries: Pair<&Binary>) -> Result<Comparison> {
+    pub fn compare(
+        &self,
+        benchmark: &Benchmark,
+        checkout: &Path,
+        binaries: Pair<&Binary>,
+    ) -> Result<Comparison> {
         let limits = Limits::new(benchmark.time_limit(), MEMORY_MB);
         let programs = binaries.map(|binary| self.program(binary));
-        let input = output_of(&Program::shell(&self.input), b"", limits)?;
+        let input = output_of(
+            &Program::shell(&self.input).in_folder(checkout),
+            b"",
+            limits,
+        )?;
         let scratch = judge_runner::scratch_folder()?;
         let folder = scratch.path();
         if self.checker.is_some() {
