@@ -33,7 +33,5 @@ mod shove;
 
 pub use self::entry::Entry;
 pub use self::grid::Grid;
+pub use self::rows::MAX_SIDE;
 pub use self::shove::Shoved;
-
-/// The most cells that a grid may have along either side.
-pub const MAX_SIDE: usize = 1 << 16;

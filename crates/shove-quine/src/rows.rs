@@ -5,9 +5,12 @@ use std::io::Read;
 use puzzle_core::bits::BitRow;
 use puzzle_core::text::{InputError, Line, Lines};
 
-use crate::{cells, MAX_SIDE};
+use crate::cells;
 
-/// Room for a few blanks after each cell of the widest row.
+/// The maximum width and height of a grid.
+pub const MAX_SIDE: usize = 1 << 16;
+
+/// Room for a few spaces after each cell of the widest row.
 const BYTES_PER_SPACED_CELL: usize = 8;
 
 /// Hands each row of a `T`/`E` grid to `take`. There is at least one.

@@ -1,9 +1,10 @@
-//! Breadth-first search from the goal, which answers many boards at once.
+//! Breadth-first search from the goal, for many boards at once.
 //!
 //! A state is the order of the eight tiles, three bits each, above four bits for the blank's cell.
 //! A sideways move keeps the order, and a vertical one rotates three of its tiles.
 
-use super::{are_connected, cell, fewest_moves, Tiles};
+use super::board::{are_connected, cell, Tiles};
+use super::fewest_moves;
 
 /// For fewer boards, IDA* is quicker.
 const FEW: usize = 100;
@@ -41,7 +42,7 @@ fn next_layer(layer: &[u32], seen: &mut [u16]) -> Vec<u32> {
         seen[order(state)] |= blank_bit(state);
     };
     for &state in layer {
-        // A move off the board stays where it is. The masks have the cells that allow each move.
+        // A mask has the cells that allow a move. Elsewhere it changes nothing.
         let may = |cells: u32| cells >> (state & 15) & 1;
         let (up, down) = (may(0o770), may(0o077));
         let bit = 3 * (state & 15);

@@ -1,6 +1,6 @@
-//! IDA* on the Manhattan distance is quickest for one board.
+//! IDA* on the Manhattan distance, for one board.
 
-use super::{are_connected, cell, Tiles};
+use super::board::{are_connected, cell, Tiles};
 
 #[rustfmt::skip]
 const NEIGHBOURS: [&[usize]; 9] = [
@@ -32,9 +32,9 @@ pub fn fewest_moves(board: Tiles, goal: Tiles) -> Option<usize> {
 }
 
 struct Search {
-    /// The blank's cell is not kept up to date.
+    /// The blank's cell is stale.
     board: Tiles,
-    /// By tile, then cell: the tile's distance from home.
+    /// Each tile's distance from home, by cell.
     steps: [[usize; 9]; 9],
 }
 

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::{Job, Vector};
+use super::traits::{Job, Vector};
 
 /// Part of every x86-64 processor.
 #[derive(Clone, Copy)]
