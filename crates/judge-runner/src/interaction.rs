@@ -29,7 +29,7 @@ impl Program {
     /// If the program fails, the interactor is stopped as soon as it waits. If the interactor ends first,
     /// the program is stopped unless `should_continue` says otherwise. Waiting for a busy
     /// interactor is free.
-    /// A deadlock is the program's `TLE`, for the interactor gets at least twice the program's time.
+    /// A deadlock is the program's `TLE`, because the interactor gets at least twice the program's time.
     ///
     /// # Errors
     ///

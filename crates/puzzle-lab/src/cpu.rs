@@ -1,4 +1,4 @@
-//! What the searches want from the processor: bit instructions, prefetch and huge pages.
+//! The processor features that the searches use: bit instructions, prefetch and huge pages.
 
 /// Runs `work`. As far as it is inlined, it uses `popcnt`, BMI and AVX2 if the processor has them.
 #[inline(always)]

@@ -25,7 +25,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// Reads lines of `T` and `E`, in either case, with or without blanks between the cells.
+    /// Reads lines of `T` and `E`, in either case, with or without spaces between the cells.
     pub fn read(input: impl Read) -> Result<Grid, InputError> {
         let mut rows = Vec::new();
         rows::read_cells(input, |row| rows.push(row))?;

@@ -116,7 +116,7 @@ impl<'a> Beam<'a> {
                     blank: cell as u8,
                     successors: MOVES[cell] & !(1 << (direction ^ 1)),
                 };
-                // As in `retain`, writing first and counting later spares a branch.
+                // As in `retain`, writing first and counting later saves a branch.
                 count += usize::from(bounds[0].max(bounds[1]) < remaining);
             }
         }
@@ -186,7 +186,7 @@ fn retain(nodes: &mut Vec<Node>, mut keep: impl FnMut(Node) -> bool) {
     nodes.truncate(kept);
 }
 
-/// As a job, a beam expands its layer.
+/// Lets a beam expand its layer with any kind of vector.
 impl Job for &mut Beam<'_> {
     type Output = Option<Moves>;
 

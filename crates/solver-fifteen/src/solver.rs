@@ -162,14 +162,14 @@ fn in_stages(board: Board) -> Option<Moves> {
         .collect()
 }
 
-/// One layer's share of the budget. The last 28 need little: near the goal, few boards pass the
-/// bounds and the ceiling.
+/// One layer's share of the budget. The last 28 layers need little: near the goal, few boards pass
+/// the bounds and the ceiling.
 fn share(budget: usize, moves_left: usize) -> usize {
     budget / moves_left.saturating_sub(28).max(4)
 }
 
 /// The highest heuristic value that is worth following: the moves left, plus a margin of 1 to 7. On
-/// shortest paths the network overestimates by more for under one board in ten thousand.
+/// shortest paths, the network exceeds that margin for fewer than one board in ten thousand.
 fn ceiling(moves_left: usize) -> usize {
     let left = moves_left * STEPS_PER_MOVE;
     left + (STEPS_PER_MOVE + left * 3 / 16).min(7 * STEPS_PER_MOVE)

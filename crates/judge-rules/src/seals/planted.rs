@@ -79,7 +79,7 @@ fn sink(map: &mut Map, rng: &mut Rng, percent: usize, spared: &[Place]) {
     map.ice = ice;
 }
 
-/// One of `make`'s maps, with the transmitter where random walks needed most moves to take Daddy.
+/// One of `make`'s maps, with the transmitter on the cell that Daddy took longest to reach.
 fn farthest_stop(rng: &mut Rng, make: fn(&mut Rng) -> Map) -> Planted {
     loop {
         let map = make(rng);

@@ -34,7 +34,7 @@ impl Grid {
         }
     }
 
-    /// Reads rows of `T` and `E`, in either case, with or without blanks between the cells.
+    /// Reads rows of `T` and `E`, in either case, with or without spaces between the cells.
     pub fn parse(input: impl AsRef<[u8]>) -> Result<Self, InputError> {
         let input = text::decode_input(input.as_ref())?;
         let (mut width, mut cells) = (0, Vec::new());

@@ -93,7 +93,7 @@ fn generated_boards_are_solvable_and_every_tile_is_drawn() {
         assert!(replay.verdict_line().unwrap().contains("out of place"));
         let picture = svg::draw(&replay, "slide", slide().pace());
         let tiles = picture.matches(r##"<use href="#tile" fill"##).count();
-        // One of them is in the definitions, and the blank is none.
+        // The SVG's definitions hold one extra tile, which makes up for the undrawn blank.
         assert_eq!(tiles, board.split_whitespace().count());
     }
 }

@@ -36,13 +36,13 @@ pub struct Args {
     /// Write REPORT as testlib's XML; -appes does the same
     #[arg(long, requires = "report")]
     appes: bool,
-    /// Taken as testlib takes it, and not used
+    /// Accepted for compatibility with testlib, and ignored
     #[arg(long, value_name = "NAME")]
     testset: Option<String>,
-    /// Taken as testlib takes it, and not used
+    /// Accepted for compatibility with testlib, and ignored
     #[arg(long, value_name = "NAME")]
     group: Option<String>,
-    /// The solution, for a built-in checker that has more to ask it than this case shows
+    /// The solution, for a built-in checker that has to run it on more inputs
     #[arg(long, value_name = "COMMAND")]
     cmd: Option<String>,
     #[command(flatten)]

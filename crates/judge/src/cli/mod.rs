@@ -27,7 +27,7 @@ use crate::run::backup;
 use crate::warning::warn;
 
 const COULD_NOT_JUDGE: u8 = 2;
-/// What a shell reports for a command that `SIGPIPE` ended. It is not 0, for nothing was passed.
+/// What a shell reports for a command that `SIGPIPE` ended. It is not 0, because the judging was cut short.
 const CLOSED_PIPE: u8 = 141;
 
 /// A local judge for competitive programming

@@ -58,7 +58,7 @@ impl Table {
             time.as_micros() as f64 / 1e6,
             one_line(&solution.to_string()),
         );
-        // This is also what a misspelt built-in problem gets, so it is worth saying.
+        // A misspelt built-in problem gets the default checker too, so the heading names that checker.
         let how = match problem.checker {
             _ if problem.interactor.is_some() => ", interactive",
             Checker::Tokens(_) => ", word by word",

@@ -41,7 +41,7 @@ pub(super) fn with_private<T>(real: &Path, work: impl FnOnce(&Path) -> Result<T>
     let idle = || IDLE.lock().expect("no holder panics");
     let reused = {
         let mut idle = idle();
-        // Taking one of another folder, only to drop it, keeps their number within that of the jobs.
+        // An imitation of another folder is taken and dropped, so there are never more than there are jobs.
         let index = idle.iter().position(|it| it.real == real).unwrap_or(0);
         (!idle.is_empty()).then(|| idle.swap_remove(index))
     };

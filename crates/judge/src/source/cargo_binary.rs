@@ -45,7 +45,7 @@ impl CargoBinary {
             let workspace = match Workspace::read(cargo_in(&folder)) {
                 Ok(workspace) => workspace,
                 Err(error) if file.starts_with(folder.join("src")) => return Err(error),
-                // A broken manifest somewhere above a plain file is none of its business.
+                // A broken manifest somewhere above a plain file must not stop that file's build.
                 Err(_) => continue,
             };
             let is_it =

@@ -225,7 +225,7 @@ impl Failure {
         let stems = (2..).map(|number| format!("{}-{number}", self.name));
         let stems = [self.name.clone()].into_iter().chain(stems);
         let mut free = stems.map(|stem| files(&stem)).filter(|files| {
-            // An answer that is there must be ours, or the repeated run would be judged by another.
+            // An existing answer file must match, or the repeated run would be judged by the wrong answer.
             let fits = |(file, ours): &(PathBuf, Option<&Vec<u8>>)| {
                 fs::read(file).ok().is_none_or(|held| Some(&held) == *ours)
             };

@@ -123,7 +123,7 @@ impl Desk {
         said
     }
 
-    /// The points that `command` earns on `problem`, and the most there are.
+    /// The points that `command` earns on `problem`, and the maximum.
     #[track_caller]
     fn points(&self, problem: &str, command: &str) -> [Option<f64>; 2] {
         let output = self.judge(&["run", problem, "--json", "-", "--cmd", command]);

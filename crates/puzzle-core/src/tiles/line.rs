@@ -92,7 +92,7 @@ pub fn read(row: &Row, size: Size, extra: Extra) -> Result<Reading, InputError> 
     };
     let (index, rest) = all.split_at(has_index.into());
     let (tiles, length) = rest.split_at(cells.min(rest.len()));
-    // The length would move up into the board, and might happen to be the tile that is missing.
+    // After an empty cell, the length would be read as a tile, and might happen to be the missing one.
     if length.is_empty() {
         row.require_no_empty_cell()?;
     }

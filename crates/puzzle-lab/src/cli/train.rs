@@ -23,7 +23,7 @@ enum Network {
 /// The boards are generated from the seed. The defaults remake the committed weights byte for byte.
 #[derive(clap::Args)]
 pub struct Args {
-    /// Which one
+    /// The network to train
     #[arg(default_value = "fifteen")]
     network: Network,
 

@@ -15,7 +15,7 @@ const RESOURCES: Resources = Resources {
     memory_bytes: 200 << 20,
 };
 
-/// A map is dropped if its proof takes more of the solver's reports, which come by counted work.
+/// The limit on one proof, in progress reports. The solver sends them after fixed amounts of work.
 const MAX_REPORTS: usize = 300;
 /// A shift that adds `n` moves of error is accepted once in this number to the power of `n`.
 const UPHILL_ODDS: usize = 6;

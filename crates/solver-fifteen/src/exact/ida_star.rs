@@ -17,7 +17,7 @@ use crate::pdb::one_bit::OneBitDatabases;
 const BATCH: usize = 256;
 /// A larger transposition table saves less than its cache misses cost.
 const MAX_SLOT_BITS: u32 = 14;
-/// In the place of the last move, at the start.
+/// Stands for the last move of the first board, which has none.
 const NO_MOVE: u8 = 4;
 
 /// A byte for each bound: 128, plus how many more times it may grow and not exceed the moves left.
@@ -134,7 +134,7 @@ impl Search {
 struct Iteration<'a, const N: usize> {
     search: &'a mut Search,
     tables: [&'a OneBitDatabases; N],
-    /// The first board, then the children of each batch under direction, then spare nodes.
+    /// The first board, then the children of each batch that is being searched, then spare nodes.
     nodes: Vec<Node<N>>,
     /// The steps from one batch.
     steps: [Step; 3 * BATCH + 4],

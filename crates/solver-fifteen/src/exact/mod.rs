@@ -65,7 +65,7 @@ impl Exact {
         // As a field, this would bring the network's weights into bundles that never use them.
         let mut beam = None;
         self.lengths(board).find_map(|length| {
-            // The last length costs the most, and a beam that finds an answer spares its search.
+            // The last iteration is the costliest, and it is skipped if a beam finds an answer.
             let from_beam = (search.work > LONG_SEARCH).then(|| {
                 let beam = beam.get_or_insert_with(Solver::new);
                 beam.guess(board, length, search.work / WORK_PER_WIDTH)

@@ -91,7 +91,7 @@ mod tests {
     use crate::pdb::keys::{BLOCKS, ROWS};
     use crate::pdb::rows::RowDatabases;
 
-    /// RowDatabases that are zero at the goal and change by one a move are admissible.
+    /// Bounds that are zero at the goal and change by one with each move are admissible.
     #[test]
     fn bounds_change_as_the_bits_say_along_random_play() {
         let (mut rng, rows) = (judge_rules::Rng::new(4), RowDatabases::new());

@@ -74,7 +74,7 @@ fn lines_moved(rng: &mut Rng) -> Board {
     }))
 }
 
-/// Every tile in its own row. Columns need no twin of this: the network is symmetric.
+/// Every tile in its own row. There is no such kind for columns, because the network is symmetric.
 fn rows_shuffled(rng: &mut Rng) -> Board {
     let rows: [[usize; 4]; 4] = array::from_fn(|_| permutation(rng));
     rearranged(array::from_fn(|cell| {

@@ -3,6 +3,8 @@
 //! A round generates boards, has the prover label each with its shortest length, and lets the beam
 //! find a path of that length. A new network then learns the distances along those paths, and to
 //! prefer their boards to the others that the beam held. The next round plays with that network.
+//! Boards on shortest paths are nearer than they look, so the network underestimates an arbitrary
+//! random board by about two moves.
 //!
 //! The result depends on the seed alone. Only lengths are taken from the prover, each board has its
 //! own random numbers, and the arithmetic is what IEEE 754 fixes to the last bit.

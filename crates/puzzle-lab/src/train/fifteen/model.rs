@@ -17,7 +17,7 @@ const ROWS: usize = 256;
 const BOUND_FACTOR: usize = 0;
 const CONSTANT: usize = 1;
 
-/// The first half of the units add to the estimate and the rest subtract. The factors need no
+/// The first half of the units add to the heuristic and the rest subtract. The factors need no
 /// training, since a unit's weights can grow instead.
 const OUTPUT: f32 = 0.25;
 
@@ -69,7 +69,7 @@ impl Model {
         hidden
     }
 
-    /// The estimate in moves, and the units that it came from.
+    /// The heuristic in moves, and the units that it came from.
     pub fn estimate(&self, input: Input) -> (f32, Hidden) {
         let hidden = self.hidden(input.board);
         let both = |unit: usize| hidden[0][unit].abs() + hidden[1][unit].abs();
@@ -81,7 +81,7 @@ impl Model {
         )
     }
 
-    /// Adds `factor` times the gradient of the estimate that gave `hidden`.
+    /// Adds `factor` times the gradient of the heuristic value that gave `hidden`.
     pub fn add_gradient(&mut self, input: Input, hidden: &Hidden, factor: f32) {
         for (rows, units) in rows_of(input.board).into_iter().zip(hidden) {
             let slopes: Units =
@@ -92,7 +92,7 @@ impl Model {
         self.0[ROWS][CONSTANT] += factor;
     }
 
-    /// Rounds to the solver's integers, as finely as lets no unit leave its byte on `boards`.
+    /// Rounds to the solver's integers, as finely as possible without a unit overflowing on `boards`.
     pub fn quantise(&self, boards: impl Iterator<Item = Board>) -> Weights {
         let steps = self.finest_steps(boards);
         let one_move = ONE_MOVE as f32;

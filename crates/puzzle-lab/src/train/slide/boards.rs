@@ -11,7 +11,7 @@ use puzzle_core::size::Size;
 /// A puzzle that takes more than one move.
 pub fn generate(size: Size, rng: &mut Rng) -> Puzzle {
     let (kind, inverse) = (rng.below(8), rng.below(2) == 1);
-    // The larger a mirrored board, the less it is like any that chance makes.
+    // Large boards are mirrored more often, because there a mirror image is least like a shuffle.
     let is_mirrored = rng.below(400) < size.cells();
     loop {
         let puzzle = match kind {

@@ -23,8 +23,8 @@ use crate::slide::weights::Weights;
 use crate::train::{optimiser, rng::Rng};
 use puzzle_core::size::Size;
 
-/// The first learns the order within a layer, mostly on small boards, which are the cheapest.
-/// The last adds the largest boards, which cost the most.
+/// The first stage learns the ranking within a layer, mostly on small boards, which are the cheapest.
+/// The last stage adds the largest and costliest boards.
 const STAGES: [Stage; 3] = [
     Stage {
         rounds: 250,

@@ -12,7 +12,7 @@ use crate::train::{optimiser::Adam, rng::Rng};
 
 type Row = [f32; ROW];
 
-/// Rows that no vector load straddles a cache line of.
+/// The rows, aligned so that no vector load straddles a cache line.
 #[repr(align(64))]
 pub struct Rows([Row; ROWS]);
 
