@@ -131,7 +131,7 @@ fn every_entry_equals_a_plain_search_that_counts_only_the_patterns_moves() {
                 let Entry::Vacant(entry) = distances.entry(key(&position)) else {
                     continue;
                 };
-                assert_eq!(*entry.insert(distance), state.distance());
+                assert_eq!(*entry.insert(distance), state.distance);
                 if distances.len() % 50 == 0 {
                     assert_eq!(image.state(&tables.bytes, &position), state);
                 }

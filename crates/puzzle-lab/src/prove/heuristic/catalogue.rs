@@ -7,7 +7,7 @@ use crate::prove::grid::{Cells, Symmetry, members};
 use crate::prove::position::Position;
 use crate::prove::tables::Tables;
 use crate::prove::tables::pattern::{Pattern, State};
-use crate::prove::tables::permutation::Permutation;
+use crate::prove::tables::permutation;
 
 /// A set of tiles whose homes a symmetry maps onto those of a database's pattern.
 #[derive(Clone, Copy)]
@@ -25,18 +25,15 @@ impl Image<'_> {
         let Image {
             symmetry, pattern, ..
         } = self;
-        let (mut occupied, mut numbers) = (0, [0; 32]);
-        for cell in 0..position.grid.cells() {
-            let home = position.home(cell);
-            if self.tiles >> home & 1 == 1 {
-                let earlier_homes = pattern.goal.occupied % (1 << symmetry.cell(home));
-                numbers[symmetry.cell(cell)] = earlier_homes.count_ones() as usize;
-                occupied |= 1 << symmetry.cell(cell);
-            }
+        let (mut occupied, mut homes) = (0, [0; 32]);
+        for cell in
+            (0..position.grid.cells()).filter(|&it| self.tiles >> position.home(it) & 1 == 1)
+        {
+            homes[symmetry.cell(cell)] = symmetry.cell(position.home(cell));
+            occupied |= 1 << symmetry.cell(cell);
         }
-        let numbers = members(occupied).map(|cell| numbers[cell]).collect_vec();
-        let state = State::new(occupied, Permutation::of(numbers.into_iter()));
-        pattern.measure(bytes, state, symmetry.cell(position.blank))
+        let rank = permutation::rank(&members(occupied).map(|cell| homes[cell]).collect_vec());
+        pattern.state(bytes, occupied, rank, symmetry.cell(position.blank))
     }
 }
 
@@ -119,7 +116,7 @@ impl<'a> Catalogue<'a> {
                 let [source, target] = [source, target].map(|cell| image.symmetry.cell(cell));
                 image.pattern.step(self.bytes, state, source, target)
             });
-            u16::from(last.distance())
+            last.distance
         };
         let distances = self
             .images

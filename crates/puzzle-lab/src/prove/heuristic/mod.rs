@@ -93,7 +93,7 @@ impl<'a> Heuristic<'a> {
                 .each_ref()
                 .map(|own| *own.get(pass).unwrap_or(&repeat(own)))
         };
-        let distance = |&image: &usize| usize::from(catalogue.states[image].distance());
+        let distance = |&image: &usize| usize::from(catalogue.states[image].distance);
         Heuristic {
             bytes: catalogue.bytes,
             states: images

@@ -6,6 +6,8 @@
 //! heuristic predict the size of the tree under any other, and each step adds the partition that
 //! lowers that prediction most. The choice affects only the speed, for every partition is admissible.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 use puzzle_core::direction::Direction;
 use rayon::prelude::*;
@@ -32,7 +34,10 @@ fn work(loss: i32) -> u32 {
 /// partitions `current`.
 pub fn select(catalogue: &Catalogue, current: &[usize], samples: &[Vec<Direction>]) -> Vec<usize> {
     if catalogue.partitions.len() <= 2 {
-        return (0..catalogue.partitions.len()).collect();
+        let heuristics = catalogue.heuristics(&[]);
+        return (0..heuristics.len())
+            .sorted_by_key(|&it| Reverse(heuristics[it]))
+            .collect();
     }
     let works = |moves: &Vec<Direction>| {
         let heuristics = catalogue.heuristics(moves);

@@ -12,22 +12,15 @@ use crate::prove::tables::pattern::{Lookup, State, bit};
 /// So few that a byte can count their moves.
 const MAX_PARENTS: usize = 63;
 
-/// A look-up's second step follows its first after so many others have started, which hides the wait
-/// for the first's data, and spreads out the requests to memory.
-const LAG: usize = 8;
-
 #[derive(Clone, Copy, Default)]
-#[repr(align(16))]
+#[repr(align(4))]
 struct Candidate {
-    slack: Slack,
     parent: u8,
     /// Where the tile comes from and the blank goes.
     heading: Heading,
     /// Where the tile goes.
     target: u8,
     tile: u8,
-    /// Its place in each row of [`Expander::states`].
-    column: u8,
 }
 
 impl Candidate {
@@ -41,31 +34,40 @@ impl Candidate {
 #[derive(Clone, Copy)]
 struct Pending<'a> {
     lookup: Lookup<'a>,
-    /// After the first step the blank's cell, and after the second where the entry is.
-    place: usize,
+    term: &'a Term<'a>,
+    entry: usize,
 }
 
 /// Working space for expansions.
 pub struct Expander<'a> {
     successors: &'a Successors,
     heuristic: &'a Heuristic<'a>,
-    /// The first `count` are still within the bound.
     candidates: [Candidate; 256],
+    slacks: [Slack; 256],
+    /// The first `count` are the candidates that are still within the bound.
+    survivors: [u8; 256],
     count: u8,
+    /// By survivor.
     pending: [Pending<'a>; 256],
-    /// For each pass, the states that it looked up.
+    /// By pass and candidate, the state that was looked up.
     states: Vec<[State; 256]>,
 }
 
 impl<'a> Expander<'a> {
     pub fn new(successors: &'a Successors, heuristic: &'a Heuristic) -> Expander<'a> {
-        let (lookup, place) = (Lookup::NONE, 0);
+        let pending = Pending {
+            lookup: Lookup::NONE,
+            term: &heuristic.passes[0][0],
+            entry: 0,
+        };
         Expander {
             successors,
             heuristic,
             candidates: [Candidate::default(); _],
+            slacks: [Slack::default(); _],
+            survivors: [0; _],
             count: 0,
-            pending: [Pending { lookup, place }; _],
+            pending: [pending; _],
             states: vec![[State::default(); _]; heuristic.passes.len()],
         }
     }
@@ -83,9 +85,13 @@ impl<'a> Expander<'a> {
             self.list_moves(parents);
             for (pass, terms) in self.heuristic.passes.iter().enumerate() {
                 self.request(parents, pass, terms);
-                self.filter(pass, terms);
+                self.filter(pass);
             }
-            for candidate in &self.candidates[..self.count.into()] {
+            for index in self.survivors[..self.count.into()]
+                .iter()
+                .map(|&it| usize::from(it))
+            {
+                let candidate = self.candidates[index];
                 let (parent, heading) = (parents[usize::from(candidate.parent)], candidate.heading);
                 let (tile, target) = (candidate.tile(), usize::from(candidate.target) % 32);
                 let board = (self.successors).slide(parent.board, tile, heading.blank(), target);
@@ -95,11 +101,11 @@ impl<'a> Expander<'a> {
                 let child = list.last_mut().expect("it was just added");
                 child.board = board;
                 child.path = parent.path.then(heading.direction());
-                child.slack = candidate.slack;
+                child.slack = self.slacks[index];
                 child.heading = heading;
                 child.left = parent.left - 1;
                 for (terms, states) in self.heuristic.passes.iter().zip(&self.states) {
-                    child.states[terms[tile].slot] = states[usize::from(candidate.column)];
+                    child.states[terms[tile].slot] = states[index];
                 }
             }
         }
@@ -107,25 +113,27 @@ impl<'a> Expander<'a> {
 
     #[inline(always)]
     fn list_moves<const N: usize>(&mut self, parents: &[&Node<N>]) {
-        let (mut headings, mut owners, mut count) = ([Heading::default(); 260], [0u8; 260], 0u8);
+        let mut count = 0;
         for (index, parent) in (0..).zip(parents) {
             let exits = self.successors.exits(parent.heading);
             // Always four, to spare a branch: the next parent overwrites those too many.
-            headings[count.into()..][..4].copy_from_slice(&exits.headings);
-            owners[count.into()..][..4].fill(index);
+            let first = usize::from(count).min(256 - 4);
+            self.slacks[first..][..4].fill(parent.slack);
+            self.candidates[first..][..4].copy_from_slice(&exits.headings.map(|heading| {
+                Candidate {
+                    parent: index,
+                    heading,
+                    target: parent.heading.blank() as u8,
+                    tile: 0,
+                }
+            }));
             count += exits.count;
         }
-        for column in 0..usize::from(count) {
-            let (parent, heading) = (parents[usize::from(owners[column])], headings[column]);
-            self.candidates[column] = Candidate {
-                slack: parent.slack,
-                parent: owners[column],
-                heading,
-                target: parent.heading.blank() as u8,
-                tile: self.successors.tile(parent.board, heading.blank()) as u8,
-                column: column as u8,
-            };
+        for candidate in &mut self.candidates[..count.into()] {
+            let board = parents[usize::from(candidate.parent)].board;
+            candidate.tile = self.successors.tile(board, candidate.heading.blank()) as u8;
         }
+        self.survivors = std::array::from_fn(|index| index as u8);
         self.count = count;
     }
 
@@ -135,46 +143,39 @@ impl<'a> Expander<'a> {
         &mut self,
         parents: &[&Node<N>],
         pass: usize,
-        terms: &[Term<'a>; 32],
+        terms: &'a [Term<'a>; 32],
     ) {
-        let (count, states, bytes) = (
-            self.count.into(),
+        let (states, pending) = (
             &mut self.states[pass],
-            self.heuristic.bytes,
+            &mut self.pending[..self.count.into()],
         );
-        let second_step = |pending: &mut Pending| {
-            pending.place = pending.lookup.entry(pending.place);
-            cpu::prefetch(bytes, pending.place / 8);
-        };
-        for (index, candidate) in self.candidates[..count].iter().enumerate() {
+        for (pending, &index) in pending.iter_mut().zip(&self.survivors) {
+            let candidate = &self.candidates[usize::from(index)];
             let term = &terms[candidate.tile()];
             let source = term.symmetry.cell(candidate.heading.blank());
             let target = term.symmetry.cell(candidate.target.into());
-            let state =
-                parents[usize::from(candidate.parent)].states[term.slot].slide(source, target);
-            states[usize::from(candidate.column)] = state;
-            let (lookup, place) = (term.database.look_up(state), source);
-            self.pending[index] = Pending { lookup, place };
-            if let Some(earlier) = index.checked_sub(LAG) {
-                second_step(&mut self.pending[earlier]);
-            }
+            let parent = parents[usize::from(candidate.parent)];
+            (states[usize::from(index)], pending.lookup) =
+                (term.database).begin(parent.states[term.slot], source, target);
+            pending.term = term;
         }
-        for pending in &mut self.pending[count.saturating_sub(LAG)..count] {
-            second_step(pending);
+        let bytes = self.heuristic.bytes;
+        for (pending, &index) in pending.iter_mut().zip(&self.survivors) {
+            let state = &mut states[usize::from(index)];
+            pending.entry = pending.term.database.locate(state, &pending.lookup);
+            cpu::prefetch(bytes, pending.entry / 8);
         }
     }
 
     /// Reads the entries, and keeps the candidates that are still within the bound.
     #[inline(always)]
-    fn filter(&mut self, pass: usize, terms: &[Term; 32]) {
+    fn filter(&mut self, pass: usize) {
         let (states, bytes, mut kept) = (&mut self.states[pass], self.heuristic.bytes, 0u8);
-        for index in 0..self.count.into() {
-            let candidate = self.candidates[index];
-            let entry = bit(bytes, self.pending[index].place);
-            let rises = states[usize::from(candidate.column)].correct(entry);
-            let copy = &mut self.candidates[usize::from(kept)];
-            *copy = candidate;
-            kept = kept.wrapping_add(copy.slack.spend(terms[candidate.tile()].cost, rises).into());
+        for survivor in 0..self.count.into() {
+            let (pending, index) = (&self.pending[survivor], self.survivors[survivor]);
+            let rises = states[usize::from(index)].correct(bit(bytes, pending.entry));
+            self.survivors[usize::from(kept)] = index;
+            kept += u8::from(self.slacks[usize::from(index)].spend(pending.term.cost, rises));
         }
         self.count = kept;
     }

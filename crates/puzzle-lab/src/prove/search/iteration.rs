@@ -32,7 +32,7 @@ const MAX_SHARDS: u64 = 64;
 const FEW_PATTERNS: usize = 6;
 
 /// Evaluating every partition on one sample takes as long as expanding hundreds of nodes.
-const MIN_SAMPLE_INTERVAL: u64 = 2000;
+const MIN_SAMPLE_INTERVAL: u64 = 1000;
 const MAX_SAMPLES: u64 = 4000;
 
 /// What an iteration is given, for its expected size.
@@ -54,7 +54,7 @@ impl Plan {
         let shard_bits = (expected_nodes / NODES_PER_SHARD)
             .clamp(1, max_shards)
             .ilog2();
-        let buckets = (expected_nodes / 4)
+        let buckets = (expected_nodes / 8)
             .clamp(128, max_buckets)
             .next_power_of_two();
         Plan {

@@ -30,9 +30,8 @@ const MAX_GROWTH: u64 = 8;
 /// Fewer samples than this choose worse partitions than the root alone does.
 const MIN_SAMPLES: usize = 16;
 
-/// The race between the two directions lasts until an iteration has this many nodes, and after that
-/// while an iteration of the slower one is no more than this share of the work that is left.
-const MIN_RACE_NODES: u64 = 1 << 17;
+/// The race between the two directions goes on while an iteration of the slower one is no more than
+/// this share of the work that is left.
 const RACE_SHARE: f64 = 0.03;
 
 /// How far a search has come.
@@ -69,7 +68,7 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(tables: &'a Tables, root: Position) -> Search<'a> {
         let mut directions = vec![OneWay::new(tables, root, false)];
-        if tables.library.home.is_none() {
+        if tables.library.serves(root.grid, root.blank) {
             directions.push(OneWay::new(tables, root.inverse(), true));
         }
         let heuristics = directions
@@ -95,7 +94,7 @@ impl<'a> Search<'a> {
     pub fn deepen(&mut self, best: usize, stop: &mut dyn FnMut(Progress) -> bool) -> Outcome {
         let (bound, nodes_before) = (self.bound, self.nodes);
         if let [_, slower] = &self.directions[..]
-            && slower.sizes[2] >= MIN_RACE_NODES
+            && slower.sizes[2] >= slower.telling_size()
             && (MAX_GROWTH * slower.sizes[2]) as f64 > RACE_SHARE * self.expected_nodes(best)
         {
             self.directions.truncate(1);
@@ -187,6 +186,15 @@ impl<'a> OneWay<'a> {
             buckets: Vec::new(),
             samples: Vec::new(),
             sizes: [0; 3],
+        }
+    }
+
+    /// The size from which an iteration predicts the later ones. If there are partitions to choose
+    /// from, that is only once samples have chosen them.
+    fn telling_size(&self) -> u64 {
+        match self.chosen.len() < self.catalogue.partitions.len() {
+            true => 1 << 17,
+            false => 100,
         }
     }
 

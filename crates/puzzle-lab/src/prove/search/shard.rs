@@ -88,7 +88,7 @@ impl<'a, const N: usize> Shard<'a, N> {
     /// How many nodes a round takes. Narrow rounds reach an answer for less; wide ones overlap more
     /// waits and synchronise less often. So they widen as an answer grows unlikely.
     fn width(&self) -> usize {
-        (self.expanded / 400).clamp(24, 512) as usize
+        (self.expanded / 1000).clamp(32, 512) as usize
     }
 
     /// The arrivals that are no transpositions, by a counting sort that puts the most slack last.

@@ -14,8 +14,6 @@
 //! | 4..12   | half of the moves left                                                        |
 //! | 0..4    | the priority, which decides what is forgotten first                           |
 
-use std::hint::select_unpredictable;
-
 use puzzle_core::hash;
 
 use crate::cpu;
@@ -42,7 +40,10 @@ impl Addressing {
 
     #[inline(always)]
     pub fn shard(self, board: u128) -> usize {
-        self.address(board) >> self.bucket_bits
+        match self.shard_bits {
+            0 => 0,
+            _ => self.address(board) >> self.bucket_bits,
+        }
     }
 
     /// Enlarges the buckets of all shards, keeping their entries from earlier iterations, as far as
@@ -90,14 +91,16 @@ impl TranspositionTable<'_> {
         let entries = &mut self.buckets[bucket].0;
         let details = (left % 2) << 12 | (left / 2 % 256) << 4 | priority as u16;
         let new = board << 13 | u128::from(details);
-        let [is_first, is_second] = entries.map(|entry| (entry ^ new) >> 12 == 0);
-        let [first, second] = entries.map(|entry| entry as u16 % 16);
+        let is_same = |entry: u128| (entry ^ new) as u64 >> 12 == 0 && (entry ^ new) >> 64 == 0;
+        if let Some(entry) = entries.iter_mut().find(|entry| is_same(**entry)) {
+            let is_new = (*entry as u16 >> 4) % 256 < left / 2;
+            *entry = if is_new { new } else { *entry };
+            return is_new;
+        }
         // Ties go either way, so that both entries are used.
-        let is_second_weaker = second < first + left % 2;
-        let entry = &mut entries[usize::from(is_second | !is_first & is_second_weaker)];
-        let is_known = (is_first | is_second) & (*entry as u16 >> 4 & 255 >= left / 2);
-        *entry = select_unpredictable(is_known, *entry, new);
-        !is_known
+        let [first, second] = entries.map(|entry| entry as u16 % 16);
+        entries[usize::from(second < first + left % 2)] = new;
+        true
     }
 }
 

@@ -13,7 +13,7 @@ use itertools::{iproduct, izip};
 use rayon::prelude::*;
 
 use super::pattern::{Index, reordering};
-use super::permutation::{Permutation, factorial};
+use super::permutation::factorial;
 use super::placement::Placement;
 use crate::cpu;
 use crate::prove::grid::members;
@@ -202,15 +202,14 @@ impl<'a> Builder<'a> {
 }
 
 fn shuffles(index: &Index) -> Vec<Vec<[u16; 64]>> {
-    let permutations: Vec<Permutation> = Permutation::all(index.tiles).collect();
+    let ranks: Vec<u16> = (0..factorial(index.tiles) as u16).collect();
     let shuffle = |(from, to): (usize, usize)| {
         if from.max(to) >= index.tiles || !(1..index.grid.width).contains(&from.abs_diff(to)) {
             return Vec::new();
         }
-        let rank = |it: &Permutation| index.ranking.rank(it.moved(from, to)) as u16;
-        let word =
-            |chunk: &[Permutation]| std::array::from_fn(|bit| chunk.get(bit).map_or(0, rank));
-        permutations.chunks(64).map(word).collect()
+        let moved = |&rank: &u16| index.reorderings.apply(rank, from, to);
+        let word = |ranks: &[u16]| std::array::from_fn(|bit| ranks.get(bit).map_or(0, moved));
+        ranks.chunks(64).map(word).collect()
     };
     iproduct!(0..8, 0..8).map(shuffle).collect()
 }

@@ -74,9 +74,9 @@ pub struct Library {
     set: TableSet,
     /// It is upright, whichever way the board lies.
     pub(crate) grid: Grid,
-    /// The blank's home, up to symmetry. At 5×5 one library serves every home, which lets a search
+    /// The blank's home, up to symmetry. At 5×5 one library serves every home, so that any search can
     /// run from the goal to the board.
-    pub(crate) home: Option<usize>,
+    home: Option<usize>,
 }
 
 impl Library {
@@ -92,6 +92,11 @@ impl Library {
     /// That of the 15-puzzle.
     pub fn fifteen(set: TableSet) -> Library {
         Library::new(set, Grid::new(4, 4), 15)
+    }
+
+    /// Whether it also serves the goals that have the blank on `home` of `grid`.
+    pub(crate) fn serves(self, grid: Grid, home: usize) -> bool {
+        self == Library::new(self.set, grid, home)
     }
 
     pub(crate) fn is_fifteen(self) -> bool {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::permutation::{Permutation, Ranking, factorial};
+use super::permutation::{Reorderings, factorial};
 use super::placement::{Numbering, Placement, Regions};
 use crate::prove::grid::{Cells, Grid};
 
@@ -12,7 +12,7 @@ use crate::prove::grid::{Cells, Grid};
 pub struct Index {
     pub grid: Grid,
     pub tiles: usize,
-    pub ranking: Ranking,
+    pub reorderings: Reorderings,
     pub numbering: Numbering,
     line_bits: usize,
 }
@@ -23,7 +23,7 @@ impl Index {
         Index {
             grid,
             tiles,
-            ranking: Ranking::new(tiles),
+            reorderings: Reorderings::new(tiles, grid.width - 1),
             line_bits: numbering.count().next_multiple_of(64),
             numbering,
         }
@@ -45,47 +45,20 @@ impl Index {
 
 /// Where a pattern's tiles are, and how many moves they need.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(8))]
 pub struct State {
     occupied: Cells,
-    /// The permutation in 24 bits, and the distance above it.
-    rest: u32,
+    /// That of the tiles' permutation. They are numbered in the order of their homes.
+    rank: u16,
+    pub distance: u16,
 }
 
 impl State {
-    /// A state whose distance is not yet known. The tiles are numbered in the order of their homes.
-    pub fn new(occupied: Cells, permutation: Permutation) -> State {
-        let rest = permutation.0;
-        State { occupied, rest }
-    }
-
-    #[inline(always)]
-    fn permutation(self) -> Permutation {
-        Permutation(self.rest & 0xFF_FFFF)
-    }
-
-    #[inline(always)]
-    pub fn distance(self) -> u8 {
-        (self.rest >> 24) as u8
-    }
-
-    /// The state after a tile moves from `source` to `target`, supposing that the distance rises.
-    #[inline(always)]
-    pub fn slide(self, source: usize, target: usize) -> State {
-        let (from, to) = reordering(self.occupied, source, target);
-        State {
-            occupied: self.occupied ^ 1 << source ^ 1 << target,
-            rest: Permutation(self.rest)
-                .moved(from, to)
-                .0
-                .wrapping_add(1 << 24),
-        }
-    }
-
     /// Corrects the distance after a slide, given the new entry. Returns whether it did rise.
     #[inline(always)]
-    pub fn correct(&mut self, entry: u32) -> bool {
-        let error = (entry << 25 ^ self.rest) & 2 << 24;
-        self.rest = self.rest.wrapping_sub(error);
+    pub fn correct(&mut self, entry: u16) -> bool {
+        let error = (entry << 1 ^ self.distance) & 2;
+        self.distance = self.distance.wrapping_sub(error);
         error == 0
     }
 }
@@ -100,30 +73,28 @@ pub fn reordering(occupied: Cells, source: usize, target: usize) -> (usize, usiz
     )
 }
 
-/// A look-up in two steps, so that many can wait for memory together.
+/// The look-up after a move. It takes two steps, so that many can wait for memory together.
 #[derive(Clone, Copy)]
 pub struct Lookup<'a> {
-    /// Where the entry's line starts, in bits.
-    line: usize,
     regions: Regions<'a>,
+    blank: u8,
+    /// The tile's positions in the permutation, before and after.
+    from: u8,
+    to: u8,
 }
 
 impl Lookup<'_> {
     pub const NONE: Lookup<'static> = Lookup {
-        line: 0,
         regions: Regions::NONE,
+        blank: 0,
+        from: 0,
+        to: 0,
     };
-
-    /// Where the entry is, in bits.
-    #[inline(always)]
-    pub fn entry(self, blank: usize) -> usize {
-        self.line + self.regions.number(blank)
-    }
 }
 
 #[inline(always)]
-pub fn bit(bytes: &[u8], entry: usize) -> u32 {
-    u32::from(bytes[entry / 8]) >> (entry % 8) & 1
+pub fn bit(bytes: &[u8], entry: usize) -> u16 {
+    (u32::from(bytes[entry / 8]) >> (entry % 8) & 1) as u16
 }
 
 /// Where a database is among the others, and how it is indexed.
@@ -135,13 +106,36 @@ pub struct Database<'a> {
 }
 
 impl<'a> Database<'a> {
+    /// The first step, as a tile moves from `source` into the blank at `target`. Until
+    /// [`State::correct`], the new state supposes that the distance rises.
     #[inline(always)]
-    pub fn look_up(self, state: State) -> Lookup<'a> {
-        let Database { index, start } = self;
-        Lookup {
-            line: start + index.ranking.rank(state.permutation()) * index.line_bits,
-            regions: index.numbering.regions(state.occupied),
-        }
+    pub fn begin(self, state: State, source: usize, target: usize) -> (State, Lookup<'a>) {
+        let (from, to) = reordering(state.occupied, source, target);
+        let state = State {
+            occupied: state.occupied ^ 1 << source ^ 1 << target,
+            distance: state.distance.wrapping_add(1),
+            ..state
+        };
+        let lookup = Lookup {
+            regions: self.index.numbering.regions(state.occupied),
+            blank: source as u8,
+            from: from as u8,
+            to: to as u8,
+        };
+        (state, lookup)
+    }
+
+    /// The second step, which updates the rank of `state`. Returns where its entry is, in bits.
+    #[inline(always)]
+    pub fn locate(self, state: &mut State, lookup: &Lookup) -> usize {
+        state.rank =
+            (self.index.reorderings).apply(state.rank, lookup.from.into(), lookup.to.into());
+        self.entry(state.rank, lookup.regions, lookup.blank.into())
+    }
+
+    #[inline(always)]
+    fn entry(self, rank: u16, regions: Regions, blank: usize) -> usize {
+        self.start + usize::from(rank) * self.index.line_bits + regions.number(blank)
     }
 }
 
@@ -166,28 +160,34 @@ impl Pattern {
 
     /// The state after a tile moves from `source` into the blank at `target`.
     pub fn step(&self, bytes: &[u8], state: State, source: usize, target: usize) -> State {
-        let mut state = state.slide(source, target);
-        state.correct(bit(bytes, self.database().look_up(state).entry(source)));
+        let (mut state, lookup) = self.database().begin(state, source, target);
+        let entry = self.database().locate(&mut state, &lookup);
+        state.correct(bit(bytes, entry));
         state
     }
 
-    /// Fills in the distance of a new state, by walking down the database to the goal.
-    pub fn measure(&self, bytes: &[u8], start: State, mut blank: usize) -> State {
-        let (grid, sorted) = (self.index.grid, Permutation::sorted(self.index.tiles));
+    /// A state from scratch. Its distance is found by walking down the database to the goal.
+    pub fn state(&self, bytes: &[u8], occupied: Cells, rank: u16, mut blank: usize) -> State {
+        let grid = self.index.grid;
+        let start = State {
+            occupied,
+            rank,
+            distance: 0,
+        };
         // Every slide changes the count of tiles on dark cells by one. With the entry, that gives
         // the distance modulo 4, which is enough to tell which way is down.
-        let parity = ((start.occupied ^ self.goal.occupied) & grid.dark_cells()).count_ones() % 2;
+        let parity = ((occupied ^ self.goal.occupied) & grid.dark_cells()).count_ones() as u16 % 2;
+        let entry = (self.database()).entry(rank, self.index.numbering.regions(occupied), blank);
         let mut state = start;
-        state.rest |= (2 * bit(bytes, self.database().look_up(start).entry(blank)) + parity) << 24;
-        for distance in 0..u8::MAX {
+        state.distance = 2 * bit(bytes, entry) + parity;
+        for distance in 0..u16::MAX {
             let placement = Placement::new(grid, state.occupied, blank);
-            if (placement, state.permutation()) == (self.goal, sorted) {
-                let rest = start.rest | u32::from(distance) << 24;
-                return State { rest, ..start };
+            if (placement, state.rank) == (self.goal, 0) {
+                return State { distance, ..start };
             }
             (state, blank) = (placement.slides(grid))
                 .map(|(source, target)| (self.step(bytes, state, source, target), source))
-                .find(|(next, _)| next.distance() == state.distance().wrapping_sub(1))
+                .find(|(next, _)| next.distance == state.distance.wrapping_sub(1))
                 .expect("every entry but the goal has a neighbour that is nearer");
         }
         unreachable!("a database leads down to the goal")
