@@ -5,7 +5,10 @@
 //! spared. So before each iteration the beams get a small share of the time that it will take.
 
 use super::puzzle::Puzzle;
-use crate::prove::{Grid, Library, MAX_CELLS, Position, Search, TableSet};
+use crate::prove::{Grid, Library, MAX_CELLS, MAX_EASY_CELLS, Position, Search, TableSet};
+
+/// A proof that may be long starts from the answer that this much work of the beams gives.
+const FIRST_WORK: u64 = 2_000_000;
 
 /// An iteration of fewer nodes takes too little time for a beam to save any.
 const SHORT_ITERATION: f64 = 200e3;
@@ -31,5 +34,6 @@ impl Puzzle {
 /// Whether beams that have done `work` have had their share before the next iteration of `proof`.
 pub fn is_due(proof: &Search, work: u64) -> bool {
     let nodes = proof.expected_nodes(proof.bound + 2);
-    nodes < SHORT_ITERATION || nodes * WORK_PER_NODE <= work as f64
+    (proof.cells() <= MAX_EASY_CELLS || work >= FIRST_WORK)
+        && (nodes < SHORT_ITERATION || nodes * WORK_PER_NODE <= work as f64)
 }

@@ -155,6 +155,7 @@ struct Search<'a, S> {
     proof: Option<prove::Search<'a>>,
     has_prover: bool,
     nodes: u64,
+    /// While the proof runs.
     remaining_nodes: f64,
     stop: S,
 }
@@ -166,7 +167,10 @@ impl<S: FnMut(Progress) -> bool> Search<'_, S> {
             length: self.best.len(),
             work: if self.has_prover { 0 } else { self.work },
             nodes: self.nodes,
-            remaining_nodes: self.remaining_nodes,
+            remaining_nodes: match &self.proof {
+                Some(proof) => proof.expected_nodes(self.best.len()),
+                None => self.remaining_nodes,
+            },
         }
     }
 
@@ -190,10 +194,7 @@ impl<S: FnMut(Progress) -> bool> Search<'_, S> {
             self.lower_bound = self.lower_bound.max(proof.bound);
             match outcome {
                 Outcome::Found(moves) => self.best = moves,
-                Outcome::Refuted => {
-                    self.remaining_nodes = proof.expected_nodes(self.best.len());
-                    self.proof = Some(proof);
-                }
+                Outcome::Refuted => self.proof = Some(proof),
                 Outcome::Stopped => return None,
             }
             (!self.is_over()).then_some(())?;

@@ -82,6 +82,10 @@ impl<'a> Search<'a> {
         }
     }
 
+    pub fn cells(&self) -> usize {
+        self.tables.library.grid.cells()
+    }
+
     /// About how many nodes it takes to refute every bound from the next up to below `length`.
     pub fn expected_nodes(&self, length: usize) -> f64 {
         let [earlier, _, last] = self.directions[0].sizes.map(|size| size.max(1) as f64);
