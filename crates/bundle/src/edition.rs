@@ -4,10 +4,13 @@ use std::fmt;
 use std::str::FromStr;
 
 use cargo_metadata::diagnostic::Diagnostic;
+use serde::Deserialize;
+use serde_json::Value;
 
 use self::Edition::{E2015, E2018, E2021, E2024};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "Value")]
 pub(crate) enum Edition {
     E2015 = 2015,
     E2018 = 2018,
@@ -53,6 +56,15 @@ impl FromStr for Edition {
     fn from_str(year: &str) -> Result<Self, String> {
         let found = Edition::ALL.into_iter().find(|it| it.to_string() == year);
         found.ok_or_else(|| format!("{year} is not among the {}", list(&Edition::ALL)))
+    }
+}
+
+/// A manifest may give the year as a number or as a string.
+impl TryFrom<Value> for Edition {
+    type Error = String;
+
+    fn try_from(year: Value) -> Result<Self, String> {
+        year.to_string().trim_matches('"').parse()
     }
 }
 

@@ -20,7 +20,12 @@ pub(crate) struct Editions {
     pub(crate) guards: String,
 }
 
-pub(crate) fn header(program: &Program, editions: &Editions, lints: &str) -> String {
+pub(crate) fn header(
+    program: &Program,
+    editions: &Editions,
+    provided: &[&str],
+    lints: &str,
+) -> String {
     let name = &program.name;
     let [package, version, description, license] =
         ["NAME", "VERSION", "DESCRIPTION", "LICENSE"].map(|it| program.binary().package_field(it));
@@ -33,21 +38,17 @@ pub(crate) fn header(program: &Program, editions: &Editions, lints: &str) -> Str
     };
     let description = or_nothing(description, format!(": {}", one_line(description)));
     let license = or_nothing(license, format!(" ({license})"));
-    let mut flags: String = program
-        .checks
-        .iter()
-        .map(|flag| format!(" {flag}"))
-        .collect();
+    let mut flags = program.release_flags().join(" ");
     if editions.advised != Edition::E2015 {
         flags += &format!(" --edition {}", editions.advised);
     }
-    let kept = Vec::from_iter(program.kept.keys().map(String::as_str)).join(", ");
+    let kept = provided.join(", ");
     let kept = or_nothing(&kept, format!("// The judge must provide: {kept}\n"));
     format!(
         "// {name}{description}\n\
-         // Compile with: rustc -O{flags} {name}.rs\n\
+         // Compile with: rustc {flags} {name}.rs\n\
          // The same program in {}.\n\
-         {kept}// Generated from the package {package} {version}{license}: edit that, not this file.\n\
+         {kept}// Generated from package {package} {version}{license}; do not edit.\n\
          #![allow({lints})]\n",
         edition::list(&editions.same)
     )

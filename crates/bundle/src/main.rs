@@ -29,10 +29,10 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
-use crate::cargo::{Workspace, wrapper};
-use crate::edition::Edition;
+use crate::cargo::{Program, Workspace, wrapper};
 use crate::rustc::{Rustc, save};
 use crate::settings::Settings;
+use crate::submission::Submission;
 
 /// Writes a binary and its dependencies as one source file for an online judge, and prints its path.
 #[derive(Parser)]
@@ -41,49 +41,45 @@ use crate::settings::Settings;
     bin_name = "cargo submission",
     version,
     args_override_self = true,
-    after_help = "Exits 0 if every file was written and compiles, otherwise 2."
+    after_help = "Cargo.toml can set keep, limit, edition and minify, in [package.metadata.submission] or \
+                  [workspace.metadata.submission].\nExits 0 if every file was written and compiles, otherwise 2."
 )]
 struct Options {
-    /// A binary, or the package solver-NAME or NAME [default: every solver, or else every binary]
+    /// A binary, its source file, or the package solver-NAME or NAME [default: every solver, or else every binary]
     name: Option<String>,
-    /// Shorten names, and drop comments and layout
-    #[arg(long)]
-    minify: bool,
-    /// The largest size allowed, a line end counting as two; a file gives up comments, then layout, to fit
-    #[arg(long, value_name = "BYTES", default_value_t = 65_000)]
-    limit: usize,
-    /// Leave out a crate that the judge provides
-    #[arg(long, value_name = "CRATE", value_delimiter = ',')]
-    keep: Vec<String>,
-    /// Switch on features of the binary's package
+    #[command(flatten)]
+    settings: Settings,
+    /// Enable features of the binary's package
     #[arg(long, value_name = "FEATURES")]
     features: Vec<String>,
-    /// Where to write NAME.rs [default: submissions in Cargo's target folder]
+    /// Where to write NAME.rs, or - to print it [default: submissions in Cargo's target folder]
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
-    /// Also build the executable NAME with `rustc -O`, and print its path instead
+    /// Also build the executable NAME as the file's header says, and print its path instead
     #[arg(long)]
     compile: bool,
     /// As --compile, but the executable needs no shared library or loader
     #[arg(long = "static", conflicts_with = "compile")]
     is_static: bool,
-    /// The judge's compiler, to check and build with
-    #[arg(
-        long,
-        value_name = "PATH",
-        env = "BUNDLE_RUSTC",
-        default_value = "rustc"
-    )]
-    rustc: PathBuf,
-    /// The judge's edition: fail unless the file is the same program there
-    #[arg(long, value_name = "YEAR")]
-    edition: Option<Edition>,
+    /// The judge's compiler, to check and build with [default: Cargo's]
+    #[arg(long, value_name = "PATH", env = "BUNDLE_RUSTC")]
+    rustc: Option<PathBuf>,
     /// Fail if the compiler warns
     #[arg(long)]
     deny_warnings: bool,
-    /// The workspace's Cargo.toml [default: found from the current folder]
+    /// The Cargo.toml of the package or workspace [default: found from the current folder]
     #[arg(long, value_name = "PATH")]
     manifest_path: Option<PathBuf>,
+}
+
+impl Options {
+    fn prints_the_file(&self) -> bool {
+        self.out.as_ref().is_some_and(|out| out.as_os_str() == "-")
+    }
+
+    fn builds_an_executable(&self) -> bool {
+        self.compile || self.is_static
+    }
 }
 
 fn main() -> ExitCode {
@@ -109,16 +105,31 @@ fn note(subject: &str, message: impl std::fmt::Display) {
 
 /// One binary's failure does not stop the others.
 fn run(options: &Options) -> Result<ExitCode> {
-    let workspace = Workspace::load(options.manifest_path.as_deref())?;
-    let names = (options.name.clone()).map_or_else(|| workspace.default_names(), |one| vec![one]);
+    let name = options.name.as_deref();
+    let workspace = Workspace::load(options.manifest_path.as_deref(), name)?;
+    let names = name.map_or_else(|| workspace.default_names(), |one| vec![one.to_owned()]);
     ensure!(!names.is_empty(), "the workspace has no binary");
-    let judge = Rustc::new(&options.rustc)?;
+    if options.prints_the_file() {
+        ensure!(
+            names.len() == 1,
+            "--out - prints one file: name one of {}",
+            names.join(", ")
+        );
+        ensure!(
+            !options.builds_an_executable(),
+            "an executable needs a folder, not --out -"
+        );
+    }
 
     let mut status = ExitCode::SUCCESS;
     for name in names {
-        match write(&name, &workspace, &judge, options) {
-            // A closed pipe only means that nobody wants the paths.
-            Ok(path) => _ = writeln!(io::stdout(), "{}", path.display()),
+        match bundle(&name, &workspace, options) {
+            Ok(output) => match io::stdout().write_all(output.as_bytes()) {
+                Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                    return Err(error).context("cannot write to standard output");
+                }
+                _ => {}
+            },
             Err(error) => {
                 note("bundle", format_args!("cannot bundle {name}: {error:#}"));
                 status = ExitCode::from(2);
@@ -128,51 +139,90 @@ fn run(options: &Options) -> Result<ExitCode> {
     Ok(status)
 }
 
-fn write(name: &str, workspace: &Workspace, judge: &Rustc, options: &Options) -> Result<PathBuf> {
-    let program = workspace.program(name, &options.features, &options.keep)?;
-    let settings = Settings {
-        minify: options.minify,
-        limit: options.limit,
-        edition: options.edition,
-    };
-    let submission = submission::make(&program, judge, &settings)?;
+/// Returns what goes to standard output.
+fn bundle(name: &str, workspace: &Workspace, options: &Options) -> Result<String> {
+    let binary = workspace.find(name)?;
+    let settings =
+        (options.settings).with_manifests(&binary.package.metadata, workspace.metadata())?;
+    let program = workspace.program(&binary, &options.features, &settings.keep)?;
+    let rustc = Rustc::new(&program.compiler)?;
+    let judge = options.rustc.as_deref().map(Rustc::new).transpose()?;
+    let judge = judge.as_ref().unwrap_or(&rustc);
+
+    let submission = submission::make(&program, &rustc, judge, &settings)?;
+    let (name, text) = (&program.name, &submission.text);
     if let Some(warnings) = &submission.warnings {
         ensure!(!options.deny_warnings, "rustc warns {warnings}");
         note(name, format_args!("rustc warns {warnings}"));
     }
+    // Only linking shows whether a foreign function exists.
+    if text.contains("extern \"") && !options.builds_an_executable() {
+        judge.build(
+            &program,
+            text,
+            submission.edition,
+            &["-Cdebug-assertions=off"],
+            None,
+        )?;
+    }
+    let output = match options.prints_the_file() {
+        true => text.clone(),
+        false => format!(
+            "{}\n",
+            write(&submission, &program, workspace, judge, options)?.display()
+        ),
+    };
+    submission.notes.iter().for_each(|it| note(name, it));
+    note(name, &submission.summary);
+    Ok(output)
+}
 
+/// Writes the file, and the executable if one is wanted. Returns the path to print.
+fn write(
+    submission: &Submission,
+    program: &Program,
+    workspace: &Workspace,
+    judge: &Rustc,
+    options: &Options,
+) -> Result<PathBuf> {
+    let (name, text, edition) = (&program.name, &submission.text, submission.edition);
     let default_folder = workspace.target_folder().join("submissions");
     let folder = options.out.as_deref().unwrap_or(&default_folder);
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+    let file = folder.join(format!("{name}.rs"));
+    let is_source = |file| program.crates.iter().any(|it| it.inputs.contains(&file));
+    ensure!(
+        !file.canonicalize().is_ok_and(is_source),
+        "{} is one of the program's source files: choose another --out",
+        file.display()
+    );
+
     let executable = folder.join(format!("{name}{}", env::consts::EXE_SUFFIX));
-    let (text, edition) = (&submission.text, submission.edition);
     if options.is_static {
-        let cache = workspace.target_folder().join("bundle/static");
-        let way = static_link::Job {
-            program: &program,
+        let job = static_link::Job {
+            program,
             rustc: judge,
             text,
             edition,
             executable: &executable,
-        }
-        .build(&cache)?;
+        };
+        let way = job.build(&workspace.target_folder().join("bundle/static"))?;
         let size = executable.metadata()?.len();
         note(
             name,
             format_args!("a static executable of {size} bytes, {way}"),
         );
     } else if options.compile {
-        judge.build(&program, text, edition, &["-O"], Some(&executable))?;
-    } else if text.contains("extern \"") {
-        // Only linking shows whether a foreign function exists.
-        judge.build(&program, text, edition, &["-Cdebug-assertions=off"], None)?;
+        judge.build(
+            program,
+            text,
+            edition,
+            &program.release_flags(),
+            Some(&executable),
+        )?;
     }
-
-    let file = folder.join(format!("{name}.rs"));
     save(&file, text)?;
-    submission.notes.iter().for_each(|it| note(name, it));
-    note(name, &submission.summary);
-    Ok(if options.compile || options.is_static {
+    Ok(if options.builds_an_executable() {
         executable
     } else {
         file

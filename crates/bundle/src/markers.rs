@@ -4,6 +4,7 @@
 use std::cell::RefCell;
 
 use crate::edition::Edition;
+use crate::source::{Edits, comment_length};
 
 /// How such a comment starts. Its number and `*/` follow.
 pub(crate) const MARKER_PREFIX: &str = "/*\u{1}";
@@ -16,8 +17,13 @@ pub(crate) enum Marker {
     Note(String),
     /// From this edition on, the code at this place does something else.
     EditionChange(Edition, String),
-    /// This macro or function puts the path of a module into text.
-    ShowsPaths(&'static str),
+    /// This macro or function puts the path of a module or a file into text.
+    ShowsPaths(String),
+    /// The next token starts a call such as `line!()`, which would describe the bundle. If the
+    /// program's code depends on its value, this is the refusal.
+    Position(String),
+    /// A function's body did not compile in the bundle, and was taken out.
+    RemovedBody,
 }
 
 impl Marker {
@@ -42,25 +48,28 @@ impl Markers {
         format!(" {MARKER_PREFIX}{}*/", all.len() - 1)
     }
 
+    /// Each marker in a text, with the byte where its comment starts.
+    pub(crate) fn find_in(&self, text: &str) -> Vec<(usize, Marker)> {
+        let marker_at = |(start, _)| {
+            let number = text[start + MARKER_PREFIX.len()..].split_once("*/")?.0;
+            Some((
+                start,
+                self.0.borrow().get(number.parse::<usize>().ok()?)?.clone(),
+            ))
+        };
+        text.match_indices(MARKER_PREFIX)
+            .filter_map(marker_at)
+            .collect()
+    }
+
     /// Removes the marker comments from a text, and returns their markers.
     pub(crate) fn take_from(&self, text: &str) -> (String, Vec<Marker>) {
-        let mut parts = text.split(MARKER_PREFIX);
-        let (mut plain, mut found) = (parts.next().unwrap_or_default().to_owned(), Vec::new());
-        for part in parts {
-            let (number, rest) = part.split_once("*/").unwrap_or_default();
-            match number
-                .parse()
-                .ok()
-                .and_then(|it: usize| self.0.borrow().get(it).cloned())
-            {
-                Some(marker) => {
-                    found.extend((!found.contains(&marker)).then_some(marker));
-                    plain.truncate(plain.strip_suffix(' ').unwrap_or(&plain).len());
-                    plain += rest;
-                }
-                None => plain.extend([MARKER_PREFIX, part]),
-            }
+        let (mut edits, mut found) = (Edits::default(), Vec::new());
+        for (start, marker) in self.find_in(text) {
+            let end = start + comment_length(&text[start..]);
+            edits.remove(start - usize::from(text[..start].ends_with(' '))..end);
+            found.extend((!found.contains(&marker)).then_some(marker));
         }
-        (plain, found)
+        (edits.apply(text), found)
     }
 }

@@ -1,8 +1,9 @@
 //! Compiles a bundle as a judge would: alone in a folder, with bare `rustc`.
 
 use std::fs;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
@@ -17,6 +18,13 @@ pub(crate) struct Rustc {
     pub(crate) path: PathBuf,
     pub(crate) version: String,
     pub(crate) newest_edition: Edition,
+}
+
+/// How many errors are wanted. Stopping at the first saves most of the time of a failing run.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Errors {
+    First,
+    All,
 }
 
 /// The diagnostics and the output of one run of the compiler.
@@ -63,7 +71,7 @@ impl Rustc {
         flags: &[&str],
         executable: Option<&Path>,
     ) -> Result<()> {
-        let compiled = self.compile(program, text, edition, flags)?;
+        let compiled = self.compile(program, text, edition, flags, Errors::All)?;
         if let Some(errors) = &compiled.errors {
             bail!("the bundle does not compile in edition {edition}:\n{errors}");
         }
@@ -76,6 +84,7 @@ impl Rustc {
         text: &str,
         edition: Edition,
         flags: &[impl AsRef<str>],
+        errors: Errors,
     ) -> Result<Compiled> {
         let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
         let file = folder.path().join(format!("{}.rs", program.name));
@@ -87,21 +96,27 @@ impl Rustc {
             .arg("-o")
             .arg(folder.path().join("artifact"));
         command.args(["--error-format=json", "--edition", &edition.to_string()]);
-        command
-            .args(flags.iter().map(AsRef::as_ref))
-            .args(&program.checks);
+        command.args(flags.iter().map(AsRef::as_ref));
+        command.args(program.has_overflow_checks.then_some("-Coverflow-checks"));
+        command.args(&program.link_flags);
         command.arg(format!("--remap-path-prefix={}=", folder.path().display()));
-        for (name, library) in &program.kept {
-            command.arg(format!("--extern={name}={}", library.display()));
-            command.arg(format!(
-                "-Ldependency={}",
-                library.with_file_name("").display()
-            ));
+        let child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
+        let mut child = child.with_context(|| format!("cannot run {}", self.path.display()))?;
+        let mut said = String::new();
+        for line in BufReader::new(child.stderr.take().context("rustc has no output")?).split(b'\n')
+        {
+            let line = line?;
+            let line = String::from_utf8_lossy(&line);
+            said.extend([&line, "\n"]);
+            if errors == Errors::First
+                && serde_json::from_str(&line)
+                    .is_ok_and(|it: Diagnostic| it.level == DiagnosticLevel::Error)
+            {
+                _ = child.kill();
+                break;
+            }
         }
-        let output = command
-            .output()
-            .with_context(|| format!("cannot run {}", self.path.display()))?;
-        let said = String::from_utf8_lossy(&output.stderr);
+        let status = child.wait()?;
         let mut compiled = Compiled {
             errors: None,
             diagnostics: said
@@ -110,12 +125,12 @@ impl Rustc {
                 .collect(),
             folder,
         };
-        if !output.status.success() {
+        if !status.success() {
             compiled.errors = compiled.rendered(DiagnosticLevel::Error);
             ensure!(
                 compiled.errors.is_some(),
                 "rustc failed ({}): {said}",
-                output.status
+                status
             );
         }
         Ok(compiled)

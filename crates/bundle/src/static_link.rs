@@ -88,7 +88,8 @@ impl Job<'_> {
             true => ("musl", format!("--target={target}")),
             false => ("the system's C library", format!("--target={host}")),
         };
-        let flags = [&FLAGS[..], &[&target]].concat();
+        let mut flags = FLAGS.to_vec();
+        flags.extend(can_change_std.then_some(target.as_str()));
         self.rustc.build(
             self.program,
             self.text,
@@ -139,7 +140,11 @@ impl Job<'_> {
             .arg(package.join("Cargo.toml"))
             .arg("--target-dir")
             .arg(cache);
-        cargo.arg("--").args(SIZE_FLAGS).args(&self.program.checks);
+        cargo.arg("--").args(SIZE_FLAGS).args(
+            self.program
+                .has_overflow_checks
+                .then_some("-Coverflow-checks"),
+        );
         cargo
             .env("RUSTC", &self.rustc.path)
             .env("RUSTC_BOOTSTRAP", "1");

@@ -1,10 +1,10 @@
 //! A binary and the crates that it links, as Cargo compiles them for release.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use cargo_metadata::Artifact;
 
 use super::wrapper::{MigrationLint, Record};
@@ -14,6 +14,7 @@ use crate::edition::Edition;
 const EXPANDED: &str =
     "cfg column env file include include_bytes include_str line module_path option_env";
 
+#[derive(Default)]
 pub(crate) struct Program {
     /// The name that the user gave, which is also the bundle's file name.
     pub(crate) name: String,
@@ -21,10 +22,12 @@ pub(crate) struct Program {
     pub(crate) crates: Vec<Crate>,
     /// The compiler that Cargo uses.
     pub(crate) compiler: PathBuf,
-    /// Compiler flags for the checks that the release profile enables and `rustc -O` does not.
-    pub(crate) checks: Vec<&'static str>,
-    /// The crates that the judge provides, and the paths of our builds of them.
+    /// The crates that the judge provides, and the files that Cargo's check made of them.
     pub(crate) kept: BTreeMap<String, PathBuf>,
+    /// The compiler flags that make our builds of the kept crates available.
+    pub(crate) link_flags: Vec<String>,
+    pub(crate) has_overflow_checks: bool,
+    pub(crate) aborts_on_panic: bool,
 }
 
 pub(crate) struct Crate {
@@ -36,7 +39,10 @@ pub(crate) struct Crate {
     /// Whether it comes from a registry or git.
     pub(crate) is_third_party: bool,
     pub(crate) links_native_code: bool,
-    /// The conditions that hold, such as `feature="std"`.
+    target: Option<String>,
+    pub(crate) has_overflow_checks: bool,
+    /// The configuration options that are set, such as `feature="std"`, except those that describe
+    /// the machine.
     pub(crate) cfgs: BTreeSet<String>,
     pub(crate) variables: BTreeMap<String, String>,
     /// Its dependencies, by the names under which it imports them.
@@ -58,78 +64,99 @@ pub(crate) enum Dependency {
 }
 
 impl Program {
-    /// Starts from the binary's `.rmeta` file. Among what was `built` are the crates to `keep`.
-    pub(super) fn read(
-        name: &str,
-        binary: &Path,
-        keep: &[String],
-        built: &[Artifact],
-    ) -> Result<Self> {
+    /// Follows the records from the binary's `.rmeta` file to all that it depends on.
+    pub(super) fn read(name: &str, binary: &Path, keep: &[String]) -> Result<Self> {
         let record = Record::of(binary)?;
-        let checks = match (
-            has_debug_assertions(&record),
-            record.option("overflow-checks"),
-        ) {
-            (true, Some("off")) => vec!["-Cdebug-assertions", "-Coverflow-checks=off"],
-            (true, _) => vec!["-Cdebug-assertions"],
-            (false, Some("on" | "yes" | "y" | "true")) => vec!["-Coverflow-checks"],
-            (false, _) => Vec::new(),
-        };
         let mut program = Program {
             name: name.to_owned(),
-            crates: Vec::new(),
-            compiler: PathBuf::from(&record.command[0]),
-            checks,
-            kept: BTreeMap::new(),
+            compiler: record.compiler.clone(),
+            has_overflow_checks: record.cfgs.contains("overflow_checks"),
+            aborts_on_panic: record.cfgs.contains("panic=\"abort\""),
+            ..Program::default()
         };
-        let is_same = |one: &str, other: &str| one.replace('-', "_") == other.replace('-', "_");
-        let mut artifacts = vec![binary.to_owned()];
-        while let Some(artifact) = artifacts.get(program.crates.len()) {
-            let record = Record::of(artifact)?;
-            let mut externs = BTreeMap::new();
-            for (alias, file) in record
-                .values("--extern")
-                .filter_map(|it| it.split_once('='))
-            {
-                let file = PathBuf::from(file);
-                let link = if file.extension().is_some_and(|it| it == "rmeta") {
-                    let dependency = Crate::new(Record::of(&file)?, BTreeMap::new())?;
-                    let names = [&dependency.name, dependency.package_field("NAME")];
-                    if keep
-                        .iter()
-                        .any(|kept| names.iter().any(|name| is_same(kept, name)))
+        let is_kept = |name: &str| {
+            keep.iter()
+                .any(|it| it.replace('-', "_") == name.replace('-', "_"))
+        };
+        let (mut files, mut dependencies) = (vec![binary.to_owned()], BTreeMap::new());
+        while let Some(file) = files.get(program.crates.len()) {
+            let mut krate = Crate::new(Record::of(file)?)?;
+            for (alias, file) in Record::of(file)?.externs() {
+                if !dependencies.contains_key(&file) {
+                    let other = Crate::new(Record::of(&file)?)?;
+                    let dependency = if is_kept(&other.name) || is_kept(other.package_field("NAME"))
                     {
-                        program
-                            .kept
-                            .insert(dependency.name.clone(), dependency.library_among(built)?);
-                        Dependency::Provided(dependency.name)
+                        program.kept.insert(other.name.clone(), file.clone());
+                        Dependency::Provided(other.name)
+                    } else if file.extension().is_some_and(|it| it == "rmeta") {
+                        files.push(file.clone());
+                        Dependency::Inlined(files.len() - 1)
                     } else {
-                        let known = artifacts.iter().position(|it| *it == file);
-                        artifacts.extend(known.is_none().then_some(file));
-                        Dependency::Inlined(known.unwrap_or(artifacts.len() - 1))
-                    }
-                } else if keep.iter().any(|kept| is_same(kept, alias)) {
-                    program.kept.insert(alias.to_owned(), file);
-                    Dependency::Provided(alias.to_owned())
-                } else {
-                    Dependency::ProceduralMacro
-                };
-                externs.insert(alias.to_owned(), link);
+                        Dependency::ProceduralMacro
+                    };
+                    dependencies.insert(file.clone(), dependency);
+                }
+                krate.externs.insert(alias, dependencies[&file].clone());
             }
-            program.crates.push(Crate::new(record, externs)?);
-        }
-        for kept in keep {
-            let is_it = |it: &Artifact| {
-                let package = it.manifest_path.parent().and_then(|it| it.file_name());
-                is_same(&it.target.name, kept) || package.is_some_and(|it| it.starts_with(kept))
-            };
-            ensure!(
-                built.iter().any(is_it),
-                "--keep {kept}: it depends on no such crate"
-            );
+            program.crates.push(krate);
         }
         program.find_shadowed_macros();
         Ok(program)
+    }
+
+    /// Finds the kept crates among the artifacts that Cargo has `built`.
+    pub(super) fn link_kept_crates(
+        &mut self,
+        checked: &[Artifact],
+        built: &[Artifact],
+    ) -> Result<()> {
+        for (name, file) in &self.kept {
+            let wanted = checked
+                .iter()
+                .find(|it| it.filenames.iter().any(|it| it == file));
+            // A build script may use the same crate, with other features or another profile.
+            let build = wanted.and_then(|wanted| {
+                let is_same =
+                    |it: &&Artifact| it.target == wanted.target && it.features == wanted.features;
+                built
+                    .iter()
+                    .filter(is_same)
+                    .max_by_key(|it| it.profile == wanted.profile)
+            });
+            let build = build.with_context(|| format!("Cargo did not build `{name}`"))?;
+            // The metadata may be in a file of its own.
+            let files = build.filenames.iter().filter(|it| {
+                matches!(
+                    it.extension(),
+                    Some("rlib" | "rmeta" | env::consts::DLL_EXTENSION)
+                )
+            });
+            self.link_flags
+                .extend(files.map(|it| format!("--extern={name}={it}")));
+        }
+        let folders: BTreeSet<_> = built
+            .iter()
+            .flat_map(|it| &it.filenames)
+            .filter_map(|it| it.parent())
+            .collect();
+        self.link_flags
+            .extend(folders.iter().map(|it| format!("-Ldependency={it}")));
+        // The libraries are for Cargo's `build.target`, if it has one.
+        let target = self
+            .binary()
+            .target
+            .iter()
+            .map(|it| format!("--target={it}"));
+        self.link_flags.extend(Vec::from_iter(target));
+        Ok(())
+    }
+
+    /// The flags with which `rustc` compiles as Cargo's release profile does.
+    pub(crate) fn release_flags(&self) -> Vec<&'static str> {
+        let mut flags = vec!["-O"];
+        flags.extend(self.has_overflow_checks.then_some("-Coverflow-checks"));
+        flags.extend(self.aborts_on_panic.then_some("-Cpanic=abort"));
+        flags
     }
 
     fn find_shadowed_macros(&mut self) {
@@ -159,43 +186,34 @@ impl Program {
     }
 }
 
-fn has_debug_assertions(record: &Record) -> bool {
-    match record.option("debug-assertions") {
-        Some(value) => matches!(value, "on" | "yes" | "y" | "true"),
-        None => record.option("opt-level").is_none_or(|level| level == "0"),
-    }
+/// Whether a configuration option depends on the machine or on the judge's compile command.
+pub(crate) fn is_machine_option(name: &str) -> bool {
+    name.starts_with("target_") || matches!(name, "unix" | "windows" | "panic")
 }
 
 impl Crate {
-    fn new(record: Record, externs: BTreeMap<String, Dependency>) -> Result<Self> {
-        let name = record
-            .values("--crate-name")
-            .next()
-            .unwrap_or_default()
-            .to_owned();
+    fn new(record: Record) -> Result<Self> {
+        let value = |flag| record.values(flag).next().map(String::from);
+        let name = value("--crate-name").unwrap_or_default();
         let is_root = |it: &&String| !it.starts_with('-') && it.ends_with(".rs");
-        let root = record.command.iter().find(is_root);
+        let root = record.arguments.iter().find(is_root);
         let root = root.with_context(|| format!("`{name}` does not start in a .rs file"))?;
-        let mut cfgs: BTreeSet<_> = record
-            .values("--cfg")
-            .map(|it| it.replace(' ', ""))
-            .collect();
-        cfgs.extend(has_debug_assertions(&record).then(|| "debug_assertions".to_owned()));
-        let is_third_party = record.values("--cap-lints").next().is_some();
-        let links_native_code = record.values("-l").next().is_some();
+        let is_portable = |it: &&String| !is_machine_option(it.split('=').next().unwrap_or(it));
         Ok(Crate {
             root: record.folder.join(root),
             edition: record.edition()?,
+            is_third_party: value("--cap-lints").is_some(),
+            links_native_code: value("-l").is_some(),
+            target: value("--target"),
+            has_overflow_checks: record.cfgs.contains("overflow_checks"),
+            cfgs: record.cfgs.iter().filter(is_portable).cloned().collect(),
             base: record.folder,
             variables: record.variables,
             inputs: record.inputs,
-            shadowed: Vec::new(),
             migration_lints: record.migration_lints,
+            shadowed: Vec::new(),
+            externs: BTreeMap::new(),
             name,
-            is_third_party,
-            links_native_code,
-            cfgs,
-            externs,
         })
     }
 
@@ -236,19 +254,5 @@ impl Crate {
             }
         }
         found
-    }
-
-    fn library_among(&self, built: &[Artifact]) -> Result<PathBuf> {
-        // Build scripts may use the same crate, built without optimising.
-        let builds = built.iter().filter(|it| it.target.src_path == self.root);
-        let build = builds.max_by_key(|it| it.profile.opt_level != "0");
-        let file = build.and_then(|it| {
-            it.filenames
-                .iter()
-                .find(|it| it.extension() == Some("rlib"))
-        });
-        Ok(file
-            .with_context(|| format!("Cargo did not build `{}`", self.name))?
-            .into())
     }
 }

@@ -3,7 +3,8 @@
 //! `cargo metadata` would not do: it merges the features of the whole workspace and of its tests,
 //! and knows nothing of profiles, flags and what build scripts say.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Write};
 use std::ops::Range;
@@ -11,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use std::{env, fs};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cargo_metadata::Metadata;
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
 use serde::{Deserialize, Serialize};
@@ -19,16 +20,19 @@ use serde::{Deserialize, Serialize};
 use crate::diagnostics::{call_site, primary_span};
 use crate::edition::{self, Change};
 
+/// Set when this program runs as the wrapper. Its value is the user's own wrapper, if any.
 const SWITCH: &str = "BUNDLE_RECORDS_RUSTC";
 
 /// Cargo does not check a fresh crate again, so a new record format needs a new folder.
-const FOLDER: &str = "bundle/records-3";
+const FOLDER: &str = "bundle/records-4";
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Record {
     pub(super) folder: PathBuf,
-    /// The compiler comes first.
-    pub(super) command: Vec<String>,
+    pub(super) compiler: PathBuf,
+    pub(super) arguments: Vec<String>,
+    /// The configuration options, as the compiler prints them.
+    pub(super) cfgs: BTreeSet<String>,
     /// The environment variables that describe the package, and those that the code reads.
     pub(super) variables: BTreeMap<String, String>,
     /// The files that the compiler read.
@@ -46,18 +50,59 @@ pub(crate) struct MigrationLint {
     pub(crate) fix: Vec<(Range<usize>, String)>,
 }
 
+pub(crate) fn cargo_command() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
+/// Makes Cargo compile through this program, in a folder that no other build writes to.
 pub(super) fn attach(cargo: &mut Command, workspace: &Metadata) -> Result<()> {
+    let own_wrapper = configured_wrapper().unwrap_or_default();
+    // Cargo would take a crate as fresh that another workspace of the same layout has compiled
+    // here, or that another wrapper has.
+    let key = BuildHasherDefault::<DefaultHasher>::new()
+        .hash_one((&workspace.workspace_root, &own_wrapper));
+    let folder = workspace
+        .target_directory
+        .join(format!("{FOLDER}/{key:016x}"));
     cargo
         .env("RUSTC_WRAPPER", env::current_exe()?)
-        .env(SWITCH, "1");
-    // Cargo would take the records of a workspace that has since moved, or shares its target folder.
-    let place = BuildHasherDefault::<DefaultHasher>::new().hash_one(&workspace.workspace_root);
-    cargo.arg("--target-dir").arg(
-        workspace
-            .target_directory
-            .join(format!("{FOLDER}/{place:016x}")),
-    );
+        .env(SWITCH, own_wrapper);
+    cargo
+        .env("CARGO_BUILD_BUILD_DIR", &folder)
+        .arg("--target-dir")
+        .arg(&folder);
     Ok(())
+}
+
+/// The `rustc` wrapper that the user has set, which may change the compiler's arguments.
+fn configured_wrapper() -> Option<OsString> {
+    if let Some(wrapper) = env::var_os("RUSTC_WRAPPER") {
+        return Some(wrapper);
+    }
+    let mut cargo = cargo_command();
+    cargo.args([
+        "-Zunstable-options",
+        "config",
+        "get",
+        "build.rustc-wrapper",
+        "--show-origin",
+    ]);
+    let output = cargo.env("RUSTC_BOOTSTRAP", "1").output().ok()?;
+    // Such as: build.rustc-wrapper = "tools/wrap" # /project/.cargo/config.toml
+    let line = String::from_utf8(output.stdout).ok()?;
+    let (value, origin) = line.split_once(" = ")?.1.split_once(" # ")?;
+    let wrapper = PathBuf::from(&value[1..value.len() - 1]);
+    let base = Path::new(origin)
+        .ancestors()
+        .nth(2)
+        .filter(|it| it.is_absolute());
+    Some(match wrapper.components().count() {
+        0 | 1 => wrapper.into(),
+        _ => base
+            .map_or(env::current_dir().ok()?, Path::to_owned)
+            .join(wrapper)
+            .into(),
+    })
 }
 
 pub(crate) fn is_called() -> bool {
@@ -66,21 +111,38 @@ pub(crate) fn is_called() -> bool {
 
 /// Runs the compiler as Cargo asks.
 pub(crate) fn run() -> Result<ExitCode> {
+    // The command is any further wrappers, then the compiler, then its arguments.
+    let command: Vec<_> = env::args().skip(1).collect();
+    let programs = command.iter().take_while(|it| !it.starts_with(['-', '@']));
     let mut record = Record {
         folder: env::current_dir()?,
-        command: env::args().skip(1).collect(),
+        compiler: programs.last().context("no compiler is named")?.into(),
+        arguments: Vec::new(),
+        cfgs: BTreeSet::new(),
         variables: env::vars_os()
             .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
             .collect(),
         inputs: Vec::new(),
         migration_lints: Vec::new(),
     };
-    let (compiler, arguments) = record
-        .command
-        .split_first()
-        .context("no compiler is named")?;
-    let mut rustc = Command::new(compiler);
-    rustc.args(arguments);
+    for argument in &command {
+        match argument.strip_prefix('@') {
+            Some(file) => record
+                .arguments
+                .extend(fs::read_to_string(file)?.lines().map(String::from)),
+            None => record.arguments.push(argument.clone()),
+        }
+    }
+    let new_rustc = || {
+        let own_wrapper = env::var_os(SWITCH).filter(|it| !it.is_empty());
+        let mut words = own_wrapper
+            .into_iter()
+            .chain(command.iter().map(OsString::from));
+        let mut rustc = Command::new(words.next().unwrap_or_default());
+        rustc.args(words);
+        rustc
+    };
+    let mut rustc = new_rustc();
     let exit = |code: Option<i32>| ExitCode::from(code.unwrap_or(1) as u8);
     let Some(stem) = record.stem() else {
         return Ok(exit(rustc.status()?.code()));
@@ -101,6 +163,20 @@ pub(crate) fn run() -> Result<ExitCode> {
         }
     }
     if output.status.success() {
+        // Only a nightly compiler would list `overflow_checks`.
+        let cfgs = new_rustc()
+            .arg("--print=cfg")
+            .env("RUSTC_BOOTSTRAP", "1")
+            .output()?;
+        ensure!(
+            cfgs.status.success(),
+            "rustc --print=cfg failed: {}",
+            String::from_utf8_lossy(&cfgs.stderr)
+        );
+        record.cfgs = String::from_utf8(cfgs.stdout)?
+            .lines()
+            .map(String::from)
+            .collect();
         let inputs = fs::read_to_string(stem.with_extension("d"))?;
         let files = inputs.lines().filter_map(|line| line.strip_suffix(':'));
         let files = files.map(|it| record.folder.join(it.replace("\\ ", " ")));
@@ -128,21 +204,23 @@ impl Record {
     /// Each value of a flag, written as `--flag value`, `--flag=value` or `-Fvalue`.
     pub(super) fn values<'a>(&'a self, flag: &'a str) -> impl Iterator<Item = &'a str> {
         let separator = if flag.starts_with("--") { "=" } else { "" };
-        self.command
+        self.arguments
             .iter()
             .enumerate()
             .filter_map(move |(at, argument)| match argument.strip_prefix(flag)? {
-                "" => self.command.get(at + 1).map(String::as_str),
+                "" => self.arguments.get(at + 1).map(String::as_str),
                 rest => rest.strip_prefix(separator),
             })
     }
 
-    /// The value of a code generation option, `-C name=value`.
-    pub(super) fn option(&self, name: &str) -> Option<&str> {
-        let pairs = self
-            .values("-C")
-            .map(|it| it.split_once('=').unwrap_or((it, "on")));
-        pairs.filter(|it| it.0 == name).last().map(|it| it.1)
+    /// The name and the file of each dependency.
+    pub(super) fn externs(&self) -> Vec<(String, PathBuf)> {
+        let pairs = self.values("--extern").filter_map(|it| it.split_once('='));
+        // A name may have options before it, as in `priv:name`.
+        let pair = |(name, file): (&str, &str)| {
+            (name.rsplit(':').next().unwrap_or(name).into(), file.into())
+        };
+        pairs.map(pair).collect()
     }
 
     pub(super) fn edition(&self) -> Result<edition::Edition> {
@@ -153,11 +231,17 @@ impl Record {
     /// The path of the outputs, without an extension. A probe by Cargo or a build script has none.
     fn stem(&self) -> Option<PathBuf> {
         self.values("--emit").find(|it| it.contains("dep-info"))?;
+        if self.values("--print").next().is_some() {
+            return None;
+        }
         let (folder, name) = (
             self.values("--out-dir").next()?,
             self.values("--crate-name").next()?,
         );
-        Some(Path::new(folder).join(format!("{name}{}", self.option("extra-filename")?)))
+        let suffix = self
+            .values("-C")
+            .find_map(|it| it.strip_prefix("extra-filename="))?;
+        Some(Path::new(folder).join(format!("{name}{suffix}")))
     }
 
     fn lint(&self, diagnostic: &Diagnostic, change: &Change) -> Option<MigrationLint> {

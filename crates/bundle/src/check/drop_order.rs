@@ -9,6 +9,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::ir::{Definition, Ir, words};
+use crate::edition::Edition;
 
 /// Std's types whose destructors only free memory. `Rc` and `Arc` are exceptions, since they update
 /// a count.
@@ -22,6 +23,7 @@ const ONLY_FREE_MEMORY: [&str; 4] = [
 /// Parts of the names of types whose destructors may have other effects and are not in the IR.
 const MAY_DO_MORE: [&str; 6] = ["Guard", "Lock", "File", "Writer", "cell::Ref", "dyn "];
 
+const DROP_GLUE: &str = "core::ptr::drop_";
 const DESTRUCTOR: &str = " as core::ops::drop::Drop>::drop";
 
 /// A function's path or a static's symbol. A drop also has the variable's rank among those that the
@@ -35,14 +37,16 @@ type Order<'a> = BTreeSet<[Event<'a>; 2]>;
 struct Block<'a> {
     events: Vec<Event<'a>>,
     next: Vec<&'a str>,
+    /// The drop glue that is called on a value that has no name in the source.
+    dropped_temporaries: Vec<&'a str>,
 }
 
 /// The paths of the functions, among those that `are_own`, whose events differ.
 pub(crate) fn changed_functions(old: &Ir, new: &Ir, are_own: impl Fn(&str) -> bool) -> Vec<String> {
-    let [old, new] = [old, new].map(|code| {
+    let [old, new] = [old, new].map(|ir| {
         // The instances of a generic function have one path.
         let mut orders: BTreeMap<&str, BTreeSet<Order>> = BTreeMap::new();
-        for function in code
+        for function in ir
             .definitions
             .iter()
             .filter(|it| !is_drop_glue(it) && are_own(&it.path))
@@ -50,7 +54,7 @@ pub(crate) fn changed_functions(old: &Ir, new: &Ir, are_own: impl Fn(&str) -> bo
             orders
                 .entry(&function.path)
                 .or_default()
-                .insert(order(&blocks(code, function)));
+                .insert(order(&blocks(ir, function)));
         }
         orders
     });
@@ -60,12 +64,46 @@ pub(crate) fn changed_functions(old: &Ir, new: &Ir, are_own: impl Fn(&str) -> bo
     changed.map(|it| it.0.to_string()).collect()
 }
 
-fn blocks<'a>(code: &'a Ir, function: &'a Definition) -> HashMap<&'a str, Block<'a>> {
-    let used = function.uses.iter().map(|&it| &code.definitions[it]);
+/// The paths of the functions that the edition `since` may have changed, for a program that does not
+/// compile in the edition before. These drop something with an effect at a time that the edition
+/// decides, or call an `into_iter` that it added.
+pub(crate) fn sensitive_functions(
+    ir: &Ir,
+    since: Edition,
+    is_own: impl Fn(&str) -> bool,
+) -> Vec<&str> {
+    let iterator = if since == Edition::E2021 {
+        "core::array::iter::"
+    } else {
+        "alloc::boxed::iter::"
+    };
+    let is_sensitive = move |function: &&Definition| {
+        let blocks = blocks(ir, function);
+        order(&blocks).into_iter().any(|[_, (path, _)]| {
+            let is_drop = path.starts_with(DROP_GLUE);
+            let drops_temporary = || {
+                blocks
+                    .values()
+                    .any(|it| it.dropped_temporaries.contains(&path))
+            };
+            path.starts_with(iterator) || is_drop && (since == Edition::E2021 || drops_temporary())
+        })
+    };
+    let own = ir
+        .definitions
+        .iter()
+        .filter(|it| !is_drop_glue(it) && is_own(&it.path));
+    own.filter(is_sensitive)
+        .map(|it| it.path.as_str())
+        .collect()
+}
+
+fn blocks<'a>(ir: &'a Ir, function: &'a Definition) -> HashMap<&'a str, Block<'a>> {
+    let used = function.uses.iter().map(|&it| &ir.definitions[it]);
     let used: HashMap<_, _> = used.map(|it| (it.symbol.as_str(), it)).collect();
     let is_effect = |word: &str| {
         used.get(word)
-            .is_some_and(|it| is_drop_glue(it) && has_effect(code, it, &mut HashSet::new()))
+            .is_some_and(|it| is_drop_glue(it) && has_effect(ir, it, &mut HashSet::new()))
     };
     let lines = || function.text.lines();
     let in_drops: HashSet<_> = lines()
@@ -95,6 +133,11 @@ fn blocks<'a>(code: &'a Ir, function: &'a Definition) -> HashMap<&'a str, Block<
                         it.path.as_str(),
                         dropped.iter().position(|it| Some(it) == variable),
                     );
+                    let is_temporary = variable
+                        .is_some_and(|it| it.trim_start_matches(['%', '_']).parse::<u32>().is_ok());
+                    block
+                        .dropped_temporaries
+                        .extend(is_temporary.then_some(event.0));
                     block.events.extend(is_effect(&it.symbol).then_some(event));
                 }
                 (_, Some(it)) if it.symbol.starts_with("@llvm.") || is_part_of_panic(it) => {}
@@ -139,11 +182,11 @@ fn is_part_of_panic(definition: &Definition) -> bool {
 }
 
 fn is_drop_glue(definition: &Definition) -> bool {
-    definition.path.starts_with("core::ptr::drop_")
+    definition.path.starts_with(DROP_GLUE)
         || definition.path.contains("boxed::Box<") && definition.path.ends_with(DESTRUCTOR)
 }
 
-fn has_effect<'a>(code: &'a Ir, definition: &'a Definition, seen: &mut HashSet<&'a str>) -> bool {
+fn has_effect<'a>(ir: &'a Ir, definition: &'a Definition, seen: &mut HashSet<&'a str>) -> bool {
     if !seen.insert(&definition.symbol) {
         return false;
     }
@@ -165,5 +208,5 @@ fn has_effect<'a>(code: &'a Ir, definition: &'a Definition, seen: &mut HashSet<&
         || definition
             .uses
             .iter()
-            .any(|&it| has_effect(code, &code.definitions[it], seen))
+            .any(|&it| has_effect(ir, &ir.definitions[it], seen))
 }

@@ -2,7 +2,11 @@
 
 use std::path::Path;
 
-use super::*;
+use super::compiler::{Checker, Compiler};
+use super::pass::Pass;
+use crate::cargo::Program;
+use crate::edition::Edition;
+use crate::rustc::Rustc;
 
 const PROGRAM: &str = r#"
 trait Last { fn last(&self) -> Option<&u8>; }
@@ -54,21 +58,22 @@ const BAD: [[&str; 3]; 10] = [
 fn with_checker(test: impl FnOnce(&Checker)) {
     let program = Program {
         name: "planted".to_owned(),
-        crates: Vec::new(),
-        compiler: "rustc".into(),
-        checks: Vec::new(),
-        kept: Default::default(),
+        ..Program::default()
     };
     let rustc = Rustc::new(Path::new("rustc")).unwrap();
     let compiler = Compiler {
         rustc: &rustc,
         program: &program,
         edition: Edition::E2021,
+        configuration: &[],
     };
     let original = compiler
-        .code(&compiler.compile(PROGRAM, true).unwrap())
+        .ir(&compiler.compile(PROGRAM, true).unwrap())
         .unwrap();
-    test(&Checker { compiler, original });
+    test(&Checker {
+        compiler,
+        originals: vec![(Vec::new(), original)],
+    });
 }
 
 fn pass(changes: Vec<[&'static str; 3]>) -> Pass<'static> {

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::source::{Edits, Kind, Source};
+use crate::source::{Edits, Source};
 
 /// Attributes that matter only to documentation, to other crates, or at a crate's root.
 const IRRELEVANT: [&str; 12] = [
@@ -26,7 +26,22 @@ pub(super) fn strip(text: &str) -> Result<String> {
     let source = Source::lex(text)?;
     let in_macro = source.mask(source.macros());
     let mut edits = Edits::default();
-    for index in (0..source.tokens.len()).filter(|&index| !in_macro[index]) {
+    // What a macro's own rules switch off can go, unless it is a pattern, an argument or repeated.
+    let is_fragile = |at: usize| match source.near(at, -1) {
+        "$" => source.group_at(at),
+        _ => source
+            .macro_at(at)
+            .filter(|_| source.near(at, 0) != "macro_rules"),
+    };
+    let matchers = source
+        .definitions()
+        .flat_map(|body| source.matchers(body.start));
+    let is_fragile = source.mask(
+        (0..source.tokens.len())
+            .filter_map(is_fragile)
+            .chain(matchers),
+    );
+    for index in source.positions_of("#").filter(|&index| !is_fragile[index]) {
         let Some(group) = source.attribute_at(index) else {
             continue;
         };
@@ -34,6 +49,9 @@ pub(super) fn strip(text: &str) -> Result<String> {
             .map(|at| source.near(at, 0))
             .collect();
         let (name, is_inner) = (source.near(group.start, 1), source.near(index, 1) == "!");
+        if in_macro[index] && content != "cfg(any())" {
+            continue;
+        }
         let is_for_tool = |at: usize| matches!(source.near(at, 0), "clippy" | "rustdoc" | "reason");
         let is_irrelevant = match name {
             // A bundle has unused code that a library has not, which must not become an error.
@@ -53,7 +71,7 @@ pub(super) fn strip(text: &str) -> Result<String> {
             return Ok("#![cfg(any())]".to_owned());
         } else if matches!(content.as_str(), "cfg(any())" | "test")
             && !is_inner
-            && let Some(end) = item_end(&source, index)
+            && let Some(end) = source.item_end(index)
         {
             let first = source
                 .attributes_of(index)
@@ -65,50 +83,4 @@ pub(super) fn strip(text: &str) -> Result<String> {
         }
     }
     Ok(edits.apply(text))
-}
-
-/// The last token of the item or statement at `index`. Fields, arms and expressions have none.
-pub(super) fn item_end(source: &Source, mut index: usize) -> Option<usize> {
-    while let Some(group) = source.attribute_at(index) {
-        index = group.end;
-    }
-    if source.near(index, 0) == "pub" {
-        index = source
-            .group_at(index + 1)
-            .map_or(index + 1, |group| group.end);
-    }
-    let after_path = (index..)
-        .step_by(2)
-        .find(|&at| source.near(at, 1) != "::")?;
-    let may_end_in_braces = match source.near(index, 0) {
-        "const" => matches!(source.near(index, 1), "fn" | "unsafe" | "extern" | "async"),
-        "use" | "static" | "type" | "let" => false,
-        "fn" | "async" | "extern" | "mod" | "impl" | "struct" | "enum" | "trait" => true,
-        "unsafe" if source.near(index, 1) != "{" => true,
-        _ => {
-            let end = source.macro_at(after_path)?.end;
-            let is_last = source.near(end, -1) == "}"
-                && source
-                    .tokens
-                    .get(end)
-                    .is_none_or(|it| it.kind != Kind::Punct || it.text == "#");
-            return if source.near(end, 0) == ";" {
-                Some(end)
-            } else {
-                is_last.then_some(end - 1)
-            };
-        }
-    };
-    let is_body = |at: usize| {
-        may_end_in_braces
-            && source.near(at, 0) == "{"
-            && !matches!(source.near(at, -1), "<" | "=")
-            && source
-                .group_at(at)
-                .is_some_and(|it| !matches!(source.near(it.end, 0), ">" | ","))
-    };
-    let last = source
-        .siblings(index)
-        .find(|&at| source.near(at, 0) == ";" || is_body(at))?;
-    Some(source.group_at(last).map_or(last, |group| group.end - 1))
 }

@@ -18,8 +18,13 @@ use crate::source::{Edits, Source};
 /// The calls of these macros: each one's name and tokens. A call inside another is left out.
 fn calls<'a>(source: &Source<'a>, krate: &Crate, names: &[&str]) -> Vec<(usize, Range<usize>)> {
     let mut found: Vec<(usize, Range<usize>)> = Vec::new();
-    for index in 0..source.tokens.len() {
-        if names.contains(&source.near(index, 0)) && found.last().is_none_or(|it| it.1.end <= index)
+    let mut quoted_end = 0;
+    for index in source.positions_of("!").filter_map(|at| at.checked_sub(1)) {
+        if source.near(index, 0) == "stringify" {
+            quoted_end = quoted_end.max(source.macro_at(index).map_or(0, |it| it.end));
+        } else if index >= quoted_end
+            && names.contains(&source.near(index, 0))
+            && found.last().is_none_or(|it| it.1.end <= index)
         {
             found.extend(
                 source
@@ -31,8 +36,8 @@ fn calls<'a>(source: &Source<'a>, krate: &Crate, names: &[&str]) -> Vec<(usize, 
     found
 }
 
-/// Expands `line!`, `column!` and `file!` in an unedited file. In a macro's definition they refer
-/// to the macro's call site, so they are not expanded there.
+/// Expands `line!`, `column!` and `file!` in an unedited file. In a macro's definition they and
+/// `module_path!` refer to the macro's call site, so there they are marked instead.
 pub(super) fn positions(
     source: &Source,
     path: &Path,
@@ -40,33 +45,46 @@ pub(super) fn positions(
     markers: &Markers,
     edits: &mut Edits,
 ) {
-    let in_definition = source.mask(source.definitions());
-    for index in (0..source.tokens.len()).filter(|&at| source.macro_at(at).is_some()) {
-        // A `line!` that is std's after all fails the check of the later steps.
-        let name = source.near(index, 0);
-        if krate.shadowed.contains(&name) && !matches!(name, "line" | "column") {
-            let note = format!("`{name}!` is taken for the program's own macro of that name");
-            edits.insert(
-                source.tokens[index].bytes.start,
-                markers.mark(Marker::Note(note)),
-            );
+    // Whether such a call is std's after all shows in the compiled code. A `line!` of std's would
+    // fail the check of the later passes.
+    for name in ["file", "module_path"]
+        .into_iter()
+        .filter(|it| krate.shadowed.contains(it))
+    {
+        for call in source
+            .positions_of(name)
+            .filter_map(|at| source.macro_at(at))
+        {
+            let marker = markers.mark(Marker::ShowsPaths(format!("{name}!")));
+            edits.insert(source.bytes(call).end, marker);
         }
     }
-    for (index, call) in calls(source, krate, &["line", "column", "file"]) {
+    let calls = calls(source, krate, &["line", "column", "file", "module_path"]);
+    if calls.is_empty() {
+        return;
+    }
+    let in_definition = source.mask(source.definitions());
+    let in_message = source.mask(source.error_messages(0..source.tokens.len()));
+    for (index, call) in calls {
         let (name, bytes) = (source.near(index, 0), source.bytes(call));
-        let mut lines = source.text[..bytes.start].split('\n');
-        if in_definition[index] {
-            let note = format!(
-                "`{name}!()` in a macro of `{}` describes the bundle",
+        // The path of a third-party file is one on this machine.
+        if in_definition[index] || name == "file" && krate.is_third_party {
+            let cause = format!(
+                "`{name}!()` in `{}` would describe the bundle, not your source: pass `{name}!()` \
+                 to its macro as an argument, or print it with `eprintln!`",
                 krate.name
             );
-            edits.insert(bytes.start, markers.mark(Marker::Note(note)));
+            if !in_message[index] {
+                edits.insert(bytes.start, markers.mark(Marker::Position(cause)));
+            }
             continue;
         }
+        let mut lines = source.text[..bytes.start].split('\n');
         let value = match name {
             "line" => format!("{}u32", lines.count()),
             "column" => format!("{}u32", lines.next_back().unwrap_or("").chars().count() + 1),
-            _ => format!("{:?}", path.strip_prefix(&krate.base).unwrap_or(path)),
+            "file" => format!("{:?}", path.strip_prefix(&krate.base).unwrap_or(path)),
+            _ => continue,
         };
         edits.replace(bytes, value);
     }

@@ -8,19 +8,30 @@ use anyhow::Result;
 
 use super::exports::exported_bodies;
 use super::layout::Layout;
-use super::macro_use::textual_scope;
-use super::{builtins, conditions};
+use super::{builtins, conditions, stringify};
 use crate::markers::Marker;
 use crate::source::{Edits, Source};
 
-/// The crate's text, with each such macro rewritten for the crate that calls it.
+/// Makes a macro's body a whole definition, one that is not exported.
+const OPENING: &str = "macro_rules! m ";
+
+/// The crate's text, with each such macro rewritten for the crate that calls it, and with the
+/// conditions in the arguments of macros evaluated.
 pub(super) fn specialise(layout: &Layout, krate: usize) -> Result<String> {
     let source = &layout.sources[&krate];
+    let inspecting = (layout.macros)
+        .leading_to(|it| stringify::quotes(it) || conditions::matches_on_conditions(it));
+    let inspects = |name: &str| name == "stringify" || inspecting.contains(name);
     let mut edits = Edits::default();
     for body in exported_bodies(source) {
         let depends_on_caller = |at: usize| match source.near(at, 0) {
             "crate" => source.near(at, -1) != "$",
-            word => matches!(word, "cfg" | "cfg_attr" | "env" | "option_env"),
+            word => {
+                ["cfg", "debug_assert"]
+                    .iter()
+                    .any(|it| word.starts_with(it))
+                    || matches!(word, "env" | "option_env")
+            }
         };
         if !body.clone().any(depends_on_caller) {
             continue;
@@ -28,12 +39,9 @@ pub(super) fn specialise(layout: &Layout, krate: usize) -> Result<String> {
         let (name, bytes) = (source.near(body.start, -1), source.bytes(body.clone()));
         let for_caller = |caller: usize, root: &str| {
             let caller = &layout.program.crates[caller];
-            let text = with_root(source, body.clone(), root);
-            builtins::variables(
-                &conditions::evaluate(&text, caller, layout.markers)?,
-                caller,
-                layout.markers,
-            )
+            let text = format!("{OPENING}{}", with_root(source, body.clone(), root));
+            let text = conditions::evaluate(&text, caller, &inspects)?;
+            builtins::variables(&text[OPENING.len()..], caller, layout.markers)
         };
         let callers = callers(layout, name);
         let mut versions = BTreeSet::new();
@@ -41,7 +49,7 @@ pub(super) fn specialise(layout: &Layout, krate: usize) -> Result<String> {
             versions.insert(for_caller(caller, &layout.path_of(caller))?);
         }
         let mut outside: Vec<_> = callers.iter().copied().filter(|&it| it != krate).collect();
-        let in_scope = textual_scope(layout, krate, body.start - 1);
+        let in_scope = source.textual_scope(body.start);
         let is_called_by_path = (0..source.tokens.len()).any(|at| {
             let is_out_of_scope = source.macro_at(at).is_some() && !in_scope.contains(&at);
             source.near(at, 0) == name && (source.near(at, -1) == "::" || is_out_of_scope)
@@ -70,7 +78,11 @@ pub(super) fn specialise(layout: &Layout, krate: usize) -> Result<String> {
             edits.insert(bytes.start, layout.markers.mark(Marker::Refusal(refusal)));
         }
     }
-    Ok(edits.apply(source.text))
+    conditions::evaluate(
+        &edits.apply(source.text),
+        &layout.program.crates[krate],
+        &inspects,
+    )
 }
 
 fn with_root(source: &Source, body: Range<usize>, root: &str) -> String {
@@ -90,28 +102,18 @@ fn with_root(source: &Source, body: Range<usize>, root: &str) -> String {
     edits.apply(&source.text[bytes])
 }
 
-/// The crates that name this macro, or an exported macro that leads to it.
+/// The crates that call this macro, or another that leads to it, outside their exported macros.
 fn callers(layout: &Layout, name: &str) -> BTreeSet<usize> {
-    let (mut names, mut callers) = (vec![name], BTreeSet::new());
-    let mut next = 0;
-    while let Some(&name) = names.get(next) {
-        next += 1;
-        for (&krate, source) in layout.sources {
-            let bodies = exported_bodies(source);
-            let is_use = |at: usize| source.macro_at(at).is_some() || source.near(at, 1) == "as";
-            for index in
-                (0..source.tokens.len()).filter(|&at| source.near(at, 0) == name && is_use(at))
-            {
-                match bodies
-                    .iter()
-                    .find(|body| body.contains(&index))
-                    .map(|body| source.near(body.start, -1))
-                {
-                    Some(outer) => names.extend((!names.contains(&outer)).then_some(outer)),
-                    None => _ = callers.insert(krate),
-                }
-            }
-        }
-    }
-    callers
+    let leading = layout.macros.leading_to(|it| it.name == name);
+    let calls_it = |source: &Source| {
+        let exported = exported_bodies(source);
+        source.positions_of("!").any(|at| {
+            leading.contains(source.near(at, -1)) && !exported.iter().any(|it| it.contains(&at))
+        })
+    };
+    let sources = layout.sources.iter();
+    sources
+        .filter(|it| calls_it(it.1))
+        .map(|it| *it.0)
+        .collect()
 }

@@ -1,20 +1,22 @@
 //! Evaluates `cfg` conditions as Cargo's build did. Those that depend on the judge are left open.
+//!
+//! Only what is certainly a condition is evaluated here. One that a macro assembles from its
+//! arguments is found later, by the compiler: see `submission::conditions`.
 
 use std::ops::Range;
 
 use anyhow::Result;
 
 use super::exports::exported_bodies;
-use crate::cargo::Crate;
-use crate::markers::{Marker, Markers};
-use crate::source::{Edits, Source};
+use crate::cargo::{Crate, is_machine_option};
+use crate::source::{Edits, MacroDefinition, Source};
 
 const TRUE: &str = "all()";
 const FALSE: &str = "any()";
 
 /// Options that only Cargo or a tool sets. The judge may set any other option in the user's own
 /// code, such as `ONLINE_JUDGE`.
-const SET_BY_TOOLS: [&str; 8] = [
+pub(crate) const SET_BY_TOOLS: [&str; 8] = [
     "feature",
     "debug_assertions",
     "test",
@@ -25,96 +27,138 @@ const SET_BY_TOOLS: [&str; 8] = [
     "miri",
 ];
 
-/// Exported macros stay as they are: there the caller's features count.
-pub(super) fn evaluate(text: &str, krate: &Crate, markers: &Markers) -> Result<String> {
+/// Whether a macro's patterns may tell one condition from another.
+pub(super) fn matches_on_conditions(definition: &MacroDefinition) -> bool {
+    let source = definition.source;
+    source.matchers(definition.body.start).flatten().any(|at| {
+        matches!(source.near(at, 0), "cfg" | "cfg_attr")
+            && source.near(at, -1) != "$"
+            && source.near(at, 2) != "$"
+    })
+}
+
+/// Leaves alone the arguments of the macros that `inspect` them, and exported macros, in which the
+/// caller's options count.
+pub(super) fn evaluate(
+    text: &str,
+    krate: &Crate,
+    inspects: &dyn Fn(&str) -> bool,
+) -> Result<String> {
+    if !text.contains("cfg") && !text.contains("debug_assert") {
+        return Ok(text.to_owned());
+    }
     let source = Source::lex(text)?;
-    let (in_macro, is_exported) = (
-        source.mask(source.macros()),
-        source.mask(exported_bodies(&source)),
-    );
+    let in_macro = source.mask(source.macros());
+    let calls = source.positions_of("!").filter_map(|at| at.checked_sub(1));
+    let inspected = calls
+        .filter(|&at| source.near(at, 0) != "macro_rules" && inspects(source.near(at, 0)))
+        .filter_map(|at| source.macro_at(at));
+    let matchers = source
+        .definitions()
+        .flat_map(|body| source.matchers(body.start));
+    let is_left_alone = source.mask(inspected.chain(matchers).chain(exported_bodies(&source)));
+
     let (mut edits, mut has_unwrapped) = (Edits::default(), false);
-    for index in (0..source.tokens.len()).filter(|&index| !is_exported[index]) {
-        let word = source.near(index, 0);
-        if word == "cfg"
-            && let Some(call) = source.builtin_call(index, &krate.shadowed)
-        {
-            let Some(condition) = source.list_at(index + 2).pop() else {
-                continue;
-            };
-            match simplify(&source, condition.clone(), krate).as_str() {
-                TRUE => edits.replace(source.bytes(call), "true"),
-                FALSE => edits.replace(source.bytes(call), "false"),
-                open => edits.replace(source.bytes(condition), open),
-            }
-        } else if matches!(word, "cfg" | "cfg_attr")
-            && source.near(index, 1) == "("
-            && matches!(source.near(index, -1), "[" | ",")
-        {
-            let start = index.saturating_sub(2 + usize::from(source.near(index, -2) == "!"));
-            let attribute = source
-                .attribute_at(start)
-                .filter(|it| it.start == index - 1);
-            let parts = source.list_at(index + 1);
-            let Some(condition) = parts
-                .first()
-                .filter(|_| attribute.is_some() || is_in_cfg_attr(&source, index))
-            else {
-                continue;
-            };
-            let value = simplify(&source, condition.clone(), krate);
-            match attribute.filter(|_| {
-                !in_macro[index] && (value == TRUE || value == FALSE && word == "cfg_attr")
-            }) {
-                Some(attribute) => {
-                    let opening = &text[source.bytes(start..index)];
-                    let inner = parts[1..].iter().filter(|_| value == TRUE);
-                    let inner: String = inner
-                        .map(|it| format!("{opening}{}]", &text[source.bytes(it.clone())]))
-                        .collect();
-                    has_unwrapped |= inner.contains("cfg");
-                    edits.replace(source.bytes(start..attribute.end), inner);
+    for index in (0..source.tokens.len()).filter(|&index| !is_left_alone[index]) {
+        let call = || source.builtin_call(index, &krate.shadowed);
+        match source.near(index, 0) {
+            "cfg" if let Some(call) = call() => {
+                for condition in source.list_at(index + 2) {
+                    match simplify(&source, condition.clone(), krate).as_str() {
+                        TRUE => edits.replace(source.bytes(call.clone()), "true"),
+                        FALSE => edits.replace(source.bytes(call.clone()), "false"),
+                        open => edits.replace(source.bytes(condition), open),
+                    }
                 }
-                None => edits.replace(source.bytes(condition.clone()), value),
             }
-        } else if word == "feature"
-            && source.near(index, 1) == "="
-            && in_macro[index]
-            && source.near(index, -1) != "let"
-        {
-            // On its way into a condition that a macro builds.
-            if krate
-                .cfgs
-                .contains(&format!("feature={}", source.near(index, 2)))
+            "cfg_select" if call().is_some() => select(&source, index + 2, krate, &mut edits),
+            "debug_assert" | "debug_assert_eq" | "debug_assert_ne"
+                if krate.cfgs.contains("debug_assertions") && call().is_some() =>
             {
-                edits.replace(source.bytes(index..index + 3), TRUE);
+                let start = source.tokens[index].bytes.start;
+                edits.remove(start..start + "debug_".len());
             }
-        }
-        if word == "feature"
-            && source.near(index, 1) == "="
-            && source.near(index, 2) == "$"
-            && !krate.cfgs.is_empty()
-        {
-            let refusal = format!(
-                "a macro of `{}` is given the name of a feature: write the condition out",
-                krate.name
-            );
-            edits.insert(
-                source.gap_before(index - 1).start,
-                markers.mark(Marker::Refusal(refusal)),
-            );
+            "#" if let Some(group) = source.attribute_at(index) => {
+                let (name, parts) = (source.near(group.start, 1), source.list_at(group.start + 2));
+                if !matches!(name, "cfg" | "cfg_attr")
+                    || source.near(group.start, 2) != "("
+                    || parts.is_empty()
+                {
+                    continue;
+                }
+                let value = simplify(&source, parts[0].clone(), krate);
+                if in_macro[index] || value != TRUE && (value != FALSE || name == "cfg") {
+                    attribute(&source, group.start + 1, krate, &mut edits);
+                    continue;
+                }
+                let opening = &text[source.bytes(index..group.start + 1)];
+                let inner: String = (parts[1..].iter().filter(|_| value == TRUE))
+                    .map(|it| format!("{opening}{}]", &text[source.bytes(it.clone())]))
+                    .collect();
+                has_unwrapped |= inner.contains("cfg");
+                edits.replace(source.bytes(index..group.end), inner);
+            }
+            _ => {}
         }
     }
     let evaluated = edits.apply(text);
     if has_unwrapped {
-        evaluate(&evaluated, krate, markers)
+        evaluate(&evaluated, krate, inspects)
     } else {
         Ok(evaluated)
     }
 }
 
-fn is_in_cfg_attr(source: &Source, index: usize) -> bool {
-    let open = (0..index).rfind(|&at| source.group_at(at).is_some_and(|group| group.end > index));
-    open.is_some_and(|open| source.near(open, -1) == "cfg_attr")
+/// Simplifies the conditions of the attribute whose name is at `index`, and of those nested in it.
+fn attribute(source: &Source, index: usize, krate: &Crate, edits: &mut Edits) {
+    if matches!(source.near(index, 0), "cfg" | "cfg_attr")
+        && source.near(index, 1) == "("
+        && let [condition, nested @ ..] = &source.list_at(index + 1)[..]
+    {
+        edits.replace(
+            source.bytes(condition.clone()),
+            simplify(source, condition.clone(), krate),
+        );
+        nested
+            .iter()
+            .for_each(|it| attribute(source, it.start, krate, edits));
+    }
+}
+
+/// Simplifies the arms of the `cfg_select!` whose bracket is at `open`, and removes those that are
+/// never chosen.
+fn select(source: &Source, open: usize, krate: &Crate, edits: &mut Edits) {
+    let is_arrow = |&at: &usize| source.near(at, 0) == "=" && source.near(at, 1) == ">";
+    let start_of_arm = |arrow: usize| match source.opening_before(arrow) {
+        Some(open) => open - 1,
+        None if source.near(arrow, -2) == "=" => arrow - 3,
+        None => arrow - 1,
+    };
+    let arrows: Vec<_> = source.children(open).filter(is_arrow).collect();
+    let close = source.group_at(open).map(|group| group.end - 1);
+    let ends = arrows
+        .iter()
+        .skip(1)
+        .map(|&it| start_of_arm(it))
+        .chain(close);
+    let has_variables = source.children(open).any(|at| source.near(at, 0) == "$");
+    let mut is_decided = false;
+    for (&arrow, end) in arrows.iter().zip(ends).filter(|_| !has_variables) {
+        let condition = start_of_arm(arrow)..arrow;
+        let value = match source.near(condition.start, 0) {
+            "_" => TRUE.to_owned(),
+            _ => simplify(source, condition.clone(), krate),
+        };
+        if is_decided || value == FALSE {
+            edits.remove(source.bytes(condition.start..end));
+        } else {
+            is_decided = value == TRUE;
+            edits.replace(
+                source.bytes(condition),
+                if is_decided { "_" } else { &value },
+            );
+        }
+    }
 }
 
 /// The condition without what is known: `TRUE` or `FALSE` if that is all of it.
@@ -127,9 +171,7 @@ fn simplify(source: &Source, condition: Range<usize>, krate: &Crate) -> String {
     if condition.clone().any(|at| source.near(at, 0) == "$") && text.contains("$(") {
         return text.to_owned();
     } else if source.near(condition.start, 1) != "(" {
-        let is_machines =
-            name.starts_with("target_") || matches!(name, "unix" | "windows" | "panic");
-        let is_open = is_machines
+        let is_open = is_machine_option(name)
             || text.contains('$')
             || !krate.is_third_party && !SET_BY_TOOLS.contains(&name);
         let holds = name == "true"
@@ -157,12 +199,4 @@ fn simplify(source: &Source, condition: Range<usize>, krate: &Crate) -> String {
         [only] => only.clone(),
         _ => format!("{name}({})", parts.join(", ")),
     }
-}
-
-/// Whether the token at `index` starts a condition that the judge's machine decides.
-pub(crate) fn is_open(source: &Source, index: usize) -> bool {
-    let near = |offset| source.near(index, offset);
-    let is_settled = matches!(near(2), "any" | "all") && near(4) == ")";
-    matches!(near(0), "cfg" | "cfg_attr") && near(1) == "(" && !is_settled
-        || near(0) == "cfg_select"
 }

@@ -8,12 +8,11 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::attributes::item_end;
 use super::layout::Layout;
-use super::macro_use::{self, Macros, is_std_macro};
+use super::macro_use::{self, MacroPaths};
 use super::scopes::Scope;
 use crate::cargo::Dependency;
-use crate::source::{Edits, Source};
+use crate::source::{Edits, Source, is_std_macro};
 
 /// The bracketed part of each `macro_rules!` that has `#[macro_export]`. Its name comes before it.
 pub(super) fn exported_bodies(source: &Source) -> Vec<Range<usize>> {
@@ -106,7 +105,7 @@ impl<'a> Exports<'a> {
             let condition = source
                 .has_attribute(keyword, "cfg")
                 .map_or("", |it| &source.text[source.bytes(it)]);
-            let end = source.tokens[item_end(source, keyword).unwrap_or(body.end - 1)]
+            let end = source.tokens[source.item_end(keyword).unwrap_or(body.end - 1)]
                 .bytes
                 .end;
             edits.insert(
@@ -142,7 +141,7 @@ impl<'a> Exports<'a> {
         }
     }
 
-    fn at_their_roots(&self) -> Macros<'a> {
+    fn at_their_roots(&self) -> MacroPaths<'a> {
         let entry = |it: &Export<'a>| {
             let path = match &it.wrapper {
                 Some(wrapper) => {

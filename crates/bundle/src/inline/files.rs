@@ -10,7 +10,7 @@ use super::{attributes, builtins, conditions, edition_migration};
 use crate::cargo::Crate;
 use crate::edition::{Change, Edition};
 use crate::markers::{Marker, Markers};
-use crate::source::{Edits, Source};
+use crate::source::{Edits, Source, is_std_macro};
 
 /// Only code that Cargo did not compile can get this deep.
 const MAX_DEPTH: usize = 64;
@@ -40,7 +40,9 @@ impl Loader<'_> {
     fn file(&self, path: &Path, folder: &Path, depth: usize) -> Result<String> {
         ensure!(depth < MAX_DEPTH, "{} contains itself", path.display());
         let prepare = || {
-            let text = conditions::evaluate(&self.read(path)?, self.krate, self.markers)?;
+            // What the other macros do with their arguments is known once all crates are read.
+            let inspects = |name: &str| name == "stringify" || !is_std_macro(name);
+            let text = conditions::evaluate(&self.read(path)?, self.krate, &inspects)?;
             attributes::strip(&text)
         };
         let text = prepare().with_context(|| path.display().to_string())?;
@@ -80,9 +82,7 @@ impl Loader<'_> {
         edits.remove(0..skipped);
         let source = Source::lex(&text)?;
         self.migrate(&source, path, &mut edits)?;
-        if !self.krate.is_third_party {
-            builtins::positions(&source, path, self.krate, self.markers, &mut edits);
-        }
+        builtins::positions(&source, path, self.krate, self.markers, &mut edits);
         Ok(edits.apply(&text).replace("\r\n", "\n"))
     }
 

@@ -5,13 +5,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::scopes::{Definition, Scopes};
 use crate::cargo::{Dependency, Program};
 use crate::markers::Markers;
-use crate::source::Source;
+use crate::source::{Macros, Source};
 
 pub(super) struct Layout<'a> {
     pub(super) program: &'a Program,
     pub(super) sources: &'a BTreeMap<usize, Source<'a>>,
     pub(super) markers: &'a Markers,
     pub(super) scopes: Scopes<'a>,
+    pub(super) macros: Macros<'a>,
     /// For each library that is inlined, its module.
     pub(super) modules: BTreeMap<usize, String>,
     /// The names of crates that paths in macros' definitions start with.
@@ -67,6 +68,7 @@ impl<'a> Layout<'a> {
             sources,
             markers,
             scopes,
+            macros: Macros::new(sources.values()),
             modules,
             crates_in_macros,
         }

@@ -7,26 +7,16 @@ use std::ops::Range;
 use super::layout::Layout;
 use super::scopes::{Definition, Resolution};
 use crate::cargo::Dependency;
-
-/// The macros in std's prelude.
-const STD_MACROS: &str = "\
-    assert assert_eq assert_ne cfg column compile_error concat dbg debug_assert debug_assert_eq \
-    debug_assert_ne env eprint eprintln file format format_args include include_bytes \
-    include_str line matches module_path option_env panic print println stringify thread_local \
-    todo try unimplemented unreachable vec write writeln cfg_select is_x86_feature_detected";
-
-pub(super) fn is_std_macro(name: &str) -> bool {
-    STD_MACROS.split(' ').any(|it| it == name)
-}
+use crate::source::is_std_macro;
 
 /// For a module and a name, the macro's path in the bundle, and whether other crates see it there.
-pub(super) type Macros<'a> = BTreeMap<(usize, &'a str), (String, bool)>;
+pub(super) type MacroPaths<'a> = BTreeMap<(usize, &'a str), (String, bool)>;
 
 /// The modules and their imports. `exported` has each crate's own macros, at its root.
 pub(super) fn imports<'a>(
     layout: &Layout<'a>,
     krate: usize,
-    exported: Macros<'a>,
+    exported: MacroPaths<'a>,
 ) -> Vec<(usize, String)> {
     let (source, scopes) = (&layout.sources[&krate], &layout.scopes);
     let declarations = source
@@ -55,8 +45,13 @@ pub(super) fn imports<'a>(
 
     let scope_of = scopes.of_tokens(krate);
     let own: Vec<_> = source
-        .defined_macros()
-        .map(|(at, name)| (name, textual_scope(layout, krate, at)))
+        .definitions()
+        .map(|body| {
+            (
+                source.near(body.start, -1),
+                source.textual_scope(body.start),
+            )
+        })
         .collect();
     let calls = (0..source.tokens.len()).filter(|&at| source.macro_at(at).is_some());
     let modules: BTreeSet<_> = calls.map(|at| scopes.module_of(scope_of[at])).collect();
@@ -82,27 +77,8 @@ pub(super) fn imports<'a>(
     imports
 }
 
-/// The tokens that can call, by its bare name, the `macro_rules!` whose name is at `index`.
-pub(super) fn textual_scope(layout: &Layout, krate: usize, index: usize) -> Range<usize> {
-    let (source, scopes) = (&layout.sources[&krate], &layout.scopes);
-    let lets_macros_out = |&id: &usize| {
-        let (scope, start) = (&scopes.all[id], scopes.all[id].tokens.start);
-        scope.parent.is_some()
-            && scope.module.is_some()
-            && (source.has_attribute(start - 3, "macro_use").is_some()
-                || source.near(start, 3) == "macro_use" && source.near(start, 1) == "!")
-    };
-    let widest = scopes
-        .outwards(scopes.of_tokens(krate)[index])
-        .find(|id| !lets_macros_out(id));
-    index
-        ..scopes.all[widest.expect("a root keeps its macros")]
-            .tokens
-            .end
-}
-
 /// Adds the macros that imports and globs re-export, until a fixed point is reached.
-fn with_reexports<'a>(layout: &Layout<'a>, mut macros: Macros<'a>) -> Macros<'a> {
+fn with_reexports<'a>(layout: &Layout<'a>, mut macros: MacroPaths<'a>) -> MacroPaths<'a> {
     let scopes = &layout.scopes;
     loop {
         let known = macros.len();

@@ -2,6 +2,9 @@
 //!
 //! The compiler cannot compare one crate with many, so inlining must preserve the meaning by
 //! construction.
+//!
+//! Crates are read on demand. A dependency that has not been read is an empty module, which shows
+//! whether the program reaches it.
 
 mod attributes;
 mod builtins;
@@ -16,63 +19,166 @@ mod paths;
 mod scopes;
 mod stringify;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 
-pub(crate) use self::conditions::is_open as is_open_condition;
+pub(crate) use self::conditions::SET_BY_TOOLS;
 use self::exports::Exports;
 use self::files::{Loader, braced};
 use self::layout::Layout;
+pub(crate) use self::paths::procedural_macro_refusal;
 use crate::cargo::{Crate, Dependency, Program};
 use crate::edition::Edition;
-use crate::markers::Markers;
+use crate::markers::{Marker, Markers};
 use crate::readable::{self, Omit};
 use crate::source::{Edits, Source};
 
 const FXHASH: &str = include_str!("../replacements/fxhash.rs");
 
-pub(crate) struct Inlined {
+pub(crate) struct Inlined<'a> {
     pub(crate) text: String,
-    pub(crate) markers: Markers,
-    /// Each library's module, with its index among the program's crates.
-    pub(crate) libraries: BTreeMap<String, usize>,
+    /// The library that each module holds.
+    pub(crate) libraries: BTreeMap<String, &'a Crate>,
     /// The newest edition among the crates, which the others have been migrated to.
     pub(crate) edition: Edition,
 }
 
-/// Migrates the crates to the `wanted` edition, or else to the newest among them, and joins them.
-pub(crate) fn inline(program: &Program, wanted: Option<Edition>) -> Result<Inlined> {
-    let markers = Markers::default();
-    let newest = |crates: &mut dyn Iterator<Item = &Crate>| {
-        crates.map(|it| it.edition).max().unwrap_or(Edition::E2015)
-    };
-    let target = |newest: Edition| wanted.unwrap_or(newest).max(Edition::E2018);
-    let mut texts = load(program, target(program.binary().edition), &markers)?;
-    let edition = newest(&mut texts.keys().map(|&it| &program.crates[it]));
-    if target(edition) != target(program.binary().edition) {
-        texts = load(program, target(edition), &markers)?;
+impl<'a> Inlined<'a> {
+    /// The library that a token is in, in this text or in a pruned one.
+    pub(crate) fn library_at(&self, source: &Source, index: usize) -> Option<&'a Crate> {
+        let (module, _) = source.root_modules().find(|it| it.1.contains(&index))?;
+        self.libraries.get(module).copied()
+    }
+}
+
+pub(crate) struct Inliner<'a> {
+    program: &'a Program,
+    markers: &'a Markers,
+    /// The edition that the user has asked for, if any.
+    wanted: Option<Edition>,
+    /// The crates to read, as indices into the program's.
+    needed: BTreeSet<usize>,
+    /// The text of each crate that has been read, and the edition that it was migrated to.
+    texts: BTreeMap<usize, (String, Edition)>,
+}
+
+impl<'a> Inliner<'a> {
+    pub(crate) fn new(program: &'a Program, wanted: Option<Edition>, markers: &'a Markers) -> Self {
+        Inliner {
+            program,
+            markers,
+            wanted,
+            needed: BTreeSet::from([0]),
+            texts: BTreeMap::new(),
+        }
     }
 
-    let sources = lex_all(&texts)?;
-    let layout = Layout::new(program, &sources, &markers);
-    let specialise = |&krate: &usize| Ok((krate, callers::specialise(&layout, krate)?));
-    let texts = sources.keys().map(specialise).collect::<Result<_>>()?;
+    /// Includes a crate from now on. Returns whether it was missing.
+    pub(crate) fn include(&mut self, krate: &Crate) -> bool {
+        let index = self
+            .program
+            .crates
+            .iter()
+            .position(|it| std::ptr::eq(it, krate));
+        index.is_some_and(|index| self.needed.insert(index))
+    }
 
-    let sources = lex_all(&texts)?;
-    let layout = Layout::new(program, &sources, &markers);
-    let text = join(&layout, target(edition))?;
-    let libraries = layout
-        .modules
-        .into_iter()
-        .map(|(krate, module)| (module, krate))
-        .collect();
-    Ok(Inlined {
-        text,
-        markers,
-        libraries,
-        edition: edition.max(wanted.unwrap_or(edition)),
-    })
+    pub(crate) fn inline(&mut self) -> Result<Inlined<'a>> {
+        let crates = &self.program.crates;
+        let (newest, target) = loop {
+            let editions = self.needed.iter().map(|&it| crates[it].edition);
+            let newest = editions.max().unwrap_or(Edition::E2015);
+            let target = self.wanted.unwrap_or(newest).max(Edition::E2018);
+            let is_missing = |index: &&usize| self.texts.get(index).is_none_or(|it| it.1 != target);
+            match self.needed.iter().find(is_missing) {
+                Some(&index) => self.read(index, target)?,
+                None => break (newest, target),
+            }
+        };
+        let mut texts: BTreeMap<_, _> = self
+            .texts
+            .iter()
+            .map(|(&index, it)| (index, it.0.clone()))
+            .collect();
+        // One crate's macro may name what only its caller depends on.
+        for (name, index) in self
+            .needed
+            .iter()
+            .flat_map(|&it| inlined_dependencies(&crates[it]))
+        {
+            if self.texts.values().any(|it| it.0.contains(name)) {
+                texts.entry(index).or_default();
+            }
+        }
+
+        let sources = lex_all(&texts)?;
+        let layout = Layout::new(self.program, &sources, self.markers);
+        let specialise = |&krate: &usize| Ok((krate, callers::specialise(&layout, krate)?));
+        let texts = sources.keys().map(specialise).collect::<Result<_>>()?;
+
+        let sources = lex_all(&texts)?;
+        let layout = Layout::new(self.program, &sources, self.markers);
+        Ok(Inlined {
+            text: join(&layout, target)?,
+            libraries: (layout.modules.into_iter())
+                .map(|(index, module)| (module, &crates[index]))
+                .collect(),
+            edition: newest.max(self.wanted.unwrap_or(newest)),
+        })
+    }
+
+    fn read(&mut self, index: usize, edition: Edition) -> Result<()> {
+        let (krate, markers) = (&self.program.crates[index], self.markers);
+        let text = match has_replacement(krate) {
+            true => Ok(FXHASH.to_owned()),
+            false => Loader {
+                krate,
+                edition,
+                markers,
+            }
+            .whole_crate(),
+        };
+        let text = match text {
+            Err(error) if index > 0 => markers.mark(Marker::Refusal(format!("{error:#}"))),
+            text => text?,
+        };
+        let source = Source::lex(&text)?;
+        // Macros can come from `extern crate` and from re-exports without a path that shows it.
+        let is_declared = |at: usize| {
+            source.near(at, -1) == "crate"
+                || source.near(at, -1) == "use" && source.near(at, -2) == "pub"
+        };
+        let declared: Vec<_> = source
+            .siblings(0)
+            .filter(|&at| is_declared(at))
+            .map(|at| source.near(at, 0))
+            .collect();
+        for (name, other) in inlined_dependencies(krate) {
+            if declared.contains(&name) || index == 0 && source.positions_of(name).next().is_some()
+            {
+                self.needed.insert(other);
+            }
+        }
+        let is_bare = krate.is_third_party && !has_replacement(krate);
+        let text = if is_bare {
+            without_comments(&source)
+        } else {
+            text.clone()
+        };
+        self.texts.insert(index, (text, edition));
+        Ok(())
+    }
+}
+
+fn inlined_dependencies(krate: &Crate) -> impl Iterator<Item = (&str, usize)> {
+    krate
+        .externs
+        .iter()
+        .filter_map(|(name, dependency)| match dependency {
+            Dependency::Inlined(index) => Some((name.as_str(), *index)),
+            _ => None,
+        })
 }
 
 fn lex_all(texts: &BTreeMap<usize, String>) -> Result<BTreeMap<usize, Source<'_>>> {
@@ -80,70 +186,6 @@ fn lex_all(texts: &BTreeMap<usize, String>) -> Result<BTreeMap<usize, Source<'_>
         .iter()
         .map(|(&krate, text)| Ok((krate, Source::lex(text)?)))
         .collect()
-}
-
-/// The binary's text and those of the crates that it leads to. As in Cargo's build, a dependency
-/// that nothing names is not linked.
-fn load(program: &Program, edition: Edition, markers: &Markers) -> Result<BTreeMap<usize, String>> {
-    let (mut texts, mut named) = (BTreeMap::new(), std::collections::BTreeSet::new());
-    let mut wanted = vec![0];
-    while let Some(index) = wanted.pop() {
-        let krate = &program.crates[index];
-        let name = &krate.name;
-        ensure!(
-            !krate.links_native_code,
-            "`{name}` links a native library: do without it, or pass --keep {name} if the judge has it"
-        );
-        let text = match has_replacement(krate) {
-            true => FXHASH.to_owned(),
-            false => Loader {
-                krate,
-                edition,
-                markers,
-            }
-            .whole_crate()?,
-        };
-        let source = Source::lex(&text)?;
-        let in_import = source.mask((0..source.tokens.len()).filter_map(|at| source.use_at(at)));
-        for (at, is_in_import) in in_import.into_iter().enumerate() {
-            let word = source.near(at, 0);
-            if source.near(at, 1) == "::" || source.near(at, -1) == "crate" || is_in_import {
-                if !krate.is_third_party
-                    && krate.externs.get(word) == Some(&Dependency::ProceduralMacro)
-                {
-                    bail!(
-                        "`{word}` is a procedural macro, which cannot live in the file that \
-                         uses it: do without it, or pass --keep {word} if the judge has it"
-                    );
-                }
-                if !named.contains(word) {
-                    named.insert(word.to_owned());
-                }
-            }
-        }
-        let is_bare = krate.is_third_party && !has_replacement(krate);
-        texts.insert(
-            index,
-            if is_bare {
-                without_comments(&source)
-            } else {
-                text.clone()
-            },
-        );
-        // One crate's macro may name what only its caller depends on.
-        let links = texts.keys().flat_map(|&it| &program.crates[it].externs);
-        wanted = (links.filter(|it| named.contains(it.0)))
-            .filter_map(|(_, link)| {
-                if let Dependency::Inlined(other) = link {
-                    Some(*other)
-                } else {
-                    None
-                }
-            })
-            .filter(|other| !texts.contains_key(other))
-            .collect();
-    }
-    Ok(texts)
 }
 
 /// fxhash is replaced, because the real crate would add a dependency and a licence for one

@@ -5,14 +5,32 @@
 
 use std::collections::BTreeSet;
 
-use super::attributes::item_end;
 use super::exports::exported_bodies;
 use super::layout::Layout;
 use super::scopes::Resolution;
 use crate::cargo::Dependency;
 use crate::edition::Edition;
 use crate::markers::Marker;
-use crate::source::{Edits, Source};
+use crate::source::{Edits, Leaf, Source, is_std_macro};
+
+const STD_DERIVES: [&str; 9] = [
+    "Clone",
+    "Copy",
+    "Debug",
+    "Default",
+    "Eq",
+    "Hash",
+    "Ord",
+    "PartialEq",
+    "PartialOrd",
+];
+
+pub(crate) fn procedural_macro_refusal(name: &str) -> String {
+    format!(
+        "`{name}` is a procedural macro, which cannot be in the file that uses it: do without it, \
+         or keep it, or the crate that offers it, with --keep"
+    )
+}
 
 pub(super) struct Rewriter<'a, 'e> {
     layout: &'a Layout<'a>,
@@ -95,14 +113,10 @@ impl Rewriter<'_, '_> {
             }
             "::" if source.is_leading_colons(index) => self.absolute_path(index, false),
             "module_path" | "type_name" | "type_name_of_val" => self.own_path(index),
-            "caller"
-                if near(-2) == "Location"
-                    && !self.layout.program.crates[self.krate].is_third_party =>
-            {
-                self.mark(
-                    index,
-                    Marker::Note("`Location::caller()` describes the bundle".to_owned()),
-                );
+            "caller" if near(-2) == "Location" && !self.is_in_error_message(index) => {
+                let cause = "`Location::caller()` would describe the bundle, not your source: \
+                             pass `line!()` as an argument, or print it with `eprintln!`";
+                self.mark(index, Marker::Refusal(cause.to_owned()));
             }
             _ => {}
         }
@@ -121,7 +135,7 @@ impl Rewriter<'_, '_> {
 
     fn extern_crate(&mut self, index: usize) {
         let source = self.source;
-        let Some(end) = item_end(source, index) else {
+        let Some(end) = source.item_end(index) else {
             return;
         };
         let (original, name) = (source.near(index, 2), source.near(end, -1));
@@ -174,7 +188,16 @@ impl Rewriter<'_, '_> {
                 .attributes_of(keyword)
                 .last()
                 .map_or(source.visibility_of(keyword).start, |it| it.start);
-            return self.replace(first..item_end(source, keyword).unwrap_or(start) + 1, "");
+            // Without the import, a use of the macro fails to compile, unless std has one of that name.
+            let hides_std = |it: &Leaf| is_std_macro(it.name) || STD_DERIVES.contains(&it.name);
+            let rest = match source.leaves(start, &[]).iter().any(hides_std) {
+                true => self
+                    .layout
+                    .markers
+                    .mark(Marker::Refusal(procedural_macro_refusal(name))),
+                false => String::new(),
+            };
+            return self.replace(first..source.item_end(keyword).unwrap_or(start) + 1, rest);
         }
         // `use geo::{self};` gives the module the name `geo` by this very path.
         let is_circular = |meaning| match self.link(word) {
@@ -236,7 +259,7 @@ impl Rewriter<'_, '_> {
         let (source, layout) = (self.source, self.layout);
         let krate = &layout.program.crates[self.krate];
         let call = source.builtin_call(index, &krate.shadowed);
-        if let Some(call) = call.clone().filter(|_| !self.in_definition[index]) {
+        if let Some(call) = call.filter(|_| !self.in_definition[index]) {
             let modules = layout.scopes.modules(self.scope_of[index]);
             let mut names: Vec<_> = modules
                 .filter_map(|it| layout.scopes.all[it].module)
@@ -244,18 +267,16 @@ impl Rewriter<'_, '_> {
             names.reverse();
             self.replace(call, format!("\"{}{}\"", krate.name, names.join("::")));
         } else if !krate.is_third_party
-            && (call.is_some()
-                || source.near(index, 1) == "::"
-                || source.near(index, -1) == "::"
-                || matches!(source.near(index, 1), "(" | "as"))
+            && source.near(index, 0) != "module_path"
+            && (source.near(index, -1) == "::"
+                || matches!(source.near(index, 1), "::" | "(" | "as"))
         {
-            let what = if call.is_some() {
-                "module_path!"
-            } else {
-                "type_name"
-            };
-            self.mark(index, Marker::ShowsPaths(what));
+            self.mark(index, Marker::ShowsPaths("type_name".to_owned()));
         }
+    }
+
+    fn is_in_error_message(&self, index: usize) -> bool {
+        (self.source.error_messages(0..index)).any(|it| it.contains(&index))
     }
 
     fn mark(&mut self, index: usize, marker: Marker) {

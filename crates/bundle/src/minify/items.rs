@@ -12,15 +12,12 @@ use syn::{Ident, Item};
 
 use super::{Occurrences, UPPER_CASE, opaque_macros};
 use crate::check::Pass;
-use crate::source::{Kind, Source, captures};
+use crate::source::{Kind, PRELUDE, Source, captures};
 
-/// The names in std's prelude, and the field names of its ranges and processes.
+/// Weak keywords, std's free functions, and the fields and associated types of its items.
 const RESERVED: &str = "\
     main _ raw union bool char str drop size_of size_of_val align_of align_of_val start end \
-    status stdout stderr AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err \
-    ExactSizeIterator Extend Fn FnMut FnOnce From FromIterator Into IntoIter IntoIterator Item \
-    Iterator None Ok Option Ord Output PartialEq PartialOrd Result Send Sized Some String Sync \
-    Target ToOwned ToString TryFrom TryInto Unpin Vec Future IntoFuture";
+    status stdout stderr IntoIter Item Output Target";
 
 pub(crate) fn shorten(text: &str) -> Result<Pass<'_>> {
     let source = Source::lex(text)?;
@@ -53,7 +50,7 @@ impl<'a> Names<'a> {
             defined: HashSet::new(),
             modules: owned(&["crate", "self", "super"]),
             types: owned(&["Self"]),
-            pinned: RESERVED.split_whitespace().collect(),
+            pinned: RESERVED.split(' ').chain(PRELUDE.split(' ')).collect(),
             exempt: vec![false; source.tokens.len()],
         }
     }

@@ -22,7 +22,7 @@ pub(crate) fn shorten<'a>(text: &'a str, compiler: Compiler) -> Result<Pass<'a>>
     methods.visit_file(&source.parse()?);
     let mut starts: Vec<_> = methods.ours.iter().map(|method| method.start).collect();
     starts.sort_unstable();
-    let (_, uses) = compiler.find_uses(text, &starts, false)?;
+    let uses = compiler.analyse(text, &starts, false)?.uses;
     let mut known_ends: HashSet<_> = uses.iter().map(|it| it.end).collect();
     known_ends.extend(methods.ours.iter().map(|method| method.name_end));
     let names: HashSet<_> = methods.ours.iter().map(|method| method.name).collect();

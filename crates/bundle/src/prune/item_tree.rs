@@ -1,17 +1,12 @@
 //! Splits a program into units, such as items and methods, that can be dropped one by one.
+//!
+//! This works on tokens. A full parse of a large library would take longer than all the rest.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use syn::spanned::Spanned;
-use syn::visit::{self, Visit};
-use syn::{Ident, ImplItem, Item, TraitItem};
-
-use super::expansion::{Expansion, expansion, subject};
-use super::names::Names;
-use super::references::{Reference, Scope, is_local_glob, references};
-use crate::inline::is_open_condition;
-use crate::source::{Leaf, Source, bytes_of};
+use super::expansion::{Expansion, impl_subject, is_for_linker};
+use crate::source::{Leaf, Macros, Source};
 
 /// The unit that is the whole file.
 pub(super) const ROOT: usize = 0;
@@ -22,372 +17,371 @@ pub(super) enum Role<'a> {
     /// It is kept whenever its parent is.
     Part,
     Module,
-    /// A function, type, constant or static.
-    Item,
+    /// A function, constant or static.
+    Value,
+    /// A struct, enum or union.
+    Type,
     Alias,
     Trait,
+    ExternCrate,
     MacroDefinition,
-    MacroCall(Expansion<'a>),
+    MacroCall,
     InherentImpl,
     TraitImpl,
     /// A function or constant of an inherent `impl`.
     Member,
     TraitMethod,
     ImplementedMethod,
-    Import {
-        leaf: Leaf<'a>,
-        is_private: bool,
-    },
+    Import(Leaf<'a>),
 }
 
 pub(super) struct Unit<'a> {
     pub(super) name: &'a str,
+    pub(super) role: Role<'a>,
     /// The module, trait or `impl` around it.
     pub(super) parent: usize,
-    pub(super) role: Role<'a>,
+    pub(super) is_private: bool,
+    /// For a module, trait or `impl`, only those of its header. An import has none.
     pub(super) tokens: Range<usize>,
-    /// In an `impl`, the part `Trait for Type`.
+    /// In an `impl`, the part `Trait for Type`. In an alias, the type that it stands for.
     pub(super) subject: Range<usize>,
-    /// Whether the compiler may not have seen all of it here, so that only names can be gone by.
+    /// What a macro call may define, and the `impl`s in it or in a function's body.
+    pub(super) expansion: Expansion<'a>,
+    /// Whether the compiler may not have seen all of it, so that only its names are known.
     pub(super) is_conditional: bool,
-    pub(super) references: HashSet<Reference<'a>>,
     /// Its attributes and doc comments included. A leaf of an import has none of its own.
     pub(super) bytes: Option<Range<usize>>,
 }
 
-pub(super) struct ItemTree<'a> {
+/// A `use` declaration.
+pub(super) struct Import {
+    pub(super) module: usize,
+    pub(super) bytes: Range<usize>,
+    /// The tokens between `use` and the semicolon.
+    pub(super) tree: Range<usize>,
+    /// The units that are its leaves.
+    pub(super) leaves: Range<usize>,
+}
+
+pub(crate) struct ItemTree<'a> {
     pub(super) source: &'a Source<'a>,
+    pub(super) macros: Macros<'a>,
     /// In the order of the text.
     pub(super) units: Vec<Unit<'a>>,
-    /// Each import, with the units that are its leaves.
-    pub(super) imports: Vec<(&'a syn::ItemUse, Range<usize>)>,
-    pub(super) names: Names<'a>,
+    pub(super) imports: Vec<Import>,
+    /// The names that a module or an alias of one may have.
+    pub(super) module_names: HashSet<&'a str>,
+    /// The top-level modules that are libraries.
+    libraries: Vec<usize>,
+    /// The traits that are used with `dyn`, whose vtables need all their methods.
+    dynamic: HashSet<&'a str>,
+    /// The units that define macros, by the first token of their bodies.
+    macro_units: HashMap<usize, usize>,
+    /// The tokens that start an open condition, or call a macro that has one.
+    conditions: Vec<usize>,
+}
+
+/// Whether the token at `index` starts a condition that inlining has left to the judge.
+fn is_open_condition(source: &Source, index: usize) -> bool {
+    let near = |offset| source.near(index, offset);
+    match near(0) {
+        "cfg" | "cfg_attr" => {
+            near(1) == "(" && !(matches!(near(2), "any" | "all") && near(4) == ")")
+        }
+        word => word == "cfg_select",
+    }
 }
 
 impl<'a> ItemTree<'a> {
-    pub(super) fn of(source: &'a Source<'a>, file: &'a syn::File) -> Self {
-        let mut item_tree = ItemTree {
-            source,
+    pub(crate) fn of(source: &'a Source<'a>, is_library: impl Fn(&str) -> bool) -> Self {
+        let macros = Macros::new([source].into_iter());
+        let conditional =
+            macros.leading_to(|it| it.body.clone().any(|at| is_open_condition(source, at)));
+        let is_condition = |&at: &usize| {
+            is_open_condition(source, at)
+                || source.near(at, 1) == "!" && conditional.contains(source.near(at, 0))
+        };
+        let dynamic = source
+            .positions_of("dyn")
+            .map(|at| source.near(source.path_end(at + 1), 0));
+        let mut tree = ItemTree {
+            conditions: (0..source.tokens.len()).filter(is_condition).collect(),
+            dynamic: dynamic.collect(),
             units: Vec::new(),
+            libraries: Vec::new(),
+            module_names: source
+                .positions_of("mod")
+                .chain(source.positions_of("as"))
+                .map(|at| source.near(at, 1))
+                .collect(),
+            macro_units: HashMap::new(),
             imports: Vec::new(),
-            names: Names::default(),
+            source,
+            macros,
         };
-        for (index, name) in source.defined_macros() {
-            item_tree
-                .names
+        tree.push("", Role::Entry, ROOT, 0..0);
+        tree.add_items(0, ROOT);
+        let is_library =
+            |it: &Unit| it.parent == ROOT && matches!(it.role, Role::Module) && is_library(it.name);
+        tree.libraries = (0..tree.units.len())
+            .filter(|&id| is_library(&tree.units[id]))
+            .collect();
+        tree
+    }
+
+    /// The units whose uses the compiler can report.
+    pub(super) fn traced_units(&self) -> impl Iterator<Item = usize> {
+        use Role::{Alias, Member, Trait, TraitMethod, Type, Value};
+        (0..self.units.len()).filter(|&id| {
+            matches!(
+                self.units[id].role,
+                Value | Type | Alias | Trait | Member | TraitMethod
+            )
+        })
+    }
+
+    /// The bytes where those units start.
+    pub(crate) fn item_starts(&self) -> Vec<usize> {
+        let start = |id: usize| self.source.tokens[self.units[id].tokens.start].bytes.start;
+        self.traced_units().map(start).collect()
+    }
+
+    /// The bytes of the body of the function that this byte is in.
+    pub(crate) fn function_body_at(&self, byte: usize) -> Option<Range<usize>> {
+        let (source, index) = (self.source, self.source.index_at(byte));
+        let unit = self.units.iter().find(|it| it.tokens.contains(&index))?;
+        let open = source.opening_before(unit.tokens.end)?;
+        let mut signature = source
+            .siblings(unit.tokens.start)
+            .take_while(|&at| at < open);
+        let is_function = signature.any(|at| source.near(at, 0) == "fn");
+        (is_function && open < index).then(|| source.bytes(open..unit.tokens.end))
+    }
+
+    /// The units that define the macros which this one may expand.
+    pub(super) fn macros_called_by(&self, id: usize) -> Vec<usize> {
+        let unit = &self.units[id];
+        let reached = match &unit.role {
+            Role::MacroDefinition => Vec::new(),
+            Role::Import(leaf) => self
                 .macros
-                .entry(name)
-                .or_default()
-                .extend(source.macro_at(index - 2));
-        }
-        for index in (0..source.tokens.len()).filter(|&at| source.near(at, 0) == "dyn") {
-            let last = (index + 1..)
-                .step_by(2)
-                .find(|&at| source.near(at, 1) != "::");
-            item_tree
-                .names
-                .dynamic
-                .extend(last.map(|at| source.near(at, 0)));
-        }
-        item_tree.visit_file(file);
-        let scope = Scope {
-            module: ROOT,
-            has_glob: false,
-            is_conditional: false,
+                .named(leaf.path.last().copied().unwrap_or_default())
+                .collect(),
+            _ => self.macros.reached_from(self.source, unit.tokens.clone()),
         };
-        item_tree.push("", Role::Entry, ROOT, 0..0, scope);
-        item_tree.units[ROOT]
-            .references
-            .insert(Reference::Path("main"));
-        item_tree.add_items(&file.items, scope);
-        item_tree
+        reached
+            .iter()
+            .filter_map(|it| self.macro_units.get(&it.body.start).copied())
+            .collect()
     }
 
-    fn name(&self, ident: &Ident) -> &'a str {
-        &self.source.text[bytes_of(ident)]
+    /// The module that a unit's names are resolved in.
+    pub(super) fn module_of(&self, id: usize) -> usize {
+        let parent = self.units[id].parent;
+        match self.units[parent].role {
+            Role::Module | Role::Entry => parent,
+            _ => self.units[parent].parent,
+        }
     }
 
-    /// Adds a unit that references what its `own` tokens do.
+    /// The module of the library that a unit is in, or the root.
+    pub(super) fn crate_of(&self, id: usize) -> usize {
+        self.ancestors(id)
+            .find(|it| self.libraries.contains(it))
+            .unwrap_or(ROOT)
+    }
+
+    /// The unit and those around it, up to the root.
+    pub(super) fn ancestors(&self, id: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(id), |&id| (id != ROOT).then(|| self.units[id].parent))
+    }
+
+    fn has_condition(&self, tokens: &Range<usize>) -> bool {
+        let first = self.conditions.partition_point(|&at| at < tokens.start);
+        self.conditions
+            .get(first)
+            .is_some_and(|&at| at < tokens.end)
+    }
+
     fn push(
         &mut self,
         name: &'a str,
         role: Role<'a>,
         parent: usize,
-        own: Range<usize>,
-        scope: Scope,
+        tokens: Range<usize>,
     ) -> usize {
+        let is_in_conditional = self.units.get(parent).is_some_and(|it| it.is_conditional);
         self.units.push(Unit {
-            is_conditional: scope.is_conditional
-                || own.clone().any(|at| is_open_condition(self.source, at)),
-            references: references(self.source, own.clone(), scope, |name| {
-                self.names.macros.contains_key(name)
-            }),
-            tokens: own,
+            is_conditional: is_in_conditional || self.has_condition(&tokens),
+            is_private: self
+                .source
+                .near(self.source.after_attributes(tokens.start), 0)
+                != "pub",
             subject: 0..0,
+            expansion: Expansion::default(),
             bytes: None,
             name,
-            parent,
             role,
+            parent,
+            tokens,
         });
         self.units.len() - 1
     }
 
-    fn add(
-        &mut self,
-        node: &impl Spanned,
-        name: &'a str,
-        role: Role<'a>,
-        parent: usize,
-        scope: Scope,
-    ) -> usize {
-        let bytes = bytes_of(node);
-        let id = self.push(
-            name,
-            role,
-            parent,
-            self.source.indices_of(bytes.clone()),
-            scope,
-        );
-        self.units[id].bytes = Some(bytes);
-        id
-    }
-
-    /// Adds the header of a module, trait or `impl`, and returns the scope of its contents.
-    fn add_head(
-        &mut self,
-        item: &Item,
-        name: &'a str,
-        role: Role<'a>,
-        brace: &syn::token::Brace,
-        scope: Scope,
-    ) -> (usize, Scope) {
-        let bytes = bytes_of(item);
-        let mut end = self.source.index_at(brace.span.open().byte_range().end);
+    fn after_inner_attributes(&self, mut index: usize) -> usize {
         while let Some(group) = self
             .source
-            .attribute_at(end)
-            .filter(|_| self.source.near(end, 1) == "!")
+            .attribute_at(index)
+            .filter(|_| self.source.near(index, 1) == "!")
         {
-            end = group.end;
+            index = group.end;
         }
-        let id = self.push(
-            name,
-            role,
-            scope.module,
-            self.source.index_at(bytes.start)..end,
-            scope,
-        );
-        self.units[id].bytes = Some(bytes);
-        (
-            id,
-            Scope {
-                is_conditional: self.units[id].is_conditional,
-                ..scope
-            },
-        )
+        index
     }
 
-    fn add_items(&mut self, items: &'a [Item], mut scope: Scope) {
-        let is_glob = |item: &Item| match item {
-            Item::Use(it) => is_local_glob(self.source, self.source.indices(&it.use_token).start),
-            _ => false,
-        };
-        scope.has_glob = items.iter().any(is_glob);
-        for item in items {
-            match item {
-                Item::Mod(syn::ItemMod {
-                    ident,
-                    content: Some((brace, items)),
-                    ..
-                }) => {
-                    let (module, inner) =
-                        self.add_head(item, self.name(ident), Role::Module, brace, scope);
-                    self.add_items(items, Scope { module, ..inner });
-                }
-                Item::Use(import) => self.add_import(import, scope),
-                Item::Impl(block) => self.add_impl(item, block, scope),
-                Item::Trait(it) => {
-                    let name = self.name(&it.ident);
-                    let (id, scope) =
-                        self.add_head(item, name, Role::Trait, &it.brace_token, scope);
-                    for member in &it.items {
-                        match member {
-                            TraitItem::Fn(it) if !self.names.dynamic.contains(name) => self.add(
-                                member,
-                                self.name(&it.sig.ident),
-                                Role::TraitMethod,
-                                id,
-                                scope,
-                            ),
-                            _ => self.add(member, "", Role::Part, id, scope),
-                        };
-                    }
-                }
-                _ => {
-                    let (name, role) = self.classify(item);
-                    let id = self.add(item, name, role, scope.module, scope);
-                    if matches!(&self.units[id].role, Role::MacroCall(it) if !it.impls.is_empty()) {
-                        self.may_implement_any(id);
-                    }
-                }
-            }
-        }
-    }
-
-    fn classify(&self, item: &Item) -> (&'a str, Role<'a>) {
+    /// Adds the items from the token `start` to the end of its group.
+    fn add_items(&mut self, start: usize, parent: usize) {
         let source = self.source;
-        let ident = match item {
-            Item::Const(it) if it.ident == "_" => {
-                let has_impl = source
-                    .indices(item)
-                    .any(|at| matches!(source.near(at, 0), "impl" | "static"));
-                return (
-                    "_",
-                    if has_impl {
-                        Role::Entry
-                    } else {
-                        Role::MacroCall(Expansion::default())
-                    },
+        let mut start = self.after_inner_attributes(start);
+        while source.siblings(start).next().is_some() {
+            let Some(end) = source.item_end(start) else {
+                // Whatever this is, it stays, with all that follows it.
+                let last = source.siblings(start).last().unwrap_or(start);
+                self.push(
+                    "",
+                    Role::Part,
+                    parent,
+                    start..source.group_at(last).map_or(last + 1, |it| it.end),
                 );
-            }
-            Item::Const(it) => &it.ident,
-            Item::Enum(it) => &it.ident,
-            Item::Fn(it) => &it.sig.ident,
-            Item::Static(it) => &it.ident,
-            Item::Struct(it) => &it.ident,
-            Item::Union(it) => &it.ident,
-            Item::Type(it) => return (self.name(&it.ident), Role::Alias),
-            Item::Macro(syn::ItemMacro {
-                ident: Some(name), ..
-            }) => return (self.name(name), Role::MacroDefinition),
-            Item::Macro(call) => {
-                let name = source.indices(&call.mac.bang_token).start - 1;
-                let made = expansion(
-                    source,
-                    source.macro_at(name).unwrap_or(name + 2..name + 2),
-                    &self.names,
-                );
-                return (source.near(name, 0), Role::MacroCall(made));
-            }
-            _ => return ("", Role::Part),
-        };
-        let mut header = source.indices(item).start..source.indices(ident).start;
-        let is_for_linker = |at| {
-            matches!(
-                source.near(at, 0),
-                "no_mangle" | "export_name" | "used" | "global_allocator"
-            )
-        };
-        (
-            self.name(ident),
-            if header.any(is_for_linker) {
-                Role::Entry
-            } else {
-                Role::Item
-            },
-        )
-    }
-
-    /// A macro may be given the names of the methods that it implements.
-    fn may_implement_any(&mut self, id: usize) {
-        let unit = &mut self.units[id];
-        let words = self.source.tokens[unit.tokens.clone()].iter();
-        unit.references
-            .extend(words.map(|word| Reference::Implemented(word.text)));
-    }
-
-    fn add_impl(&mut self, item: &Item, block: &syn::ItemImpl, scope: Scope) {
-        let source = self.source;
-        let header = source.indices(&block.impl_token).start
-            ..source.indices(&block.brace_token.span.open()).start;
-        let subject = subject(source, header);
-        let name = subject
-            .clone()
-            .map(|at| source.near(at, 0))
-            .rfind(|word| self.names.types.contains(word));
-        let role = if block.trait_.is_some() {
-            Role::TraitImpl
-        } else {
-            Role::InherentImpl
-        };
-        let (id, scope) = self.add_head(
-            item,
-            name.unwrap_or("impl"),
-            role,
-            &block.brace_token,
-            scope,
-        );
-        self.units[id].subject = subject;
-        for member in &block.items {
-            let (name, role) = match (member, block.trait_.is_some()) {
-                (ImplItem::Fn(it), true) => (self.name(&it.sig.ident), Role::ImplementedMethod),
-                (ImplItem::Fn(it), false) => (self.name(&it.sig.ident), Role::Member),
-                (ImplItem::Const(it), false) => (self.name(&it.ident), Role::Member),
-                _ => ("", Role::Part),
+                return;
             };
-            let unit = self.add(member, name, role, id, scope);
-            if matches!(member, ImplItem::Macro(_)) {
-                self.may_implement_any(unit);
-            }
+            self.add_item(start..end + 1, parent);
+            start = end + 1;
         }
     }
 
-    fn add_import(&mut self, import: &'a syn::ItemUse, mut scope: Scope) {
-        let (source, first) = (self.source, self.units.len());
-        let keyword = source.indices(&import.use_token).start;
-        scope.is_conditional |= source
-            .attributes_of(keyword)
-            .into_iter()
-            .flatten()
-            .any(|at| is_open_condition(source, at));
-        for leaf in source.leaves(keyword + 1, &[]) {
-            let is_std = leaf.path.iter().find(|it| **it != "::") == Some(&"std");
-            let path = leaf.path.iter().filter(|_| !is_std);
-            let references = path
-                .flat_map(|&word| [Reference::Path(word), Reference::Module(word)])
-                .collect();
-            // The compiler points at the last name of the path, which may come before `*` or `self`.
-            let start = leaf.index
-                - if source.near(leaf.index, -1) == "::" && leaf.name == "*" {
-                    2
-                } else {
-                    0
-                };
-            let (name, tokens, is_private) = (
-                leaf.name,
-                start..leaf.index + 1,
-                source.visibility_of(keyword).is_empty(),
-            );
-            let id = self.push(
-                name,
-                Role::Import { leaf, is_private },
-                scope.module,
-                0..0,
-                scope,
-            );
-            (self.units[id].references, self.units[id].tokens) = (references, tokens);
+    fn add_item(&mut self, tokens: Range<usize>, parent: usize) {
+        let source = self.source;
+        let bytes = source.with_docs(tokens.start).start..source.bytes(tokens.clone()).end;
+        let is_qualifier = |at: usize| match source.near(at, 0) {
+            "const" => matches!(source.near(at, 1), "fn" | "unsafe" | "extern" | "async"),
+            word => matches!(word, "unsafe" | "async" | "extern") || word.ends_with('"'),
+        };
+        let first = source.item_keyword(tokens.start);
+        let keyword = (first..tokens.end)
+            .find(|&at| !is_qualifier(at))
+            .unwrap_or(first);
+        if source.near(keyword, 0) == "use" {
+            return self.add_import(tokens, keyword, bytes, parent);
         }
-        self.imports.push((import, first..self.units.len()));
-    }
-}
 
-impl Visit<'_> for ItemTree<'_> {
-    fn visit_item(&mut self, item: &Item) {
-        match item {
-            Item::Struct(syn::ItemStruct { ident, .. })
-            | Item::Enum(syn::ItemEnum { ident, .. })
-            | Item::Union(syn::ItemUnion { ident, .. }) => {
-                self.names.types.insert(self.name(ident));
+        let (name, role) = self.classify(tokens.clone(), keyword, parent);
+        let is_container = matches!(
+            role,
+            Role::Module | Role::Trait | Role::InherentImpl | Role::TraitImpl
+        );
+        let open = source.opening_before(tokens.end).filter(|_| is_container);
+        let own =
+            tokens.start..open.map_or(tokens.end, |open| self.after_inner_attributes(open + 1));
+        let id = self.push(name, role, parent, own);
+        let unit = &mut self.units[id];
+        unit.bytes = Some(bytes);
+        match (&unit.role, open) {
+            (Role::InherentImpl | Role::TraitImpl, Some(open)) => {
+                unit.subject = impl_subject(source, keyword..open)
             }
-            Item::Trait(it) => {
-                self.names.types.insert(self.name(&it.ident));
-                self.names.traits.insert(self.name(&it.ident));
+            (Role::MacroDefinition, _) => _ = self.macro_units.insert(keyword + 3, id),
+            (Role::Alias, _) => unit.subject = keyword + 2..tokens.end,
+            (Role::MacroCall, _) => {
+                unit.expansion = Expansion::of_call(source, source.path_end(keyword), &self.macros)
             }
-            Item::Mod(module) => {
-                self.names.modules.insert(self.name(&module.ident));
-                visit::visit_item_mod(self, module);
+            (Role::Part, _) if source.macro_at(source.path_end(keyword)).is_some() => {
+                unit.expansion = Expansion::of_call(source, source.path_end(keyword), &self.macros)
+            }
+            (Role::Value | Role::Member, _) => {
+                unit.expansion = Expansion::of_body(source, keyword..tokens.end)
             }
             _ => {}
         }
+        if let Some(open) = open {
+            self.add_items(open + 1, id);
+        }
+    }
+
+    fn classify(&self, tokens: Range<usize>, keyword: usize, parent: usize) -> (&'a str, Role<'a>) {
+        let (source, parent) = (self.source, &self.units[parent]);
+        let word = source.near(keyword, 0);
+        let name = source.near(
+            keyword,
+            if source.near(keyword, 1) == "mut" {
+                2
+            } else {
+                1
+            },
+        );
+        let has = |word| tokens.clone().any(|at| source.near(at, 0) == word);
+        let role = match (&parent.role, word) {
+            (_, "fn" | "static")
+                if (tokens.start..keyword).any(|at| is_for_linker(source.near(at, 0))) =>
+            {
+                Role::Entry
+            }
+            (Role::Trait, "fn") if !self.dynamic.contains(parent.name) => Role::TraitMethod,
+            (Role::TraitImpl, "fn") => Role::ImplementedMethod,
+            (Role::InherentImpl, "fn" | "const") => Role::Member,
+            (Role::Trait | Role::TraitImpl | Role::InherentImpl, _) => Role::Part,
+            (_, "const") if name == "_" && has("static") => Role::Entry,
+            (_, "fn" | "const" | "static") => Role::Value,
+            (_, "struct" | "enum" | "union") => Role::Type,
+            (_, "type") => Role::Alias,
+            (_, "trait") => Role::Trait,
+            (_, "mod") => Role::Module,
+            (_, "impl") => {
+                let open = source.opening_before(tokens.end).unwrap_or(keyword);
+                let subject = impl_subject(source, keyword..open);
+                let is_of_trait = subject.clone().any(|at| {
+                    source.near(at, 0) == "for"
+                        && (source.near(at, 1), source.near(at, 2)) != ("<", "'")
+                });
+                let mut words = subject.map(|at| source.near(at, 0));
+                let name = words.rfind(|it| it.len() > 1 && it.starts_with(char::is_uppercase));
+                return (
+                    name.unwrap_or("impl"),
+                    if is_of_trait {
+                        Role::TraitImpl
+                    } else {
+                        Role::InherentImpl
+                    },
+                );
+            }
+            (_, "crate") if !has("macro_use") => {
+                return (source.near(tokens.end, -2), Role::ExternCrate);
+            }
+            (_, "macro_rules") => return (source.near(keyword, 2), Role::MacroDefinition),
+            (_, "crate" | "{") => Role::Part,
+            _ => return (source.near(source.path_end(keyword), 0), Role::MacroCall),
+        };
+        (name, role)
+    }
+
+    fn add_import(
+        &mut self,
+        tokens: Range<usize>,
+        keyword: usize,
+        bytes: Range<usize>,
+        module: usize,
+    ) {
+        let first = self.units.len();
+        for leaf in self.source.leaves(keyword + 1, &[]) {
+            let id = self.push(leaf.name, Role::Import(leaf), module, tokens.clone());
+            self.units[id].tokens = 0..0;
+        }
+        let (tree, leaves) = (keyword + 1..tokens.end - 1, first..self.units.len());
+        self.imports.push(Import {
+            module,
+            bytes,
+            tree,
+            leaves,
+        });
     }
 }

@@ -1,118 +1,98 @@
 //! Dead code elimination: drops the modules, items, methods and imports that `main` cannot reach.
 //!
-//! The compiler reports which item uses which. It cannot do so for imports, for macros and their
-//! expansions, or for code that only another machine compiles. There, pruning matches names and
-//! keeps a little too much.
+//! It runs twice. `by_name` needs no compiler: it drops only what no reachable code could name, so
+//! most of a large library is never compiled. `plan` then follows the uses that the compiler reports
+//! in the rest, and its result is checked. The compiler reports none for macros or for code that
+//! only another machine compiles, so there `plan` goes by names too.
 
 mod expansion;
+mod graph;
 mod item_tree;
-mod names;
 mod reachability;
 mod references;
+mod resolver;
 
 use anyhow::Result;
-use syn::UseTree;
 
-use self::item_tree::{ItemTree, Role};
-use self::reachability::Graph;
-use crate::check::{Compiler, Pass};
-use crate::rustc::Compiled;
-use crate::source::{Edits, Source, bytes_of};
+use self::graph::Graph;
+pub(crate) use self::item_tree::ItemTree;
+use crate::check::{Analysis, Pass};
+use crate::source::{Edits, Source};
 
-/// Also returns the compilation that found the uses, which has the whole program's code.
-pub(crate) fn plan<'a>(
-    source: &'a Source<'a>,
-    file: &'a syn::File,
-    compiler: Compiler,
-) -> Result<(Pass<'a>, Compiled)> {
-    let item_tree = ItemTree::of(source, file);
-    let units = item_tree.units.iter().enumerate();
-    let (marked, starts): (Vec<_>, Vec<_>) = units
-        .filter(|it| {
-            matches!(
-                it.1.role,
-                Role::Item | Role::Alias | Role::Trait | Role::Member | Role::TraitMethod
-            )
-        })
-        .map(|(id, unit)| (id, source.tokens[unit.tokens.start].bytes.start))
-        .unzip();
-    let (compiled, uses) = compiler.find_uses(source.text, &starts, true)?;
-    let graph = Graph::new(
-        item_tree,
-        uses.iter().map(|it| {
-            (
-                source.index_at(it.site_end).saturating_sub(1),
-                marked[it.item],
-            )
-        }),
-    );
+pub(crate) fn by_name(text: &str, is_library: impl Fn(&str) -> bool) -> Result<String> {
+    let source = Source::lex(text)?;
+    let tree = ItemTree::of(&source, is_library);
+    let live = reachability::live_units(&Graph::new(&tree, None), []);
+    Ok(without_dead_code(&tree, &live))
+}
 
-    let live = graph.reach(std::iter::empty());
+/// Takes an analysis of the tree's `item_starts` for each configuration.
+pub(crate) fn plan<'a>(tree: &'a ItemTree<'a>, analyses: &[Analysis]) -> Pass<'a> {
+    let graph = Graph::new(tree, Some(analyses));
+    let live = reachability::live_units(&graph, []);
     let dead: Vec<_> = (0..live.len()).filter(|&id| !live[id]).collect();
     let sites = dead
         .iter()
-        .map(|&id| graph.item_tree.units[id].name.to_owned())
+        .map(|&id| tree.units[id].name.to_owned())
         .collect();
-    let pass = Pass::new(sites, move |is_dropped| {
-        let pinned: Vec<_> = dead
-            .iter()
-            .zip(is_dropped)
-            .filter(|it| !it.1)
-            .map(|it| *it.0)
-            .collect();
-        match pinned.is_empty() {
-            true => without_dead_code(&graph.item_tree, &live),
-            false => without_dead_code(&graph.item_tree, &graph.reach(pinned.into_iter())),
+    Pass::new(sites, move |is_dropped| {
+        if !is_dropped.contains(&false) {
+            return without_dead_code(tree, &live);
         }
-    });
-    Ok((pass, compiled))
+        let pinned = dead.iter().zip(is_dropped).filter(|it| !it.1);
+        without_dead_code(
+            tree,
+            &reachability::live_units(&graph, pinned.map(|it| *it.0)),
+        )
+    })
 }
 
-fn without_dead_code(item_tree: &ItemTree, live: &[bool]) -> String {
-    let (source, mut edits) = (item_tree.source, Edits::default());
-    for (unit, _) in item_tree
-        .units
-        .iter()
-        .zip(live)
-        .filter(|(unit, is_live)| !**is_live && live[unit.parent])
-    {
-        if let Some(bytes) = &unit.bytes {
-            edits.remove(source.with_comments(bytes.clone()));
+fn without_dead_code(tree: &ItemTree, live: &[bool]) -> String {
+    let (source, mut edits) = (tree.source, Edits::default());
+    for (unit, &is_live) in tree.units.iter().zip(live) {
+        if let Some(bytes) = unit.bytes.clone().filter(|_| !is_live && live[unit.parent]) {
+            edits.remove(source.with_comments(bytes));
         }
     }
-    for (item, leaves) in &item_tree.imports {
-        let (live, tree) = (&live[leaves.clone()], bytes_of(&item.tree));
-        if live.contains(&false) || source.text[tree.clone()].contains("{}") {
-            match print_live(&item.tree, &mut live.iter().copied()) {
-                Some(text) => edits.replace(tree, text),
-                None => edits.remove(source.with_comments(bytes_of(item))),
+    for import in tree.imports.iter().filter(|it| live[it.module]) {
+        let (live, bytes) = (
+            &live[import.leaves.clone()],
+            source.bytes(import.tree.clone()),
+        );
+        if live.contains(&false) || source.text[bytes.clone()].contains("{}") {
+            match print_live(source, import.tree.start, &mut live.iter().copied()) {
+                Some(text) => edits.replace(bytes, text),
+                None => edits.remove(source.with_comments(import.bytes.clone())),
             }
         }
     }
     edits.apply(source.text)
 }
 
-/// An import with only the leaves for which `live` yields true.
-fn print_live(tree: &UseTree, live: &mut dyn Iterator<Item = bool>) -> Option<String> {
-    let leaf = match tree {
-        UseTree::Path(path) => {
-            return Some(format!("{}::{}", path.ident, print_live(&path.tree, live)?));
-        }
-        UseTree::Group(group) => {
-            let kept: Vec<_> = group
-                .items
-                .iter()
-                .filter_map(|it| print_live(it, live))
+/// The import tree at `start`, with only the leaves for which `live` yields true.
+fn print_live(
+    source: &Source,
+    start: usize,
+    live: &mut dyn Iterator<Item = bool>,
+) -> Option<String> {
+    let is_prefix = |at: usize| source.near(at, 0) == "::" || source.near(at, 1) == "::";
+    let last = (start..).find(|&at| !is_prefix(at) || source.near(at, 0) == "{")?;
+    let prefix: String = (start..last).map(|at| source.near(at, 0)).collect();
+    let rest = match (source.near(last, 0), source.near(last, 1)) {
+        ("{", _) => {
+            let parts = source.list_at(last).into_iter();
+            let kept: Vec<_> = parts
+                .filter_map(|it| print_live(source, it.start, live))
                 .collect();
-            return match &kept[..] {
-                [] => None,
-                [only] if !only.starts_with("self") => Some(only.clone()),
-                _ => Some(format!("{{{}}}", kept.join(", "))),
-            };
+            match &kept[..] {
+                [] => return None,
+                [only] if !only.starts_with("self") => only.clone(),
+                _ => format!("{{{}}}", kept.join(", ")),
+            }
         }
-        UseTree::Name(name) => name.ident.to_string(),
-        UseTree::Rename(rename) => format!("{} as {}", rename.ident, rename.rename),
-        UseTree::Glob(_) => "*".to_owned(),
+        _ if !live.next()? => return None,
+        (name, "as") => format!("{name} as {}", source.near(last, 2)),
+        (name, _) => name.to_owned(),
     };
-    live.next()?.then_some(leaf)
+    Some(prefix + &rest)
 }

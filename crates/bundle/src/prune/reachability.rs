@@ -1,10 +1,12 @@
 //! Reachability analysis: finds the units that `main` needs.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use super::item_tree::{ItemTree, ROOT, Role, Unit};
-use super::references::Reference;
-use crate::source::Leaf;
+use super::expansion::Expansion;
+use super::graph::{Graph, Subjects};
+use super::item_tree::{ROOT, Role, Unit};
+use super::references::{Reference, Scope, references};
+use super::resolver::Outside;
 
 /// Std's traits. An import of one may be needed for its methods, even if its name is never used.
 const STD_TRAITS: &str = "\
@@ -13,128 +15,133 @@ const STD_TRAITS: &str = "\
     Future Hash Hasher Index IndexMut IsTerminal Mul MulAssign Neg Not Product RangeBounds Read \
     Rem RemAssign Seek Shl ShlAssign Shr ShrAssign Sub SubAssign Sum TryFrom TryInto Write";
 
-/// The item tree, and the uses that the compiler reported.
-pub(super) struct Graph<'a> {
-    pub(super) item_tree: ItemTree<'a>,
-    /// For each unit, the units that it uses.
-    uses: Vec<Vec<usize>>,
-    /// For each `impl`, the types and traits without which it is useless.
-    subjects: Vec<Vec<usize>>,
-    /// For a method in the `impl` of one of our traits, its declaration.
-    declarations: HashMap<usize, usize>,
-}
-
-impl<'a> Graph<'a> {
-    /// Takes each use as the index of a token and the unit that it names.
-    pub(super) fn new(
-        item_tree: ItemTree<'a>,
-        found: impl Iterator<Item = (usize, usize)>,
-    ) -> Self {
-        let units = &item_tree.units;
-        let mut owners = vec![None; item_tree.source.tokens.len()];
-        for (id, unit) in units.iter().enumerate() {
-            owners[unit.tokens.clone()].fill(Some(id));
-        }
-        let (mut uses, mut subjects) =
-            (vec![Vec::new(); units.len()], vec![Vec::new(); units.len()]);
-        for (token, used) in found {
-            let Some(user) = owners[token] else { continue };
-            uses[user].push(used);
-            subjects[user].extend(units[user].subject.contains(&token).then_some(used));
-        }
-        for list in &mut subjects {
-            // An alias may be dead while its type is alive.
-            while let Some(at) = list
-                .iter()
-                .position(|&id| matches!(units[id].role, Role::Alias))
-            {
-                let alias = list.swap_remove(at);
-                list.extend(uses[alias].iter().filter(|&&id| id != alias));
-            }
-            list.retain(|&id| item_tree.names.types.contains(units[id].name));
-        }
-
-        let with_role = |wanted: fn(&Role) -> bool| {
-            units
-                .iter()
-                .enumerate()
-                .filter(move |it| wanted(&it.1.role))
-        };
-        let methods: HashMap<_, _> = with_role(|it| matches!(it, Role::TraitMethod))
-            .map(|(id, it)| ((it.parent, it.name), id))
-            .collect();
-        let mut declarations = HashMap::new();
-        for (id, unit) in with_role(|it| matches!(it, Role::ImplementedMethod)) {
-            let declaration = subjects[unit.parent]
-                .iter()
-                .find_map(|&it| methods.get(&(it, unit.name)));
-            if let Some(&declaration) =
-                declaration.filter(|_| is_own_trait(&item_tree, &units[unit.parent]))
-            {
-                declarations.insert(id, declaration);
-                uses[id].push(declaration);
-            }
-        }
-        Graph {
-            item_tree,
-            uses,
-            subjects,
-            declarations,
-        }
+/// For each unit, whether it must stay if `main` and the `pinned` ones do.
+pub(super) fn live_units(graph: &Graph, pinned: impl IntoIterator<Item = usize>) -> Vec<bool> {
+    let units = &graph.tree.units;
+    let mut has_glob = vec![false; units.len()];
+    for (unit, import) in units.iter().zip(&graph.imports) {
+        has_glob[unit.parent] |= unit.expansion.has_effects;
+        has_glob[unit.parent] |=
+            unit.name == "*" && !matches!(import.outside, Some(Outside::Std(_)));
     }
-
-    /// For each unit, whether it must stay if `main` and the `pinned` ones do.
-    pub(super) fn reach(&self, pinned: impl Iterator<Item = usize>) -> Vec<bool> {
-        let count = self.item_tree.units.len();
-        let mut reach = Reach {
-            graph: self,
-            live: vec![false; count],
-            is_unseen: vec![false; count],
-            live_names: HashSet::new(),
-            references: HashSet::new(),
-            unseen_references: HashSet::from([Reference::Bare(ROOT, "main")]),
-        };
-        pinned.chain([ROOT]).for_each(|id| reach.keep(id));
-        loop {
-            let mut has_grown = false;
-            for id in 0..count {
-                if !reach.live[id] && reach.is_needed(id) {
-                    reach.keep(id);
-                    has_grown = true;
-                } else if reach.live[id] && !reach.is_unseen[id] && reach.leads_unseen_code(id) {
-                    reach.go_by_names(id);
-                    has_grown = true;
-                }
+    let main = if has_glob[ROOT] {
+        Reference::Global("main")
+    } else {
+        Reference::Bare(ROOT, "main")
+    };
+    let mut search = Search {
+        graph,
+        has_glob,
+        live: vec![false; units.len()],
+        is_unseen: vec![false; units.len()],
+        references: HashSet::from([main]),
+        unseen_references: HashSet::from([main]),
+    };
+    pinned
+        .into_iter()
+        .chain([ROOT])
+        .for_each(|id| search.keep(id));
+    loop {
+        let mut has_grown = false;
+        for id in 0..units.len() {
+            if !search.live[id] && search.is_needed(id) {
+                search.keep(id);
+                has_grown = true;
+            } else if search.live[id] && !search.is_unseen[id] && search.leads_unseen_code(id) {
+                search.is_unseen[id] = true;
+                search.unseen_references.extend(search.references_of(id));
+                has_grown = true;
             }
-            if !has_grown {
-                return reach.live;
-            }
+        }
+        if !has_grown {
+            return search.live;
         }
     }
 }
 
-/// Whether the trait itself is ours, and not only a type in its arguments, as in `From<Box<dyn Ours>>`.
-fn is_own_trait(item_tree: &ItemTree, block: &Unit) -> bool {
-    !block
-        .subject
-        .clone()
-        .any(|at| item_tree.source.near(at, 0) == "dyn")
-}
-
-struct Reach<'a> {
+struct Search<'a> {
     graph: &'a Graph<'a>,
+    /// For each module, whether it has a glob that may import the bundle's own names.
+    has_glob: Vec<bool>,
     live: Vec<bool>,
     /// The live units that the compiler may not have seen all of.
     is_unseen: Vec<bool>,
-    live_names: HashSet<&'a str>,
-    /// Those of all live code, and those of the unseen units alone.
+    /// The references of all live code, and those of the unseen units alone.
     references: HashSet<Reference<'a>>,
     unseen_references: HashSet<Reference<'a>>,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> Search<'a> {
     fn unit(&self, id: usize) -> &'a Unit<'a> {
-        &self.graph.item_tree.units[id]
+        &self.graph.tree.units[id]
+    }
+
+    fn references_of(&self, id: usize) -> Vec<Reference<'a>> {
+        let (graph, tree, unit) = (self.graph, self.graph.tree, self.unit(id));
+        let module = tree.module_of(id);
+        let scope = Scope {
+            module,
+            has_glob: self.has_glob[module] || unit.expansion.defines_macro,
+            may_see_root: tree.crate_of(id) == ROOT,
+        };
+        let mut found = references(tree, unit.tokens.clone(), &scope);
+        if matches!(unit.role, Role::MacroDefinition) {
+            found.retain(|it| !matches!(it, Reference::Called(..)));
+        }
+        // A macro's body uses the traits and the libraries that are in scope where it is called.
+        for definition in tree
+            .macros_called_by(id)
+            .into_iter()
+            .filter(|_| !unit.tokens.is_empty())
+        {
+            let inner = references(tree, self.unit(definition).tokens.clone(), &scope).into_iter();
+            found.extend(
+                inner.filter(|it| matches!(it, Reference::Called(..) | Reference::Library(_))),
+            );
+        }
+        let words = || {
+            tree.source.tokens[unit.tokens.clone()]
+                .iter()
+                .map(|it| it.text)
+        };
+        match &unit.role {
+            Role::Import(leaf) => {
+                // Macros have textual scope, and the resolver does not see inside their calls.
+                let is_in_macro = |&it: &usize| matches!(self.unit(it).role, Role::MacroCall);
+                let import = &graph.imports[id];
+                if matches!(import.outside, Some(Outside::Unknown(_)))
+                    || import.targets.iter().any(is_in_macro)
+                {
+                    found.extend(
+                        leaf.path
+                            .iter()
+                            .flat_map(|&it| [Reference::Global(it), Reference::Module(it)]),
+                    );
+                }
+                found.extend(
+                    leaf.path
+                        .last()
+                        .filter(|it| tree.macros.defines(it))
+                        .into_iter()
+                        .flat_map(|&it| [Reference::Global(it), Reference::Macro(it)]),
+                );
+            }
+            // A macro may be given the names of the methods that it implements.
+            Role::MacroCall if !unit.expansion.impls.is_empty() => {
+                found.extend(words().map(Reference::Implemented))
+            }
+            Role::Part if matches!(unit.name, "!" | "::") => {
+                found.extend(words().map(Reference::Implemented))
+            }
+            Role::ImplementedMethod
+                if (unit.is_conditional || !graph.is_analysed)
+                    && !graph.declarations.contains_key(&id) =>
+            {
+                found.push(Reference::Implemented(unit.name));
+            }
+            _ => {}
+        }
+        found
     }
 
     fn keep(&mut self, id: usize) {
@@ -144,27 +151,21 @@ impl<'a> Reach<'a> {
                 continue;
             }
             let unit = self.unit(id);
-            if matches!(unit.role, Role::Item | Role::Trait) {
-                self.live_names.insert(unit.name);
-            }
-            if matches!(unit.role, Role::ImplementedMethod) && unit.is_conditional {
-                self.references.insert(Reference::Implemented(unit.name));
-            }
-            self.references.extend(&unit.references);
-            for reference in &unit.references {
-                let &Reference::Path(name) = reference else {
-                    continue;
-                };
-                if matches!(unit.role, Role::MacroDefinition) {
-                    self.references.insert(Reference::InMacro(name));
-                }
-                let mut around = id;
-                while around != ROOT {
-                    around = self.unit(around).parent;
-                    self.references.insert(Reference::Within(around, name));
+            for reference in self.references_of(id) {
+                self.references.insert(reference);
+                if let Reference::Path(name) | Reference::Global(name) = reference {
+                    if matches!(unit.role, Role::MacroDefinition) || unit.expansion.defines_macro {
+                        self.references.insert(Reference::InMacro(name));
+                    }
+                    for around in self.graph.tree.ancestors(unit.parent) {
+                        if !self.references.insert(Reference::Within(around, name)) {
+                            break;
+                        }
+                    }
                 }
             }
             waiting.push(unit.parent);
+            waiting.extend(self.graph.tree.macros_called_by(id));
             waiting.extend(&self.graph.uses[id]);
         }
     }
@@ -172,66 +173,117 @@ impl<'a> Reach<'a> {
     /// Whether it is for some machines only, or is a macro or an import that such code names.
     fn leads_unseen_code(&self, id: usize) -> bool {
         let unit = self.unit(id);
-        let passes_names_on = matches!(unit.role, Role::MacroDefinition | Role::Import { .. });
-        unit.is_conditional || passes_names_on && self.is_named(unit, &self.unseen_references)
+        let passes_names_on = matches!(unit.role, Role::MacroDefinition | Role::Import(_));
+        self.graph.is_analysed
+            && (unit.is_conditional
+                || passes_names_on && is_named(unit.parent, unit.name, &self.unseen_references))
     }
 
-    fn go_by_names(&mut self, id: usize) {
-        self.is_unseen[id] = true;
-        self.unseen_references.extend(&self.unit(id).references);
+    /// The references to a unit that the compiler may not have reported.
+    fn unreported(&self, id: usize) -> &HashSet<Reference<'a>> {
+        match self.unit(id).is_conditional || !self.graph.is_analysed {
+            true => &self.references,
+            false => &self.unseen_references,
+        }
     }
 
-    fn is_named(&self, unit: &Unit<'a>, references: &HashSet<Reference<'a>>) -> bool {
-        references.contains(&Reference::Bare(unit.parent, unit.name))
-            || references.contains(&Reference::Path(unit.name))
-    }
-
-    /// The needs that the compiler's list of uses does not show.
-    fn is_needed(&self, id: usize) -> bool {
-        let unit = self.unit(id);
-        let is_in_live_place = self.live[unit.parent];
-        let references = if unit.is_conditional {
+    /// Whether code may use a trait that is in scope in `module` through one of its members, and
+    /// so without its name. The unit is the trait, or a macro call that may define one.
+    fn has_called_member(&self, id: usize, module: usize) -> bool {
+        let (unit, by_name) = (self.unit(id), !self.graph.is_analysed);
+        let Expansion {
+            names, functions, ..
+        } = &unit.expansion;
+        let made = if functions.contains(&"$") {
+            names
+        } else {
+            functions
+        };
+        let is_untraced = unit.expansion.defines_trait;
+        let references = if is_untraced {
             &self.references
         } else {
-            &self.unseen_references
+            self.unreported(id)
         };
-        let is_called = || {
-            references.contains(&Reference::Member(unit.name))
-                || references.contains(&Reference::Path(unit.name))
+        let members = self
+            .graph
+            .members
+            .get(&id)
+            .into_iter()
+            .flatten()
+            .map(|&it| self.unit(it).name);
+        let mut names = members.chain(made.iter().copied().filter(|_| is_untraced));
+        names.any(|name| {
+            let is_made_by_macro = name == "!" && by_name;
+            is_made_by_macro
+                || [Some(module), None]
+                    .iter()
+                    .any(|&it| references.contains(&Reference::Called(it, name)))
+        })
+    }
+
+    /// By the orphan rule, a library's `impl` is for one of its own types or traits.
+    fn has_useful_impl(&self, id: usize) -> bool {
+        let is_useful = |subjects: &Subjects| {
+            subjects
+                .iter()
+                .all(|any| any.iter().any(|&it| self.live[it]))
         };
+        self.graph.impls[id].iter().any(is_useful) && self.live[self.graph.tree.crate_of(id)]
+    }
+
+    /// The needs that the graph's edges do not show.
+    fn is_needed(&self, id: usize) -> bool {
+        let (unit, unreported) = (self.unit(id), self.unreported(id));
+        let is_in_live_place = self.live[unit.parent];
+        let is_used = || is_in_live_place && is_named(unit.parent, unit.name, unreported);
+        let has = |reference| self.references.contains(&reference);
         match &unit.role {
             Role::Entry => true,
-            Role::InherentImpl => false,
+            Role::InherentImpl | Role::MacroDefinition => false,
+            // This is a macro call, which makes methods.
             Role::Part if matches!(self.unit(unit.parent).role, Role::InherentImpl) => {
-                self.has_subjects(unit.parent)
+                let is_used = |name: &&'a str| is_called(name, &self.references);
+                self.has_useful_impl(unit.parent)
+                    && (unit.expansion.has_effects || unit.expansion.names.iter().any(is_used))
             }
             Role::Part => is_in_live_place,
-            Role::Module => {
-                is_in_live_place && self.references.contains(&Reference::Module(unit.name))
+            Role::Module if self.graph.tree.crate_of(id) == id => {
+                has(Reference::Library(unit.name))
             }
-            Role::Item | Role::Alias | Role::Trait => {
-                is_in_live_place && self.is_named(unit, references)
+            Role::Module => is_in_live_place && has(Reference::Module(unit.name)),
+            Role::ExternCrate => {
+                is_in_live_place && (unit.parent == ROOT || has(Reference::Module(unit.name)))
             }
-            Role::MacroDefinition => self.references.contains(&Reference::Path(unit.name)),
-            Role::MacroCall(expansion) => {
-                let is_used = |&name: &&'a str| {
-                    [Reference::Bare(unit.parent, name), Reference::Path(name)]
-                        .iter()
-                        .any(|it| self.references.contains(it))
+            Role::Value => unit.name != "_" && is_used() || self.has_useful_impl(id),
+            Role::Type | Role::Alias => is_used(),
+            Role::Trait => is_used() || is_in_live_place && self.has_called_member(id, unit.parent),
+            Role::MacroCall => {
+                let is_used = |&name: &&'a str| is_named(unit.parent, name, &self.references);
+                let is_used = || {
+                    self.graph.defined_names[id].iter().any(is_used)
+                        || self.has_called_member(id, unit.parent)
                 };
-                let is_useful = |needs: &Vec<Vec<&str>>| {
-                    needs
+                // A `#[macro_use]` module needs no path to it.
+                let makes_used_macro = unit.expansion.defines_macro
+                    && unit
+                        .expansion
+                        .names
                         .iter()
-                        .all(|any| any.iter().any(|it| self.live_names.contains(it)))
-                };
-                is_in_live_place && (expansion.has_effects || expansion.names.iter().any(is_used))
-                    || expansion.impls.iter().any(is_useful)
+                        .any(|it| has(Reference::Expanded(it)));
+                makes_used_macro
+                    || unit.expansion.is_for_linker
+                    || is_in_live_place && (unit.expansion.has_effects || is_used())
+                    || self.has_useful_impl(id)
             }
-            Role::TraitImpl => self.has_subjects(id),
-            Role::Member => is_called() && self.has_subjects(unit.parent),
+            Role::TraitImpl => self.has_useful_impl(id),
+            Role::Member => {
+                is_called(unit.name, unreported) && self.has_useful_impl(unit.parent)
+                    || self.has_useful_impl(id)
+            }
             Role::TraitMethod => {
                 is_in_live_place
-                    && (is_called() || self.references.contains(&Reference::Implemented(unit.name)))
+                    && (is_called(unit.name, unreported) || has(Reference::Implemented(unit.name)))
             }
             Role::ImplementedMethod => {
                 is_in_live_place
@@ -241,69 +293,77 @@ impl<'a> Reach<'a> {
                         .get(&id)
                         .is_none_or(|&it| self.live[it])
             }
-            Role::Import { leaf, is_private } => {
-                is_in_live_place && self.needs_import(id, leaf, *is_private)
+            Role::Import(leaf) => {
+                let is_macro = leaf
+                    .path
+                    .last()
+                    .is_some_and(|it| self.graph.tree.macros.defines(it));
+                is_in_live_place && self.needs_import(id, is_macro)
             }
         }
     }
 
-    fn has_subjects(&self, id: usize) -> bool {
-        let (unit, item_tree) = (self.unit(id), &self.graph.item_tree);
-        if !unit.is_conditional {
-            return self.graph.subjects[id].iter().all(|&it| self.live[it]);
+    fn needs_import(&self, id: usize, may_be_macro: bool) -> bool {
+        let (unit, import) = (self.unit(id), &self.graph.imports[id]);
+        let (name, is_analysed) = (unit.name, self.graph.is_analysed);
+        if self.graph.is_unused[id] {
+            return false;
         }
-        let words = unit.subject.clone().map(|at| item_tree.source.near(at, 0));
-        words
-            .filter(|it| item_tree.names.types.contains(it))
-            .all(|it| self.live_names.contains(it))
+        let has = |reference| self.references.contains(&reference);
+        let is_in_use = match unit.is_private {
+            true => {
+                has(Reference::Bare(unit.parent, name))
+                    || has(Reference::Within(unit.parent, name))
+                    || has(Reference::InMacro(name))
+            }
+            false => is_named(unit.parent, name, &self.references),
+        };
+        let is_needed_for = |&target: &usize| match self.unit(target).role {
+            Role::Module | Role::Entry => {
+                name == "*"
+                    || name == "_" && !is_analysed
+                    || is_in_use && has(Reference::Module(name))
+            }
+            Role::MacroCall => {
+                name == "*" || is_in_use || self.has_called_member(target, unit.parent)
+            }
+            Role::Trait
+                if is_analysed && self.live[target]
+                    || self.has_called_member(target, unit.parent) =>
+            {
+                true
+            }
+            _ if !is_analysed || self.live[target] => is_in_use || name == "*",
+            _ => {
+                is_named(unit.parent, name, self.unreported(id))
+                    || name == "*" && unit.is_conditional
+            }
+        };
+        let is_needed_outside = import.outside.is_some_and(|outside| {
+            let may_be_trait = match outside {
+                Outside::Std(name) if is_analysed => is_std_trait(name),
+                Outside::Std(name) | Outside::Unknown(name) => name.starts_with(char::is_uppercase),
+            };
+            is_in_use || may_be_trait || matches!(name, "*" | "_")
+        });
+        is_needed_outside
+            || is_in_use && may_be_macro && has(Reference::Macro(name))
+            || import.targets.iter().any(is_needed_for)
     }
+}
 
-    fn needs_import(&self, id: usize, leaf: &Leaf<'a>, is_private: bool) -> bool {
-        let (unit, names, targets) = (
-            self.unit(id),
-            &self.graph.item_tree.names,
-            &self.graph.uses[id],
-        );
-        let (name, target) = (leaf.name, leaf.path.last().copied().unwrap_or_default());
-        let first = leaf
-            .path
-            .iter()
-            .copied()
-            .find(|it| *it != "::")
-            .unwrap_or_default();
-        let is_own = matches!(first, "crate" | "self" | "super")
-            || names.modules.contains(first)
-            || names.macros.contains_key(first);
-        let is_named = match is_private {
-            true => [
-                Reference::Bare(unit.parent, name),
-                Reference::Within(unit.parent, name),
-                Reference::InMacro(name),
-            ]
-            .iter()
-            .any(|it| self.references.contains(it)),
-            false => self.is_named(unit, &self.references),
-        };
-        let is_module = is_own
-            && names.modules.contains(target)
-            && self.references.contains(&Reference::Module(name));
-        let is_macro = is_own && names.macros.contains_key(target);
-        let is_live_trait = names.traits.contains(target) && self.live_names.contains(target);
-        if !targets.is_empty() {
-            let has_live_target = targets.iter().any(|&it| self.live[it]);
-            return has_live_target && (is_named || is_live_trait || name == "*")
-                || is_named && (is_module || is_macro)
-                || self.is_named(unit, &self.unseen_references);
-        }
-        let may_be_trait = match first {
-            _ if is_own => is_live_trait || !names.types.contains(target) && is_std_trait(target),
-            "std" => is_std_trait(target),
-            _ => target.starts_with(char::is_uppercase),
-        };
-        let is_only_module =
-            is_own && names.modules.contains(target) && !is_macro && !unit.is_conditional;
-        name == "*" || name == "_" || may_be_trait || is_named && (is_module || !is_only_module)
-    }
+fn is_named<'a>(module: usize, name: &'a str, references: &HashSet<Reference<'a>>) -> bool {
+    [
+        Reference::Bare(module, name),
+        Reference::Global(name),
+        Reference::Path(name),
+    ]
+    .iter()
+    .any(|it| references.contains(it))
+}
+
+fn is_called<'a>(name: &'a str, references: &HashSet<Reference<'a>>) -> bool {
+    references.contains(&Reference::Member(name)) || references.contains(&Reference::Path(name))
 }
 
 fn is_std_trait(name: &str) -> bool {

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-/// Replacements in one text. If one encloses another, only the outer one is applied.
+/// Replacements in one text. If one encloses another, only the outer one is applied. Removals may
+/// overlap in any way.
 #[derive(Default)]
 pub(crate) struct Edits(Vec<(Range<usize>, String)>);
 
@@ -37,6 +38,8 @@ impl Edits {
                 edited += &text[done..bytes.start];
                 edited += replacement;
                 done = bytes.end;
+            } else if replacement.is_empty() {
+                done = done.max(bytes.end);
             }
         }
         edited + &text[done..]

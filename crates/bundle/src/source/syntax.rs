@@ -54,15 +54,48 @@ impl<'a> Source<'a> {
 
     /// The names that `macro_rules!` defines, each with its index.
     pub(crate) fn defined_macros(&self) -> impl Iterator<Item = (usize, &'a str)> {
-        (0..self.tokens.len())
-            .filter(|&index| self.near(index, -2) == "macro_rules" && self.near(index, -1) == "!")
-            .map(|index| (index, self.tokens[index].text))
+        self.macro_rules
+            .iter()
+            .map(|&at| (at + 2, self.near(at, 2)))
     }
 
     /// The bracketed part of each `macro_rules!`. Its name comes before it.
     pub(crate) fn definitions(&self) -> impl Iterator<Item = Range<usize>> {
         self.defined_macros()
             .filter_map(|it| self.macro_at(it.0 - 2))
+    }
+
+    /// The tokens that can call, by its bare name, the `macro_rules!` whose bracket is at `open`.
+    pub(crate) fn textual_scope(&self, open: usize) -> Range<usize> {
+        let mut inner = open;
+        loop {
+            let last = self.siblings(inner).last().unwrap_or(inner);
+            let end = self.group_at(last).map_or(last + 1, |group| group.end);
+            let outer = (end < self.tokens.len())
+                .then(|| self.opening_before(end + 1))
+                .flatten();
+            let lets_macros_out = |&brace: &usize| {
+                self.near(brace, -2) == "mod"
+                    && (self.has_attribute(brace - 2, "macro_use").is_some()
+                        || self.near(brace, 2) == "!" && self.near(brace, 4) == "macro_use")
+            };
+            match outer.filter(lets_macros_out) {
+                Some(brace) => inner = brace,
+                None => return open..end,
+            }
+        }
+    }
+
+    /// The pattern of each rule in the `macro_rules!` whose bracket is at `open`.
+    pub(crate) fn matchers(&self, open: usize) -> impl Iterator<Item = Range<usize>> {
+        let groups = self.children(open).filter_map(|at| self.group_at(at));
+        groups.filter(|it| self.near(it.end, 0) == "=")
+    }
+
+    /// The name and the tokens of each top-level module.
+    pub(crate) fn root_modules(&self) -> impl Iterator<Item = (&'a str, Range<usize>)> {
+        let keywords = self.siblings(0).filter(|&at| self.near(at, 0) == "mod");
+        keywords.filter_map(|at| Some((self.near(at, 1), self.group_at(at + 2)?)))
     }
 
     /// The tokens of the whole call, including any `std::`, if the name at `index` calls one of
@@ -83,7 +116,7 @@ impl<'a> Source<'a> {
     /// The outermost macro calls and definitions, each from its name to its closing bracket.
     pub(crate) fn macros(&self) -> Vec<Range<usize>> {
         let mut found: Vec<Range<usize>> = Vec::new();
-        for index in 0..self.tokens.len() {
+        for index in self.positions_of("!").filter_map(|at| at.checked_sub(1)) {
             if found.last().is_none_or(|last| last.end <= index) {
                 found.extend(self.macro_at(index).map(|group| index..group.end));
             }
@@ -156,7 +189,7 @@ impl<'a> Source<'a> {
             .find(|it| self.near(it.start, 2) == name)
     }
 
-    fn is_keyword(&self, index: usize) -> bool {
+    pub(crate) fn is_keyword(&self, index: usize) -> bool {
         KEYWORDS.contains(&self.near(index, 0)) && self.near(index, -1) != "$"
     }
 
@@ -175,6 +208,100 @@ impl<'a> Source<'a> {
                 }
                 _ => true,
             }
+    }
+
+    pub(crate) fn after_attributes(&self, mut index: usize) -> usize {
+        while let Some(group) = self.attribute_at(index) {
+            index = group.end;
+        }
+        index
+    }
+
+    /// The first keyword of the item at `index`, after its attributes and visibility.
+    pub(crate) fn item_keyword(&self, index: usize) -> usize {
+        let index = self.after_attributes(index);
+        match self.near(index, 0) {
+            "pub" => self
+                .group_at(index + 1)
+                .map_or(index + 1, |group| group.end),
+            _ => index,
+        }
+    }
+
+    /// The last token of the item or statement at `index`. Fields, arms and expressions have none.
+    pub(crate) fn item_end(&self, index: usize) -> Option<usize> {
+        let index = self.item_keyword(index);
+        let may_end_in_braces = match (self.near(index, 0), self.near(index, 1)) {
+            ("const", next) => matches!(next, "fn" | "unsafe" | "extern" | "async"),
+            ("use" | "static" | "type" | "let", _) => false,
+            ("unsafe", "{") => return None,
+            (
+                "fn" | "async" | "extern" | "mod" | "impl" | "struct" | "enum" | "trait" | "unsafe",
+                _,
+            ) => true,
+            ("union", _) if self.tokens.get(index + 1)?.kind == Kind::Ident => true,
+            _ => {
+                let end = self.macro_at(self.path_end(index))?.end;
+                let continues = matches!(self.near(end, 0), "." | "?" | ",");
+                return match self.near(end, 0) {
+                    ";" => Some(end),
+                    _ => (self.near(end, -1) == "}" && !continues).then_some(end - 1),
+                };
+            }
+        };
+        let is_body = |at: usize| {
+            may_end_in_braces
+                && self.near(at, 0) == "{"
+                && !matches!(self.near(at, -1), "<" | "=" | "!")
+                && (self.group_at(at)).is_some_and(|it| !matches!(self.near(it.end, 0), ">" | ","))
+        };
+        let last = (self.siblings(index)).find(|&at| self.near(at, 0) == ";" || is_body(at))?;
+        Some(self.group_at(last).map_or(last, |group| group.end - 1))
+    }
+
+    /// Whether a word in a macro's arguments stands alone, so that the macro may use it as any name.
+    pub(crate) fn may_be_passed_on(&self, index: usize) -> bool {
+        !matches!(
+            self.near(index, -1),
+            "." | "$" | "let" | "mut" | "fn" | "&" | "'"
+        ) && !matches!(self.near(index, 1), "." | "::")
+    }
+
+    /// The last segment of the path that starts at `index`.
+    pub(crate) fn path_end(&self, mut index: usize) -> usize {
+        index += usize::from(self.near(index, 0) == "::");
+        while self.near(index, 1) == "::"
+            && self
+                .tokens
+                .get(index + 2)
+                .is_some_and(|it| it.kind == Kind::Ident)
+        {
+            index += 2;
+        }
+        index
+    }
+
+    /// The tokens of macro arguments that only end up in a panic's message or on standard error.
+    pub(crate) fn error_messages(
+        &self,
+        within: Range<usize>,
+    ) -> impl Iterator<Item = Range<usize>> {
+        within.filter_map(|at| {
+            let group = self.macro_at(at)?;
+            let other_arguments = match self.near(at, 0).trim_start_matches("debug_") {
+                "eprint" | "eprintln" | "panic" | "unreachable" | "unimplemented" | "todo" => 0,
+                "assert" => 1,
+                "assert_eq" | "assert_ne" => 2,
+                "write" | "writeln" => {
+                    let mut stream = self.list_at(group.start).into_iter().next()?;
+                    return stream
+                        .any(|at| self.near(at, 0) == "stderr")
+                        .then_some(group);
+                }
+                _ => return None,
+            };
+            Some(self.list_at(group.start).get(other_arguments)?.start..group.end)
+        })
     }
 
     /// Where the paths start in the tree of imports at `index`.

@@ -13,12 +13,24 @@ pub(crate) struct Source<'a> {
     pub(crate) tokens: Vec<Token<'a>>,
     /// The bytes of each doc comment.
     docs: Vec<Range<usize>>,
+    /// The index of each `macro_rules` that starts a definition.
+    pub(super) macro_rules: Vec<usize>,
 }
 
 impl<'a> Source<'a> {
     pub(crate) fn lex(text: &'a str) -> Result<Self> {
         let (tokens, docs) = lexer::lex(text)?;
-        Ok(Source { text, tokens, docs })
+        let is_definition =
+            |at: &usize| tokens[*at].text == "macro_rules" && tokens[at + 1].text == "!";
+        let macro_rules = (0..tokens.len().saturating_sub(2))
+            .filter(is_definition)
+            .collect();
+        Ok(Source {
+            text,
+            tokens,
+            docs,
+            macro_rules,
+        })
     }
 
     pub(crate) fn parse(&self) -> Result<syn::File> {
@@ -32,6 +44,19 @@ impl<'a> Source<'a> {
             .checked_add_signed(offset)
             .and_then(|at| self.tokens.get(at));
         token.map_or("", |token| token.text)
+    }
+
+    /// The indices of the tokens with this text.
+    pub(crate) fn positions_of(&self, text: &str) -> impl Iterator<Item = usize> {
+        let tokens = self.tokens.iter().enumerate();
+        tokens.filter(move |it| it.1.text == text).map(|it| it.0)
+    }
+
+    /// The doc comments before the token at `index`.
+    fn docs_before(&self, index: usize) -> &[Range<usize>] {
+        let gap = self.gap_before(index);
+        let count_before = |byte| self.docs.partition_point(|it| it.start < byte);
+        &self.docs[count_before(gap.start)..count_before(gap.end)]
     }
 
     /// The indices of the tokens that make up a syntax node.
@@ -62,7 +87,7 @@ impl<'a> Source<'a> {
     }
 
     /// The index of the bracket that the token before `index` closes.
-    pub(super) fn opening_before(&self, index: usize) -> Option<usize> {
+    pub(crate) fn opening_before(&self, index: usize) -> Option<usize> {
         match self.tokens[index.checked_sub(1)?].kind {
             Kind::Close(open) => Some(open),
             _ => None,
@@ -84,8 +109,7 @@ impl<'a> Source<'a> {
     /// A token's bytes with the outer doc comments before it.
     pub(crate) fn with_docs(&self, index: usize) -> Range<usize> {
         let bytes = &self.tokens[index].bytes;
-        let gap = self.gap_before(index);
-        let docs = self.docs.iter().filter(|it| gap.contains(&it.start));
+        let docs = self.docs_before(index).iter();
         let first = docs
             .map(|it| it.start)
             .find(|&start| !self.text[start + 2..].starts_with('!'));
@@ -102,10 +126,8 @@ impl<'a> Source<'a> {
             index = group.end;
         }
         let gap = self.gap_before(index);
-        let is_inner = |it: &&Range<usize>| {
-            gap.contains(&it.start) && self.text[it.start + 2..].starts_with('!')
-        };
-        self.docs
+        let is_inner = |it: &&Range<usize>| self.text[it.start + 2..].starts_with('!');
+        self.docs_before(index)
             .iter()
             .rfind(is_inner)
             .map_or(gap.start, |it| it.end)

@@ -1,23 +1,22 @@
 //! Finds the editions in which a bundle is the program that Cargo builds.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::thread;
 
 use anyhow::{Result, bail, ensure};
 
 use super::edition_map::EditionMap;
 use crate::cargo::Crate;
-use crate::check::{Compiler, Ir, changed_functions};
+use crate::check::{Checker, Compiler, Ir, changed_functions, sensitive_functions};
 use crate::edition::{self, Edition};
 use crate::header::Editions;
 use crate::inline::Inlined;
 use crate::markers::Marker;
-use crate::rustc::{Compiled, Rustc};
-use crate::source::Source;
+use crate::rustc::{Compiled, Errors, Rustc};
+use crate::source::{Macros, Source};
 
 pub(super) struct EditionCheck<'a> {
-    compiler: Compiler<'a>,
+    checker: &'a Checker<'a>,
     /// For each top-level module, the library that it holds, if any. Renaming keeps their order.
     modules: Vec<Option<&'a Crate>>,
     markers: &'a [Marker],
@@ -28,7 +27,6 @@ pub(super) struct EditionReport {
     pub(super) editions: Editions,
     /// The compiler's warnings, from the first edition that has any.
     pub(super) warnings: Option<String>,
-    pub(super) notes: Vec<String>,
 }
 
 /// For each edition whose code was compared with the one before, the functions that differ.
@@ -43,98 +41,129 @@ enum Verdict {
     Fails(String),
 }
 
-/// The names and bytes of the root's modules.
-fn root_modules<'a>(source: &Source<'a>) -> Vec<(&'a str, Range<usize>)> {
-    let keywords = source.siblings(0).filter(|&at| source.near(at, 0) == "mod");
-    keywords
-        .filter_map(|at| Some((source.near(at, 1), source.bytes(source.group_at(at + 2)?))))
-        .collect()
-}
-
 impl<'a> EditionCheck<'a> {
     pub(super) fn new(
-        compiler: Compiler<'a>,
-        inlined: &Inlined,
-        pruned: &str,
+        checker: &'a Checker<'a>,
+        inlined: &Inlined<'a>,
+        pruned: &Source,
         markers: &'a [Marker],
         wanted: Option<Edition>,
-    ) -> Result<Self> {
-        let library = |name: &str| {
-            inlined
-                .libraries
-                .get(name)
-                .map(|&it| &compiler.program.crates[it])
-        };
-        let modules = root_modules(&Source::lex(pruned)?)
-            .iter()
-            .map(|it| library(it.0))
+    ) -> Self {
+        let modules = pruned
+            .root_modules()
+            .map(|it| inlined.libraries.get(it.0).copied())
             .collect();
-        Ok(EditionCheck {
-            compiler,
+        EditionCheck {
+            checker,
             modules,
             markers,
             wanted,
-        })
+        }
     }
 
-    /// The libraries that pruning has left something of.
-    pub(super) fn crates(&self) -> impl Iterator<Item = &'a Crate> {
-        self.modules.iter().flatten().copied()
-    }
-
-    /// Compiles the text in the other editions. `checked` is its compilation in the current one.
-    pub(super) fn editions(&self, text: &str, checked: (Compiled, Ir)) -> Result<EditionReport> {
+    /// Compiles the text in the other editions. `checked` are its compilations in the current one,
+    /// one for each configuration.
+    pub(super) fn editions(
+        &self,
+        text: &str,
+        checked: Vec<(Compiled, Ir)>,
+    ) -> Result<EditionReport> {
         let source = Source::lex(text)?;
-        let libraries = root_modules(&source).into_iter().zip(&self.modules);
-        let libraries = libraries
-            .filter_map(|((name, bytes), krate)| Some((name, bytes, (*krate)?.edition)))
-            .collect();
+        let libraries = source.root_modules().zip(&self.modules);
+        let libraries = libraries.filter_map(|((name, tokens), krate)| {
+            Some((name, source.bytes(tokens), (*krate)?.edition))
+        });
         let edition_map = EditionMap {
             source: &source,
-            binary: self.compiler.program.binary().edition,
-            libraries,
+            macros: Macros::new([&source].into_iter()),
+            binary: self.checker.compiler.program.binary().edition,
+            libraries: libraries.collect(),
         };
+        // Each edition gets the worst verdict that it has in any configuration.
+        let mut verdicts = BTreeMap::new();
+        for (compiler, checked) in self.checker.compilers().zip(checked) {
+            for (edition, verdict) in self.verdicts(compiler, &edition_map, checked)? {
+                if let (None, _)
+                | (_, Verdict::Differs(_))
+                | (Some(Verdict::Same { .. }), Verdict::Fails(_)) =
+                    (verdicts.get(&edition), &verdict)
+                {
+                    verdicts.insert(edition, verdict);
+                }
+            }
+        }
+        self.report(Vec::from_iter(verdicts))
+    }
 
+    fn verdicts(
+        &self,
+        compiler: Compiler,
+        edition_map: &EditionMap,
+        checked: (Compiled, Ir),
+    ) -> Result<Vec<(Edition, Verdict)>> {
         // The lints find everything that 2021 changed, except in reference counts and in other
         // crates' macros. Only those need a comparison of the IR.
+        let source = edition_map.source;
         let has_counts = source
             .tokens
             .iter()
             .any(|it| matches!(it.text, "Rc" | "Arc" | "Weak"));
+        let is_old = |edition| edition < Edition::E2021;
         let is_mixed = edition_map
             .libraries
             .iter()
-            .any(|it| (it.2 < Edition::E2021) != (edition_map.binary < Edition::E2021));
+            .any(|it| is_old(it.2) != is_old(edition_map.binary));
         let ir_from = if has_counts || is_mixed {
             Edition::E2018
         } else {
             Edition::E2021
         };
-        let home = self.compiler.edition;
         let others = Edition::ALL
             .into_iter()
-            .filter(|&it| it != home && it <= self.compiler.rustc.newest_edition);
-        let mut runs = compile_each(self.compiler, others, text, ir_from)?;
-        runs.push((home, checked.0, Some(checked.1)));
+            .filter(|&it| it != compiler.edition && it <= compiler.rustc.newest_edition);
+        let mut runs = compile_each(compiler, others, source.text, ir_from)?;
+        runs.push((compiler.edition, checked.0, Some(checked.1)));
         runs.sort_by_key(|it| it.0);
 
-        let mut changed = Changed::new();
+        let is_own = |path: &str| !edition_map.of_path(path).is_empty();
+        let (mut changed, mut unverified) = (Changed::new(), None);
         for pair in runs.windows(2) {
-            if let [(_, _, Some(old)), (since, _, Some(new))] = pair {
-                changed.insert(
-                    *since,
-                    changed_functions(old, new, |it| !edition_map.of_path(it).is_empty()),
-                );
+            match pair {
+                [(_, _, Some(old)), (since, _, Some(new))] => {
+                    changed.insert(*since, changed_functions(old, new, is_own));
+                }
+                // There is no code to compare with, and no lint looks into another crate's macro.
+                [_, (since, _, Some(new))]
+                    if *since >= Edition::E2021 && edition_map.has_older_macro(*since) =>
+                {
+                    let functions = sensitive_functions(new, *since, is_own);
+                    let found = functions.into_iter().find_map(|path| {
+                        Some((*since, edition_map.older_macro_in(path, *since)?, path))
+                    });
+                    unverified = unverified.or(found.map(|(since, name, path)| (since, format!(
+                        "`{name}!` in `{path}`, which is written for an edition before {since}: give the crates one edition"
+                    ))));
+                }
+                _ => {}
             }
         }
-        let judge = |(edition, compiled, _)| {
-            (
-                edition,
-                self.judge(&edition_map, edition, compiled, &changed),
-            )
+        let verdict = |(edition, compiled, _)| match (
+            self.verdict(edition_map, edition, compiled, &changed),
+            &unverified,
+        ) {
+            (Verdict::Same { .. }, Some((since, cause))) if edition >= *since => {
+                (edition, Verdict::Differs(cause.clone()))
+            }
+            (verdict, _) => (edition, verdict),
         };
-        let verdicts: Vec<_> = runs.into_iter().map(judge).collect();
+        Ok(runs.into_iter().map(verdict).collect())
+    }
 
+    fn report(&self, verdicts: Vec<(Edition, Verdict)>) -> Result<EditionReport> {
+        let (home, binary) = (
+            self.checker.compiler.edition,
+            self.checker.compiler.program.binary().edition,
+        );
         let is_same = |it: &&(Edition, Verdict)| matches!(it.1, Verdict::Same { .. });
         let same: Vec<_> = verdicts.iter().filter(is_same).map(|it| it.0).collect();
         if same.is_empty() || self.wanted.is_some_and(|it| !same.contains(&it)) {
@@ -174,7 +203,7 @@ impl<'a> EditionCheck<'a> {
         ];
         let guards = guards.iter().filter(|it| it.0).map(|it| it.1).collect();
         // Bare `rustc` means edition 2015.
-        let mut choices = [Edition::E2015, edition_map.binary]
+        let mut choices = [Edition::E2015, binary]
             .into_iter()
             .filter(|it| same.contains(it));
         let advised = self.wanted.or(choices.next()).unwrap_or(last);
@@ -187,18 +216,7 @@ impl<'a> EditionCheck<'a> {
                 }
                 _ => None,
             });
-        let uncompared = [Edition::E2021, Edition::E2024]
-            .into_iter()
-            .filter(|it| *it <= last && !changed.contains_key(it));
-        let notes = uncompared.filter_map(|since| {
-            let name = edition_map.older_macro(since)?;
-            Some(format!(
-                "`{name}!` is written for an edition before {since}, in which this program does \
-                 not compile: nothing shows that it does the same"
-            ))
-        });
         Ok(EditionReport {
-            notes: notes.collect(),
             editions: Editions {
                 same,
                 advised,
@@ -210,7 +228,7 @@ impl<'a> EditionCheck<'a> {
 
     /// Decides on one edition. Between 2021 and 2024, the IR comparison in `changed` overrules the
     /// lints.
-    fn judge(
+    fn verdict(
         &self,
         edition_map: &EditionMap,
         edition: Edition,
@@ -273,10 +291,11 @@ impl<'a> EditionCheck<'a> {
         let mut warnings = None;
         for &edition in &known {
             let compiled = judge.compile(
-                self.compiler.program,
+                self.checker.compiler.program,
                 text,
                 edition,
                 &["-O", "--emit=metadata"],
+                Errors::All,
             )?;
             if let Some(errors) = &compiled.errors {
                 bail!(
@@ -309,10 +328,9 @@ fn compile_each(
                     edition,
                     ..compiler
                 }
-                .compile(text, emits_ir)?;
-                let code =
-                    (emits_ir && compiled.errors.is_none()).then(|| compiler.code(&compiled));
-                Ok((edition, compiled, code.transpose()?))
+                .compile_until(text, emits_ir, Errors::First)?;
+                let ir = (emits_ir && compiled.errors.is_none()).then(|| compiler.ir(&compiled));
+                Ok((edition, compiled, ir.transpose()?))
             };
             thread::Builder::new().spawn_scoped(scope, compile)
         };

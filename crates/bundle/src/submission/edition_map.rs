@@ -7,10 +7,11 @@ use crate::diagnostics::{call_site, primary_span};
 use crate::edition::Change;
 use crate::edition::Edition::{self, E2015, E2021, E2024};
 use crate::rustc::Compiled;
-use crate::source::Source;
+use crate::source::{MacroDefinition, Macros, Source};
 
 pub(super) struct EditionMap<'a> {
     pub(super) source: &'a Source<'a>,
+    pub(super) macros: Macros<'a>,
     pub(super) binary: Edition,
     /// The module name, the bytes and the edition of each library.
     pub(super) libraries: Vec<(&'a str, Range<usize>, Edition)>,
@@ -46,7 +47,16 @@ impl EditionMap<'_> {
 
     /// The editions of a function's crate and of the macros that it may call or be defined by.
     pub(super) fn of_function(&self, path: &str) -> Vec<Edition> {
-        let (source, mut editions) = (self.source, self.of_path(path));
+        let bodies = self.code_of(path).into_iter();
+        self.of_path(path)
+            .into_iter()
+            .chain(bodies.map(|it| self.of_token(it.start)))
+            .collect()
+    }
+
+    /// The bodies that a function may have, and those of the macros that they may call.
+    fn code_of(&self, path: &str) -> Vec<Range<usize>> {
+        let (source, editions) = (self.source, self.of_path(path));
         let name = path
             .rsplit("::")
             .find(|it| !it.contains(['{', '<', '>']))
@@ -66,50 +76,65 @@ impl EditionMap<'_> {
                     .find(|&at| matches!(source.near(at, 0), "{" | ";"))?,
             )
         };
-        let bodies = self.with_macros(
-            (0..source.tokens.len())
-                .filter(is_it)
-                .filter_map(body)
-                .collect(),
-        );
-        editions.extend(bodies.iter().map(|it| self.of_token(it.start)));
-        editions
-    }
-
-    /// These ranges of tokens, and the definitions of the macros that they lead to.
-    fn with_macros(&self, mut ranges: Vec<Range<usize>>) -> Vec<Range<usize>> {
-        let (source, mut next) = (self.source, 0);
-        let mut unused: Vec<_> = source.definitions().collect();
-        while let Some(range) = ranges.get(next).cloned() {
-            next += 1;
-            for call in range.filter(|&at| source.macro_at(at).is_some()) {
-                ranges.extend(unused.extract_if(.., |body| {
-                    source.near(body.start, -1) == source.near(call, 0)
-                }));
-            }
-        }
-        ranges
-    }
-
-    /// A macro that is older than the edition `since`, may be read differently from then on, and
-    /// is called by newer code. No lint looks into it.
-    pub(super) fn older_macro(&self, since: Edition) -> Option<&str> {
-        let source = self.source;
-        let newer = (0..source.tokens.len())
-            .filter(|&at| source.macro_at(at).is_some() && self.of_token(at) >= since);
-        let may_differ = |at: usize| match since {
-            E2021 => {
-                source.near(at, 0) == "move"
-                    || source.near(at, 0) == "into_iter" && source.near(at, -1) == "."
-            }
-            _ => source.near(at, 0) == "." && source.near(at, 2) == "(",
+        let mut bodies: Vec<_> = (0..source.tokens.len())
+            .filter(is_it)
+            .filter_map(body)
+            .collect();
+        let macros = bodies
+            .iter()
+            .flat_map(|it| self.macros.reached_from(source, it.clone()));
+        // A macro that only names something means the same in every edition.
+        let computes = |it: &&MacroDefinition| {
+            let mut matchers = source.matchers(it.body.start);
+            matchers.any(|it| {
+                (it.end + 3..source.group_at(it.end + 2).map_or(0, |it| it.end))
+                    .any(|at| matches!(source.near(at, 0), "(" | "{" | "[" | "|" | "if"))
+            })
         };
-        let found = self
-            .with_macros(newer.map(|at| at..at + 1).collect())
-            .into_iter();
-        let mut older =
-            found.filter(|body| self.of_token(body.start) < since && body.clone().any(may_differ));
-        older.next().map(|body| source.near(body.start, -1))
+        bodies.extend(Vec::from_iter(
+            macros.filter(computes).map(|it| it.body.clone()),
+        ));
+        bodies
+    }
+
+    /// Whether these tokens are from before the edition `since`, and it may read them differently.
+    fn is_older_and_affected(&self, body: &Range<usize>, since: Edition) -> bool {
+        let source = self.source;
+        let is_affected = |at: usize| match (source.near(at, 0), since) {
+            ("into_iter", _) => source.near(at, -1) == ".",
+            ("|", E2021) => true,
+            // The last expression of a block drops its temporaries earlier.
+            ("{", E2024)
+                if source.near(at, -1) != ">"
+                    || source.near(at, -2) != "="
+                    || source.children(body.start).all(|it| it != at) =>
+            {
+                let children = Vec::from_iter(source.children(at));
+                let tail = children
+                    .rsplit(|&it| source.near(it, 0) == ";")
+                    .next()
+                    .unwrap_or_default();
+                tail.iter().any(|&it| source.near(it, 0) == "(")
+            }
+            _ => false,
+        };
+        self.of_token(body.start) < since && body.clone().any(is_affected)
+    }
+
+    pub(super) fn has_older_macro(&self, since: Edition) -> bool {
+        self.source
+            .definitions()
+            .any(|it| self.is_older_and_affected(&it, since))
+    }
+
+    /// The name of such a macro, if this function is newer and may call one.
+    pub(super) fn older_macro_in(&self, path: &str, since: Edition) -> Option<&str> {
+        let is_newer = self.of_path(path).iter().any(|&it| it >= since);
+        let mut bodies = self.code_of(path).into_iter().filter(|_| is_newer);
+        let body = bodies.find(|it| {
+            self.source.near(it.start, -2) == "!" && self.is_older_and_affected(it, since)
+        })?;
+        Some(self.source.near(body.start, -1))
     }
 
     /// Explains why the text means something else in `edition`, if it does. This finds code that is
@@ -142,10 +167,11 @@ impl EditionMap<'_> {
             let has_it = |at: usize| source.near(at, 0) == fragment && source.near(at, -3) == "$";
             let is_crossed =
                 |body: &Range<usize>| (self.of_token(body.start) < since) != (edition < since);
-            let body = self
-                .with_macros(calls_with_newer_syntax(source, fragment))
-                .into_iter()
-                .find(|it| is_crossed(it) && it.clone().any(has_it))?;
+            let calls = calls_with_newer_syntax(source, fragment).into_iter();
+            let mut bodies = calls
+                .flat_map(|it| self.macros.reached_from(source, it))
+                .map(|it| &it.body);
+            let body = bodies.find(|it| is_crossed(it) && (*it).clone().any(has_it))?;
             Some(format!(
                 "`{}!`, whose `{fragment}` takes more from edition {since} on",
                 source.near(body.start, -1)

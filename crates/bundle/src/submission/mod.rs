@@ -1,24 +1,33 @@
 //! The pipeline from a program to the text to submit: inline, prune, shrink as far as needed, and
 //! check the result.
 
+mod conditions;
 mod edition_check;
 mod edition_map;
+mod review;
 mod shrink;
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 
 use self::edition_check::EditionCheck;
 use self::shrink::{PassRunner, Shrinker};
-use crate::cargo::{Dependency, Program};
-use crate::check::{Checker, Compiler, Pass};
+use crate::cargo::Program;
+use crate::check::{Checker, Compiler, Configuration, Pass};
 use crate::edition::{self, Edition};
 use crate::header::{self, Editions};
-use crate::inline::{self, Inlined};
-use crate::markers::Marker;
-use crate::prune;
+use crate::inline::{self, Inlined, Inliner};
+use crate::markers::{Marker, Markers};
+use crate::prune::{self, ItemTree};
 use crate::rustc::Rustc;
 use crate::settings::Settings;
-use crate::source::Source;
+use crate::source::{Edits, Source};
+
+/// How often the bodies of functions that do not compile are taken out. The compiler may report
+/// more errors once the first are gone.
+const MAX_REPAIRS: usize = 3;
+
+/// A program with more bytes of source than this is not compiled unpruned.
+const MAX_UNPRUNED_BYTES: u64 = 2_000_000;
 
 pub(crate) struct Submission {
     pub(crate) text: String,
@@ -36,255 +45,284 @@ fn size(text: &str) -> usize {
     text.len() + text.matches('\n').count()
 }
 
-pub(crate) fn make(program: &Program, judge: &Rustc, settings: &Settings) -> Result<Submission> {
-    let rustc = Rustc::new(&program.compiler)?;
-    let inlined = inline::inline(program, settings.edition)?;
-    let source = Source::lex(&inlined.text)?;
-    let file = source
-        .parse()
-        .map_err(|error| explain(program, &inlined, error))?;
-    let (pruning, checker) = compile_whole(&source, &file, &inlined, program, &rustc)?;
-    let attempt = |checks_each_pass| {
-        let passes = PassRunner {
-            checker: &checker,
-            checks_each_pass,
-            notes: Vec::new(),
-        };
-        attempt(&pruning, passes, &inlined, judge, settings)
-    };
-    // Passes seldom fail, so the first attempt checks only their combined result.
-    match attempt(false)? {
-        Ok(submission) => Ok(submission),
-        Err(_) => attempt(true)?.map_err(|place| {
-            anyhow!("the compiler's check fails even without the passes, near {place:.300}")
-        }),
-    }
-}
-
-/// Finds an edition that all the crates compile in together, and plans the pruning there.
-fn compile_whole<'a>(
-    source: &'a Source<'a>,
-    file: &'a syn::File,
-    inlined: &Inlined,
-    program: &'a Program,
-    rustc: &'a Rustc,
-) -> Result<(Pass<'a>, Checker<'a>)> {
-    let mut editions = vec![inlined.edition];
-    editions.extend(
-        inlined
-            .libraries
-            .values()
-            .chain([&0])
-            .map(|&it| program.crates[it].edition.max(Edition::E2018)),
-    );
-    editions.sort_by(|one, other| other.cmp(one));
-    editions.dedup();
-    let mut first_errors = None;
-    for edition in editions {
-        let compiler = Compiler {
-            rustc,
-            program,
-            edition,
-        };
-        let (pruning, compiled) = prune::plan(source, file, compiler)?;
-        match compiled.errors {
-            None => {
-                return Ok((
-                    pruning,
-                    Checker {
-                        compiler,
-                        original: compiler.code(&compiled)?,
-                    },
-                ));
-            }
-            // Compile without pruning's attributes, so that the errors show the user's own lines.
-            Some(_) if first_errors.is_none() => {
-                first_errors = compiler
-                    .compile(&inlined.markers.take_from(source.text).0, true)?
-                    .errors
-                    .or(compiled.errors);
-            }
-            Some(_) => {}
-        }
-    }
-    let error = anyhow!(
-        "the bundle does not compile in edition {}:\n{}",
-        inlined.edition,
-        first_errors.unwrap_or_default()
-    );
-    Err(explain(program, inlined, error))
-}
-
-/// Adds to an error the likely reasons why the crates do not compile as one file, and the remedies.
-fn explain(program: &Program, inlined: &Inlined, error: anyhow::Error) -> anyhow::Error {
-    let mut text = format!("{error:#}");
-    let markers = inlined.markers.take_from(&inlined.text).1;
-    for cause in markers.iter().filter_map(Marker::refusal).take(3) {
-        text += &format!("\nhelp: {cause}");
-    }
-    let third_party: Vec<_> = inlined
-        .libraries
-        .values()
-        .map(|&it| &program.crates[it])
-        .filter(|it| it.is_third_party)
-        .collect();
-    for krate in &third_party {
-        for (name, _) in krate
-            .externs
-            .iter()
-            .filter(|it| *it.1 == Dependency::ProceduralMacro)
-        {
-            text += &format!(
-                "\nhelp: `{}` has the procedural macro `{name}`, which cannot be bundled: do \
-                 without its attributes and derives",
-                krate.name
-            );
-        }
-    }
-    let own = (inlined.libraries.values().chain([&0])).map(|&it| &program.crates[it]);
-    for krate in own.filter(|it| !it.is_third_party && it.edition < inlined.edition) {
-        let (name, old) = (&krate.name, krate.edition);
-        text +=
-            &format!("\nhelp: `{name}` is written for edition {old}: see `cargo fix --edition`");
-    }
-    if !third_party.is_empty() {
-        let names: Vec<_> = third_party
-            .iter()
-            .map(|it| it.package_field("NAME"))
-            .collect();
-        text += &format!(
-            "\nhelp: --keep CRATE leaves out a crate that the judge provides, and \
-             `default-features = false` may spare one; inlined are: {}",
-            names.join(", ")
-        );
-    }
-    anyhow::Error::msg(text)
-}
-
-/// Runs all the passes. If the result fails its check, the inner error describes where.
-fn attempt(
-    pruning: &Pass,
-    mut passes: PassRunner,
-    inlined: &Inlined,
+/// `rustc` is Cargo's compiler.
+pub(crate) fn make(
+    program: &Program,
+    rustc: &Rustc,
     judge: &Rustc,
     settings: &Settings,
-) -> Result<Result<Submission, String>> {
-    let checker = passes.checker;
-    let program = checker.compiler.program;
-    let (pruned, markers) = inlined
-        .markers
-        .take_from(&passes.apply("pruning", pruning)?);
-    let edition_check = EditionCheck::new(
-        checker.compiler,
-        inlined,
-        &pruned,
-        &markers,
-        settings.edition,
-    )?;
-    let third_party: Vec<_> = edition_check
-        .crates()
-        .filter(|it| it.is_third_party && !inline::has_replacement(it))
-        .collect();
-    let notices = header::notices(third_party.iter().copied());
-
-    // The header names the editions, which are known only once there is a text to compile.
-    let mut editions = Editions {
-        same: Edition::ALL.to_vec(),
-        advised: Edition::E2015,
-        guards: String::new(),
-    };
-    let mut shrinker = Shrinker::new(pruned, passes, settings);
-    let (text, form, warnings, mut notes) = loop {
-        let frame = |code: &str, lints: &str| {
-            format!(
-                "{}{code}{}{notices}",
-                header::header(program, &editions, lints),
-                editions.guards
-            )
-        };
-        let draft = shrinker.fit(|code, lints| size(&frame(code, lints)) <= settings.limit)?;
-        let bare = header::header(program, &editions, draft.lints) + &draft.code;
-        let compiled = match checker.check(&bare)? {
-            Ok(compiled) => compiled,
-            Err(place) => return Ok(Err(place)),
-        };
-        let found = edition_check.editions(&bare, compiled)?;
-        let is_settled = found.editions == editions;
-        editions = found.editions;
-        let text = format!(
-            "{}{}{}{notices}",
-            header::header(program, &editions, draft.lints),
-            draft.code,
-            editions.guards
-        );
-        if is_settled || draft.is_smallest || size(&text) <= settings.limit {
-            break (text, draft.form, found.warnings, found.notes);
+) -> Result<Submission> {
+    let markers = &Markers::default();
+    let mut inliner = Inliner::new(program, settings.edition, markers);
+    let (inlined, reached) = loop {
+        let inlined = inliner.inline()?;
+        let reached = prune::by_name(&inlined.text, |it| inlined.libraries.contains_key(it))?;
+        let source = Source::lex(&reached)?;
+        let crates = source
+            .root_modules()
+            .filter_map(|it| inlined.libraries.get(it.0));
+        if crates.filter(|it| inliner.include(it)).count() == 0 {
+            break (inlined, reached);
         }
     };
+    let compiler = Compiler {
+        rustc,
+        program,
+        edition: inlined.edition,
+        configuration: &[],
+    };
+    let job = Job {
+        inlined: &inlined,
+        markers,
+        judge,
+        settings,
+    };
+    let configuration = match job.in_any_edition(&reached, compiler)? {
+        Ok(submission) => return Ok(submission),
+        Err(configuration) => configuration,
+    };
 
-    notes.extend(shrinker.into_notes());
-    notes.extend(review(&markers, checker, inlined)?);
-    let (size, limit) = (size(&text), settings.limit);
-    let advice = match third_party.is_empty() {
-        true => "",
-        false => "; try --keep for a crate that the judge provides",
+    // Type inference can depend on an `impl` that no code names, so try once more with everything.
+    let files = program.crates.iter().flat_map(|it| &it.inputs);
+    if files
+        .filter_map(|it| it.metadata().ok())
+        .map(|it| it.len())
+        .sum::<u64>()
+        <= MAX_UNPRUNED_BYTES
+    {
+        program.crates.iter().for_each(|it| _ = inliner.include(it));
+        let whole = inliner.inline()?;
+        if let Ok(Ok(submission)) = (Job {
+            inlined: &whole,
+            ..job
+        })
+        .in_any_edition(&whole.text, compiler)
+        {
+            return Ok(submission);
+        }
+    }
+
+    // Compile without the attributes and markers that were added, to show the user's own lines.
+    let compiler = Compiler {
+        configuration: &configuration,
+        ..compiler
     };
-    ensure!(
-        size <= limit,
-        "it takes {size} bytes {form}, over the limit of {limit}{advice}"
+    let errors = format!(
+        "the bundle does not compile in edition {}{}:\n{}",
+        inlined.edition,
+        String::from_iter(configuration.iter().map(|it| format!(" with --cfg {it}"))),
+        compiler
+            .compile(&markers.take_from(&reached).0, true)?
+            .errors
+            .unwrap_or_default()
     );
-    let (edition, warnings) = match judge.version == checker.compiler.rustc.version {
-        true => (editions.advised, warnings),
-        false => edition_check.on_judge(judge, &text, &editions)?,
-    };
-    let summary = format!(
-        "{size} bytes, {form}, for {}",
-        edition::list(&editions.same)
-    );
-    Ok(Ok(Submission {
-        text,
-        edition,
-        summary,
-        notes,
-        warnings,
-    }))
+    Err(review::explain(
+        errors,
+        &Source::lex(&reached)?,
+        markers,
+        &inlined,
+        program,
+    ))
 }
 
-/// Returns the notes on the code that survived pruning, or fails if that code cannot be bundled.
-fn review(markers: &[Marker], checker: &Checker, inlined: &Inlined) -> Result<Vec<String>> {
-    let program = checker.compiler.program;
-    let mut notes = Vec::new();
-    for marker in markers {
-        match marker {
-            Marker::Refusal(cause) => bail!("{cause}"),
-            Marker::Note(note) => notes.push(note.clone()),
-            Marker::EditionChange(..) => {}
-            Marker::ShowsPaths(what) => {
-                let file = program.name.replace('-', "_");
-                let moved = inlined
-                    .libraries
-                    .keys()
-                    .map(|module| format!("{file}::{module}"));
-                let mut moved =
-                    moved.chain((file != program.binary().name).then(|| format!("{file}::")));
-                if let Some(path) = moved.find(|path| checker.original.constants.contains(path)) {
-                    bail!(
-                        "`{what}` would give paths that start with `{path}`, which Cargo's \
-                         build does not: write the text out"
-                    );
-                }
-                notes.push(format!(
-                    "`{what}` starts the program's own paths with the file's name, \
-                     which a judge may change"
-                ));
+/// A submission, or else the configuration in which the text does not compile.
+type Outcome = Result<Submission, Configuration>;
+
+#[derive(Clone, Copy)]
+struct Job<'a> {
+    inlined: &'a Inlined<'a>,
+    markers: &'a Markers,
+    judge: &'a Rustc,
+    settings: &'a Settings,
+}
+
+impl Job<'_> {
+    /// Works in the newest of the crates' editions that they all compile in together.
+    fn in_any_edition(&self, text: &str, compiler: Compiler) -> Result<Outcome> {
+        let source = Source::lex(text)?;
+        let crates = review::surviving_crates(&source, self.inlined)
+            .into_iter()
+            .chain([compiler.program.binary()]);
+        let mut editions: Vec<_> = crates.map(|it| it.edition.max(Edition::E2018)).collect();
+        editions.push(self.inlined.edition);
+        editions.sort_by(|one, other| other.cmp(one));
+        editions.dedup();
+        let mut first_failure = None;
+        for edition in editions {
+            let compiler = Compiler {
+                edition,
+                ..compiler
+            };
+
+            match self.run(text, compiler, MAX_REPAIRS)? {
+                Ok(submission) => return Ok(Ok(submission)),
+                Err(configuration) => _ = first_failure.get_or_insert(configuration),
             }
         }
+        Ok(Err(first_failure.unwrap_or_default()))
     }
-    if !program.checks.is_empty() {
-        let flags = program.checks.join(" ");
-        notes.push(format!(
-            "the release profile has checks that a judge leaves out unless it passes {flags}"
-        ));
+
+    fn run(&self, text: &str, compiler: Compiler, repairs_left: usize) -> Result<Outcome> {
+        let text = &match conditions::evaluate_in_macros(text, self.inlined, compiler) {
+            Ok(evaluated) => evaluated,
+            Err(error) => {
+                return Err(review::explain(
+                    error.to_string(),
+                    &Source::lex(text)?,
+                    self.markers,
+                    self.inlined,
+                    compiler.program,
+                ));
+            }
+        };
+        let source = Source::lex(text)?;
+        let tree = ItemTree::of(&source, |it| self.inlined.libraries.contains_key(it));
+        let found =
+            conditions::analyse_each_way(&source, &tree.item_starts(), self.inlined, compiler)?;
+        if let Some((configuration, analysis)) =
+            found.last().filter(|it| it.1.compiled.errors.is_some())
+        {
+            // A function that does not compile matters only if the program turns out to reach it.
+            let bodies: Vec<_> = analysis
+                .errors
+                .iter()
+                .filter_map(|&it| tree.function_body_at(it))
+                .collect();
+            if repairs_left == 0 || bodies.is_empty() {
+                return Ok(Err(configuration.clone()));
+            }
+            let (mut edits, marker) = (Edits::default(), self.markers.mark(Marker::RemovedBody));
+            bodies
+                .into_iter()
+                .for_each(|it| edits.replace(it, format!("{{{marker} loop {{}} }}")));
+            let outcome = self.run(&edits.apply(text), compiler, repairs_left - 1)?;
+            return Ok(outcome.map_err(|_| configuration.clone()));
+        }
+
+        let (configurations, analyses): (Vec<_>, Vec<_>) = found.into_iter().unzip();
+        let pruning = prune::plan(&tree, &analyses);
+        if self.has_removed_body(&pruning.everywhere()) {
+            return Ok(Err(Configuration::new()));
+        }
+        let irs = analyses
+            .iter()
+            .map(|it| compiler.ir(&it.compiled))
+            .collect::<Result<Vec<_>>>()?;
+        let checker = Checker {
+            compiler,
+            originals: configurations.into_iter().zip(irs).collect(),
+        };
+        // Passes seldom fail, so the first attempt checks only their combined result.
+        let submission = match self.attempt(&pruning, PassRunner::new(&checker, false))? {
+            Ok(submission) => submission,
+            Err(_) => self
+                .attempt(&pruning, PassRunner::new(&checker, true))?
+                .map_err(|place| {
+                    anyhow!("the compiler's check fails even without the passes, near {place:.300}")
+                })?,
+        };
+        Ok(Ok(submission))
     }
-    Ok(notes)
+
+    fn has_removed_body(&self, text: &str) -> bool {
+        self.markers
+            .find_in(text)
+            .iter()
+            .any(|it| it.1 == Marker::RemovedBody)
+    }
+
+    /// Runs all the passes. If the result fails its check, the inner error describes where.
+    fn attempt(
+        &self,
+        pruning: &Pass,
+        mut passes: PassRunner,
+    ) -> Result<Result<Submission, String>> {
+        let (checker, limit) = (passes.checker, self.settings.limit());
+        let program = checker.compiler.program;
+        let marked = passes.apply("pruning", pruning)?;
+        ensure!(
+            !self.has_removed_body(&marked),
+            "a function that does not compile in the bundle cannot be pruned"
+        );
+        let source = Source::lex(&marked)?;
+        let mut crates = review::surviving_crates(&source, self.inlined);
+        review::review_crates(&crates, program)?;
+        crates.retain(|it| it.is_third_party && !inline::has_replacement(it));
+        let advice = if crates.is_empty() {
+            ""
+        } else {
+            "; try --keep for a crate that the judge provides"
+        };
+        review::review_size(&source, limit, advice)?;
+        let mut notes = review::review_markers(&source, self.markers, checker, self.inlined)?;
+
+        let (pruned, markers) = self.markers.take_from(&marked);
+        let edition_check = EditionCheck::new(
+            checker,
+            self.inlined,
+            &source,
+            &markers,
+            self.settings.edition,
+        );
+        let (provided, notices) = (
+            review::provided_crates(&source, program),
+            header::notices(crates.into_iter()),
+        );
+        let framed = |code: &str, lints: &str, editions: &Editions| {
+            let header = header::header(program, editions, &provided, lints);
+            format!("{header}{code}{}{notices}", editions.guards)
+        };
+        let ensure_fits = |text: &str, form: &str| {
+            let size = size(text);
+            ensure!(
+                size <= limit,
+                "it takes {size} bytes {form}, over the limit of {limit}{advice}"
+            );
+            Ok(size)
+        };
+
+        // The header names the editions, which are known only once there is a text to compile.
+        let mut editions = Editions {
+            same: Edition::ALL.to_vec(),
+            advised: Edition::E2015,
+            guards: String::new(),
+        };
+        let mut shrinker = Shrinker::new(pruned, passes, self.settings);
+        let (text, form, warnings) = loop {
+            let draft =
+                shrinker.fit(|code, lints| size(&framed(code, lints, &editions)) <= limit)?;
+            if size(&draft.code) > limit {
+                ensure_fits(&framed(&draft.code, draft.lints, &editions), draft.form)?;
+            }
+            let bare = header::header(program, &editions, &provided, draft.lints) + &draft.code;
+            let report = match checker.check(&bare)? {
+                Ok(compiled) => edition_check.editions(&bare, compiled)?,
+                Err(place) => return Ok(Err(place)),
+            };
+            let is_settled = report.editions == editions;
+            editions = report.editions;
+            let text = framed(&draft.code, draft.lints, &editions);
+            if is_settled || draft.is_smallest || size(&text) <= limit {
+                break (text, draft.form, report.warnings);
+            }
+        };
+
+        let size = ensure_fits(&text, form)?;
+        notes.extend(shrinker.into_notes());
+        let (edition, warnings) = match self.judge.version == checker.compiler.rustc.version {
+            true => (editions.advised, warnings),
+            false => edition_check.on_judge(self.judge, &text, &editions)?,
+        };
+        let summary = format!(
+            "{size} bytes, {form}, for {}",
+            edition::list(&editions.same)
+        );
+        Ok(Ok(Submission {
+            text,
+            edition,
+            summary,
+            notes,
+            warnings,
+        }))
+    }
 }

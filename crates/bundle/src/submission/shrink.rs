@@ -53,11 +53,19 @@ const PASSES: [(&str, Plan, &str); 6] = [
 pub(super) struct PassRunner<'a> {
     pub(super) checker: &'a Checker<'a>,
     /// Whether each pass is checked separately.
-    pub(super) checks_each_pass: bool,
-    pub(super) notes: Vec<String>,
+    checks_each_pass: bool,
+    notes: Vec<String>,
 }
 
-impl PassRunner<'_> {
+impl<'a> PassRunner<'a> {
+    pub(super) fn new(checker: &'a Checker<'a>, checks_each_pass: bool) -> Self {
+        PassRunner {
+            checker,
+            checks_each_pass,
+            notes: Vec::new(),
+        }
+    }
+
     pub(super) fn apply(&mut self, name: &str, pass: &Pass) -> Result<String> {
         if !self.checks_each_pass {
             return Ok(pass.everywhere());
@@ -103,7 +111,7 @@ impl<'a> Shrinker<'a> {
         Shrinker {
             code,
             passes,
-            minify: settings.minify,
+            minify: settings.minify(),
             passes_made: 0,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::project::{Bundle, Project, package};
+use crate::project::{BUNDLE, Bundle, Project, package};
 
 #[test]
 fn both_forms_answer_as_the_cargo_binary() {
@@ -117,13 +117,31 @@ fn a_contests_binaries_are_bundled_by_name_with_cargo_submission() {
 }
 
 #[test]
-fn a_workspace_that_shares_a_target_folder_is_not_taken_for_another() {
-    let projects = ["one", "other"]
-        .map(|word| Project::tiny("", &format!("fn main() {{ print!({word:?}) }}")));
-    for (project, word) in projects.iter().zip(["\"one\"", "\"other\""]) {
-        let manifest = format!("--manifest-path={}", project.path("Cargo.toml").display());
-        assert!(projects[0].bundle(&[&manifest]).text.contains(word));
-    }
+fn settings_come_from_the_manifests_and_the_command_line_overrides_them() {
+    let settings = "[package.metadata.submission]\nedition = 2021\nkeep = ['rand']\n\
+                    [workspace.metadata.submission]\nminify = true\nlimit = 100\nedition = '2018'";
+    let project = Project::new();
+    project.write("Cargo.toml", package("round") + settings);
+    project.write(
+        "src/bin/a.rs",
+        "fn main() { let count = 1; print!(\"{count}\") }",
+    );
+    project.assert_refused(&["a"], "over the limit of 100");
+    let (text, _) = project.succeed(BUNDLE, &["src/bin/a.rs", "--limit=1000", "--out", "-"]);
+    assert!(
+        text.contains("--edition 2021 a.rs") && text.contains("fn main(){"),
+        "{text}"
+    );
+    assert!(!text.contains("rand") && !project.path("-").exists());
+    project.assert_refused(
+        &["a", "--limit=1000", "--out=src/bin"],
+        "one of the program's source files",
+    );
+    project.write(
+        "Cargo.toml",
+        package("round") + &settings.replace("keep", "kept"),
+    );
+    project.assert_refused(&["a"], "unknown field `kept`");
 }
 
 #[test]

@@ -47,7 +47,23 @@ fn real_crates_are_inlined_pruned_and_credited() {
     }
     let kept = same_as_cargos(&project, "mixed", &["--keep=rand,proconio,itertools"]).text;
     assert!(kept.contains("must provide: itertools, proconio, rand") && !kept.contains("mod rand"));
-    project.assert_refused(&["dsu", "--keep=regex"], "no such crate");
+    let unused = same_as_cargos(&project, "dsu", &["--keep=regex,rand"]).text;
+    assert!(!unused.contains("must provide"));
+}
+
+#[test]
+#[ignore = "slow, and downloads crates"]
+fn a_small_part_of_a_large_or_old_crate_fits() {
+    let project = Project::copy_of("contest");
+    for (name, expected) in [
+        ("gcd", "6\n"),
+        ("union_find", "true\n"),
+        ("old_itertools", "1 2 3\n"),
+    ] {
+        let Bundle { path, note, .. } = project.bundle(&[name, "--compile", "--features=large"]);
+        assert_eq!(project.succeed(path, &[]).0, expected);
+        assert!(!note.contains("is skipped"), "{note}");
+    }
 }
 
 #[test]

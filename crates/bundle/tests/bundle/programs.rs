@@ -2,8 +2,13 @@
 //! which it compiles, and those are the ones that it names.
 //!
 //! `=== NAME [EDITION] [CRATE=EDITION…]` starts a program, with `app/src/main.rs`. `//- PATH` starts
-//! another file, or with the path `refused` the words of a refusal. `app` depends on the other
-//! folders, and `util` on `geo`. The variable `PROGRAM` picks programs by the starts of their names.
+//! another file. `app` depends on the other folders, and `util` on `geo`. These paths are special:
+//!
+//! - `refused` has the words of a refusal, and `absent` has words that the bundle must not have.
+//! - `cfg` has an option with which the bundle must also print what Cargo's build then does.
+//! - A path that ends in `+` adds lines to a manifest.
+//!
+//! The variable `PROGRAM` picks programs by the starts of their names.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,6 +23,7 @@ fn lay_out(settings: &str, files: &BTreeMap<&str, &str>) -> Project {
     let crates: BTreeSet<_> = files
         .keys()
         .filter_map(|it| Some(it.split_once('/')?.0))
+        .filter(|it| !it.starts_with('.'))
         .collect();
     for &name in &crates {
         let mut words = settings.split(' ');
@@ -34,9 +40,12 @@ fn lay_out(settings: &str, files: &BTreeMap<&str, &str>) -> Project {
         );
         project.write(format!("{name}/Cargo.toml"), manifest);
     }
-    files
-        .iter()
-        .for_each(|(path, text)| project.write(path, text));
+    for (path, text) in files {
+        match path.strip_suffix('+') {
+            Some(path) => project.write(path, format!("{}\n{text}", project.read(path))),
+            None => project.write(path, text),
+        }
+    }
     project
 }
 
@@ -57,10 +66,28 @@ fn check(program: &str, tries_every_edition: bool) {
     if let Some(cause) = files.get("refused") {
         return project.assert_refused(&["app"], cause.trim());
     }
-    let (expected, _) = project.succeed(env!("CARGO"), &["run", "--quiet"]);
+    let (expected, _) = project.succeed(env!("CARGO"), &["run", "--quiet", "--release"]);
     let (_, note) = project.succeed(BUNDLE, &["app", "--minify", "--out=out", "--compile"]);
     let answer = || project.succeed(project.path("out/app"), &[]).0;
     assert_eq!(answer(), expected, "{note}");
+    let text = project.read("out/app.rs");
+    for word in files.get("absent").iter().flat_map(|it| it.lines()) {
+        assert!(!text.contains(word), "{text}");
+    }
+    if let Some(option) = files.get("cfg").map(|it| format!("--cfg={}", it.trim())) {
+        project.succeed(
+            env!("CARGO"),
+            &["rustc", "--release", "-papp", "--", &option],
+        );
+        project.succeed(
+            "rustc",
+            &["out/app.rs", "-oout/app", "--edition=2021", &option],
+        );
+        assert_eq!(
+            answer(),
+            project.succeed(project.path("target/release/app"), &[]).0
+        );
+    }
     for edition in ["2015", "2018", "2021", "2024"]
         .iter()
         .filter(|_| tries_every_edition)
@@ -105,6 +132,18 @@ fn inlining_keeps_the_meaning() {
 #[ignore = "slow: builds each program twice"]
 fn later_passes_keep_the_meaning() {
     check_all(include_str!("../programs/passes.txt"), false);
+}
+
+#[test]
+#[ignore = "slow: builds each program twice"]
+fn conditions_and_profiles_keep_their_meaning() {
+    check_all(include_str!("../programs/conditions.txt"), false);
+}
+
+#[test]
+#[ignore = "slow: builds each program twice"]
+fn only_what_the_program_reaches_counts() {
+    check_all(include_str!("../programs/reachability.txt"), false);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 
 use tempfile::TempDir;
 
-pub struct Project(TempDir);
+pub struct Project(TempDir, Vec<(&'static str, &'static str)>);
 
 impl Project {
     pub fn new() -> Self {
@@ -15,6 +15,7 @@ impl Project {
                 .prefix("a folder ")
                 .tempdir()
                 .unwrap(),
+            Vec::new(),
         )
     }
 
@@ -40,6 +41,11 @@ impl Project {
         project
     }
 
+    /// Sets an environment variable for every command.
+    pub fn set(&mut self, name: &'static str, value: &'static str) {
+        self.1.push((name, value));
+    }
+
     fn copy(&self, from: &Path, to: &Path) {
         for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
             let to = to.join(entry.file_name());
@@ -60,12 +66,17 @@ impl Project {
         fs::write(path, contents).unwrap();
     }
 
+    pub fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.path(file)).unwrap()
+    }
+
     pub fn run(&self, program: impl AsRef<Path>, arguments: &[&str]) -> Output {
         self.write("input", "3 4 5\n");
         Command::new(program.as_ref())
             .args(arguments)
             .current_dir(self.0.path())
             .env("CARGO_TARGET_DIR", self.path("target"))
+            .envs(self.1.iter().copied())
             .stdin(fs::File::open(self.path("input")).unwrap())
             .output()
             .unwrap()

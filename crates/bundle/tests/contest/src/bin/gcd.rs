@@ -1,0 +1,3 @@
+fn main() {
+    println!("{}", num::integer::gcd(12u64, 18));
+}

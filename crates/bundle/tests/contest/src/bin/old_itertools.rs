@@ -1,0 +1,5 @@
+use old_itertools::Itertools;
+
+fn main() {
+    println!("{}", (1..4).join(" "));
+}
