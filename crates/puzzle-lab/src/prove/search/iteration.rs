@@ -23,7 +23,7 @@ use crate::prove::heuristic::{Heuristic, MAX_PATTERNS};
 use crate::prove::position::Position;
 
 /// A shard with fewer nodes than this has rounds too short to be worth a thread.
-const NODES_PER_SHARD: u64 = 1 << 18;
+const NODES_PER_SHARD: u64 = 1 << 20;
 
 /// Every pair of shards has a mailbox to check in each round.
 const MAX_SHARDS: u64 = 64;
