@@ -1,4 +1,4 @@
-//! `puzzle-lab seals`, `seals-make` and `seals-fit` as users run them.
+//! `puzzle-lab seals`, `seals-make` and `train seals` as users run them.
 
 use std::collections::{HashSet, VecDeque};
 use std::fs;
@@ -155,25 +155,15 @@ fn a_request_that_cannot_be_met_gets_no_map() {
     }
 }
 
+/// Whatever changes this result changes that of the full training too, so remake both.
 #[test]
-fn a_fit_prints_a_weight_for_each_feature() {
-    let maps = ["scatter/scatter01", "scatter/scatter04"].map(case);
-    let output = run("seals-fit wary").args(maps).output().unwrap();
-    assert!(
-        stderr(&output).contains("2 of 2 maps answered"),
-        "{}",
-        stderr(&output)
+fn a_short_training_gives_the_same_weights_as_ever() {
+    let output = run("train seals --boards 32 -j 3").output().unwrap();
+    assert_eq!(output.status.code(), Some(0), "{}", stderr(&output));
+    assert_eq!(
+        twox_hash::XxHash3_64::oneshot(&output.stdout),
+        9_129_472_260_577_991_834
     );
-    let table = String::from_utf8(output.stdout).unwrap();
-
-    assert_eq!(table.lines().count(), seals::training::FEATURES);
-
-    let output = run("seals-fit swift")
-        .arg(case("sample-1"))
-        .output()
-        .unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert!(stderr(&output).contains("nothing to learn"));
 }
 
 /// The length of a shortest answer without drowning, by breadth-first search on the judge's rules.

@@ -10,7 +10,7 @@ use itertools::{iproduct, Itertools};
 use judge_rules::seals::{random, Map as PlainMap, Slide};
 use judge_rules::Rng;
 
-use self::position::{cell, iceberg, map};
+use self::position::{Direction, Iceberg, Map, Position};
 
 const DEPTH: u32 = 3;
 
@@ -29,9 +29,9 @@ fn stretched(layout: &PlainMap, side: usize) -> PlainMap {
 }
 
 /// Makes and takes back every sequence of up to `depth` slides that drown nobody, and counts them.
-fn visit(position: &mut position::Position, depth: u32) -> u64 {
+fn visit(position: &mut Position, depth: u32) -> u64 {
     let mut positions = 0;
-    for direction in cell::Direction::ALL {
+    for direction in Direction::ALL {
         for seal in position.facing(direction) {
             let slide = position.slide(seal, direction);
             position.make(&slide);
@@ -67,8 +67,8 @@ fn main() {
     let layout = random::uniform(&mut Rng::new(1), 20, 20, 27);
     for side in [20, 200, 1000] {
         let plain = stretched(&layout, side);
-        let iceberg = iceberg::Iceberg::new(&map::Map::read(plain.to_string().as_bytes()).unwrap());
-        let mut position = position::Position::new(&iceberg);
+        let iceberg = Iceberg::new(&Map::read(plain.to_string().as_bytes()).unwrap());
+        let mut position = Position::new(&iceberg);
         assert_eq!(visit(&mut position, 2), visit_plainly(&plain, 2));
         let positions = visit(&mut position, DEPTH);
         group.throughput(Throughput::Elements(positions));

@@ -4,11 +4,7 @@ use std::fmt;
 
 use puzzle_core::direction::Spelling;
 
-use crate::position::cell::{Cell, Direction};
-use crate::position::iceberg::Iceberg;
-use crate::position::map::Map;
-use crate::position::seal::Move;
-use crate::position::Position;
+use crate::position::{Cell, Direction, Iceberg, Map, Move, Position};
 
 /// Moves that leave Daddy on the transmitter. It displays as the statement asks: `seal,direction`,
 /// one a line.
@@ -55,18 +51,16 @@ impl fmt::Display for Answer {
 
 /// Where a slide ends, or `None` if the seal drowns. It uses none of the searches' tables.
 fn landing(map: &Map, seals: &[(char, Cell)], from: Cell, direction: Direction) -> Option<Cell> {
-    let axis = direction.axis();
-    let shore = map.sea.ray(from.x(), from.y(), direction.0)? as i32;
-    let run = 1..(shore - from.along(axis)).abs();
-    let cells = seals.iter().map(|seal| seal.1);
-    let ahead = cells.filter(|&cell| {
-        cell.line(axis) == from.line(axis) && run.contains(&from.gap(cell, direction))
-    });
-    Some(
-        ahead
-            .min_by_key(|&cell| from.gap(cell, direction))?
-            .step(direction.opposite()),
-    )
+    let is_ice = |cell: &Cell| !map.sea.get(cell.x(), cell.y());
+    let (axis, cells) = (direction.axis(), seals.iter().map(|seal| seal.1));
+    let ahead =
+        cells.filter(|&cell| cell.line(axis) == from.line(axis) && from.gap(cell, direction) > 0);
+    let blocker = ahead.min_by_key(|&cell| from.distance(cell))?;
+    let mut cell = from;
+    while cell.step(direction) != blocker {
+        cell = Some(cell.step(direction)).filter(is_ice)?;
+    }
+    Some(cell)
 }
 
 /// Drops every move without which the later ones still end where they did. Going backwards, a move

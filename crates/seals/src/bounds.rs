@@ -4,9 +4,7 @@
 //! search has a bug. In that case no proof is trusted, and the outcome holds only the best answer.
 
 use crate::answer::{without_redundant_moves, Answer};
-use crate::position::iceberg::Iceberg;
-use crate::position::map::Map;
-use crate::position::seal::Move;
+use crate::position::{Iceberg, Map, Move};
 use crate::proof::refutation::Refutation;
 
 /// The result of a search.
@@ -117,8 +115,7 @@ impl<'a> BoundsTracker<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::position::cell::Direction;
-    use crate::position::seal::Seal;
+    use crate::position::{Direction, Seal};
 
     /// The outcome of `claims`, which are given the shortest answer: v,U and D,L.
     fn outcome_of(

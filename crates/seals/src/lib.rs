@@ -1,13 +1,13 @@
 //! Slides seals over an iceberg until Daddy rests on the transmitter.
 //!
 //! A portfolio of searches takes turns (`portfolio`). IDA* (`proof`) raises a lower bound, and proves
-//! answers shortest or maps unsolvable. Beam search (`search`) looks for any answer, and then for
-//! shorter ones. They stop when the bounds meet.
+//! answers shortest or maps unsolvable. Beam search and Go-Explore (`search`), both guided by a small
+//! neural network, look for any answer, and then for shorter ones. They stop when the bounds meet.
 //!
-//! Both rest on one fact: a seal only ever stops next to another. So an answer builds a *chain* of
+//! All rest on one fact: a seal only ever stops next to another. So an answer builds a *chain* of
 //! blockers, a cell at a time, from some seal to the transmitter, and every link needs a mover in
 //! line with it. The heuristic of IDA* is an admissible count of the moves that this takes; the
-//! beam's is an estimate.
+//! network's is an estimate.
 //!
 //! ```
 //! use seals::{Map, Outcome};
@@ -37,7 +37,7 @@ mod work;
 pub use self::answer::Answer;
 pub use self::bounds::{Bounds, Outcome};
 pub use self::portfolio::{search, Resources};
-pub use self::position::map::Map;
+pub use self::position::Map;
 pub use self::proof::refutation::Refutation;
 #[doc(hidden)]
 pub use self::search::beam::training;

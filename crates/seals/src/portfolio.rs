@@ -1,36 +1,34 @@
 //! An algorithm portfolio: the strategies take turns, each with a share of the counted work, until the
 //! bounds meet or the budget is spent.
 //!
-//! | Strategy | Heuristic | Supplies |
-//! |---|---|---|
-//! | IDA*, the prover | admissible | lower bounds, shortest answers and refutations |
-//! | breadth-first search | none | the same at any depth, where the positions are few |
-//! | beam search | a linear score of the best chain | most answers, and shorter ones |
-//! | hole-aware beam search | the same, and the reachable cells | answers among holes |
-//! | beam search with partial restarts | either | very long answers |
-//! | random walk | none | short answers that no score leads to |
+//! | Strategy | Supplies |
+//! |---|---|
+//! | IDA*, the prover | lower bounds, shortest answers and refutations |
+//! | breadth-first search | the same at any depth, where the positions are few |
+//! | pairwise reachability | refutations where the positions are too many; it runs once |
+//! | beam search, widening | most first answers, and shorter ones |
+//! | beam search, restarting | answers of thousands of moves |
+//! | Go-Explore | answers on sparse maps and among holes |
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::bounds::{Bounds, BoundsTracker, Outcome};
-use crate::position::iceberg::Iceberg;
-use crate::position::map::Map;
-use crate::proof::{refutation, Prover};
-use crate::search::beam::{RestartingBeam, WideningBeam};
+use crate::position::{Iceberg, Map};
+use crate::proof::{pairs, refutation, Prover};
+use crate::search::beam::Beam;
 use crate::search::bfs::{Bfs, Status};
-use crate::search::random_walk::random_walk;
-use crate::search::rng::Rng;
+use crate::search::evaluator::network::{Network, WEIGHTS};
+use crate::search::go_explore::GoExplore;
 use crate::threads::{self, SearchResult};
 use crate::work::{Budget, WorkCounter};
 
 /// Small maps are proved within this much work, so no other search starts before it.
 const PROVERS_HEAD_START: u64 = 3_000_000;
-/// By strategy: how long it waits, in work for each share. The plain beam answers most maps by then.
-const START_DELAYS: [u64; STRATEGIES] = [0, 0, 20_000, 300_000, 300_000, 300_000];
+/// With more reachable cells for each seal than this, answers can have thousands of moves.
+const SPARSE: usize = 250;
 
-/// The reachable cells are quick to recompute up to the first number, and of no use above the second.
-const FEW_CELLS: usize = 1000;
-const MANY_CELLS: usize = 20_000;
+/// Go-Explore goes on to look for shorter answers while the best has more moves than this.
+const LONG_ANSWER: usize = 30;
 
 /// What a search may use.
 #[derive(Clone, Copy, Debug)]
@@ -102,9 +100,9 @@ pub(crate) fn search_within(
 enum Strategy {
     Prover,
     Beam,
-    HoleAwareBeam,
     RestartingBeam,
-    RandomWalk,
+    GoExplore,
+    Pairs,
     Bfs,
 }
 
@@ -112,44 +110,33 @@ const STRATEGIES: usize = Strategy::Bfs as usize + 1;
 
 struct Portfolio<'a> {
     iceberg: &'a Iceberg,
-    /// Whether the map has many holes, and few reachable cells.
-    has_many_holes: bool,
+    network: Box<Network>,
     bytes: usize,
     tracker: BoundsTracker<'a>,
     /// By strategy: its work so far, and whether it has nothing more to give.
     work: [u64; STRATEGIES],
     is_done: [bool; STRATEGIES],
     prover: Prover<'a>,
-    beam: WideningBeam<'a>,
-    hole_aware_beam: WideningBeam<'a>,
-    /// One for each thread.
-    restarting_beams: Vec<RestartingBeam>,
-    rngs: Vec<Rng>,
+    /// One of each for each thread.
+    beams: Vec<Beam>,
+    explorers: Vec<GoExplore>,
     /// It is made at its first turn, for most maps never need it.
     bfs: Option<Box<Bfs<'a>>>,
 }
 
 impl<'a> Portfolio<'a> {
     fn new(map: &'a Map, iceberg: &'a Iceberg, threads: usize, bytes: usize) -> Portfolio<'a> {
-        let inland = (map.sea.width() - 2) * (map.sea.height() - 2);
-        let holes = map.sea.count() + inland - iceberg.area();
-        let has_many_holes = holes * 6 > inland && iceberg.ice() <= 2 * FEW_CELLS;
         let seeds = 0..threads as u64;
         Portfolio {
             iceberg,
-            has_many_holes,
+            network: Box::new(Network::parse(WEIGHTS)),
             bytes,
             tracker: BoundsTracker::new(map, iceberg),
             work: [0; STRATEGIES],
             is_done: [false; STRATEGIES],
             prover: Prover::new(iceberg, threads),
-            beam: WideningBeam::new(iceberg, threads, false),
-            hole_aware_beam: WideningBeam::new(iceberg, threads, true),
-            restarting_beams: seeds
-                .clone()
-                .map(|seed| RestartingBeam::new(has_many_holes, seed))
-                .collect(),
-            rngs: seeds.map(Rng::new).collect(),
+            beams: seeds.clone().map(Beam::new).collect(),
+            explorers: seeds.map(GoExplore::new).collect(),
             bfs: None,
         }
     }
@@ -167,9 +154,9 @@ impl<'a> Portfolio<'a> {
         let shares = self.shares();
         let ready = shares
             .iter()
-            .filter(|&&(strategy, share)| share > 0 && !self.is_done[strategy as usize]);
-        let due = |&&(strategy, share): &&(Strategy, u64)| {
-            self.work[strategy as usize] / share + START_DELAYS[strategy as usize]
+            .filter(|&&(strategy, share, _)| share > 0 && !self.is_done[strategy as usize]);
+        let due = |&&(strategy, share, delay): &&(Strategy, u64, u64)| {
+            self.work[strategy as usize] / share + delay
         };
         let can_deepen = self
             .prover
@@ -194,71 +181,78 @@ impl<'a> Portfolio<'a> {
         costs_under(self.prover.lower_bound() + 1, due.min(limit))
     }
 
-    /// How the others divide the work.
-    fn shares(&self) -> Vec<(Strategy, u64)> {
+    /// How the others divide the work: the share of each, and how much work for each share it lets the
+    /// others do before it starts.
+    fn shares(&self) -> Vec<(Strategy, u64, u64)> {
         if let Some(upper) = self.tracker.bounds().upper {
-            let is_too_deep = self.prover.work_to_reach(upper).is_none();
             return vec![
-                (Strategy::Beam, 1),
-                (Strategy::HoleAwareBeam, 2 * u64::from(self.has_many_holes)),
-                (Strategy::Bfs, u64::from(is_too_deep)),
+                (Strategy::Beam, 2, 0),
+                (Strategy::GoExplore, u64::from(upper > LONG_ANSWER), 0),
+                (
+                    Strategy::Bfs,
+                    u64::from(self.prover.work_to_reach(upper).is_none()),
+                    0,
+                ),
             ];
         }
-        // Recomputing the reachable cells takes time for each one, and says most where they are few.
-        let (beam, hole_aware, restarting) = match self.iceberg.ice() {
-            _ if self.has_many_holes => (1, 12, 8),
-            0..=FEW_CELLS => (5, 4, 5),
-            ice => (6, u64::from(ice <= MANY_CELLS), 6),
-        };
+        let is_sparse = self.iceberg.ice() > SPARSE * self.iceberg.seals.len();
         let may_end = self.bfs.as_ref().map_or(false, |bfs| bfs.may_end());
         vec![
-            (Strategy::Beam, beam),
-            (Strategy::HoleAwareBeam, hole_aware),
-            (Strategy::RestartingBeam, restarting),
-            (
-                Strategy::RandomWalk,
-                if self.has_many_holes { 1 } else { 3 },
-            ),
-            (Strategy::Bfs, if may_end { 64 } else { 1 }),
+            (Strategy::Beam, 4, 0),
+            (Strategy::RestartingBeam, 12 * u64::from(is_sparse), 300_000),
+            (Strategy::GoExplore, 5, 200_000),
+            (Strategy::Pairs, 64, 2_000_000),
+            (Strategy::Bfs, if may_end { 16 } else { 1 }, 300_000),
         ]
     }
 
-    fn take_turn<'m>(&mut self, strategy: Strategy, counter: WorkCounter<'m>) -> WorkCounter<'m> {
+    fn take_turn<'m>(
+        &mut self,
+        strategy: Strategy,
+        mut counter: WorkCounter<'m>,
+    ) -> WorkCounter<'m> {
         let upper = self.tracker.bounds().upper;
         let max_moves = upper.map_or(usize::MAX, |upper| upper - 1);
-        // The prover keeps one share of the memory, and the beams take turns with another.
-        let is_alone = upper.is_some() && self.bfs.is_none();
-        let bytes = self.bytes / if is_alone { 2 } else { 4 };
-        let (iceberg, threads) = (self.iceberg, self.restarting_beams.len());
+        // Each search has a fifth of the memory, and the breadth-first search has two.
+        let (iceberg, network) = (self.iceberg, &self.network);
+        let bytes = self.bytes / 5 / self.beams.len();
         let result = match strategy {
-            Strategy::Prover => self.prove(max_moves, bytes, &counter),
-            Strategy::Beam => self.beam.widen(max_moves, bytes, &counter),
-            Strategy::HoleAwareBeam => self.hole_aware_beam.widen(max_moves, bytes, &counter),
-            Strategy::RestartingBeam => threads::each(&mut self.restarting_beams, |_, beam| {
-                beam.restart(iceberg, bytes / threads, counter.clone())
+            Strategy::Prover => self.prove(max_moves, &counter),
+            Strategy::Beam => threads::each(&mut self.beams, |_, beam| {
+                beam.widen(iceberg, network, max_moves, bytes, counter.clone())
             }),
-            Strategy::RandomWalk => threads::each(&mut self.rngs, |_, rng| {
-                random_walk(iceberg, rng, counter.clone())
+            Strategy::RestartingBeam => threads::each(&mut self.beams, |_, beam| {
+                beam.restart(iceberg, network, bytes, counter.clone())
             }),
+            Strategy::GoExplore => threads::each(&mut self.explorers, |_, explorer| {
+                explorer.explore(iceberg, network, max_moves, bytes, counter.clone())
+            }),
+            Strategy::Pairs => {
+                if pairs::refutes(iceberg, &mut counter) {
+                    self.tracker.claim_exhausted();
+                }
+                SearchResult {
+                    answer: None,
+                    is_exhaustive: true,
+                    counter,
+                }
+            }
             Strategy::Bfs => self.run_bfs(counter),
         };
         self.work[strategy as usize] += result.counter.spent();
         self.is_done[strategy as usize] = result.is_exhaustive;
         if let Some(steps) = result.answer {
             self.tracker.claim_answer(&steps);
-            if !self.shares().contains(&(Strategy::Bfs, 1)) {
+            if !self.shares().contains(&(Strategy::Bfs, 1, 0)) {
                 self.bfs = None;
             }
         }
         result.counter
     }
 
-    fn prove<'m>(
-        &mut self,
-        max_moves: usize,
-        bytes: usize,
-        counter: &WorkCounter<'m>,
-    ) -> SearchResult<'m> {
+    fn prove<'m>(&mut self, max_moves: usize, counter: &WorkCounter<'m>) -> SearchResult<'m> {
+        let has_bfs = max_moves == usize::MAX || self.bfs.is_some();
+        let bytes = self.bytes / if has_bfs { 5 } else { 2 };
         let result = self.prover.deepen(max_moves, bytes, counter);
         self.tracker.claim_lower_bound(self.prover.lower_bound());
         if result.is_exhaustive && result.answer.is_none() {
@@ -268,7 +262,7 @@ impl<'a> Portfolio<'a> {
     }
 
     fn run_bfs<'m>(&mut self, mut counter: WorkCounter<'m>) -> SearchResult<'m> {
-        let (iceberg, bytes) = (self.iceberg, self.bytes / 2);
+        let (iceberg, bytes) = (self.iceberg, self.bytes / 5 * 2);
         let first = || Box::new(Bfs::new(iceberg, bytes));
         let mut bfs = self.bfs.take().unwrap_or_else(first);
         let mut answer = None;

@@ -7,7 +7,7 @@ use puzzle_core::clock::Clock;
 
 use crate::bounds::{Bounds, Outcome};
 use crate::portfolio::{search_within, Resources};
-use crate::position::map::Map;
+use crate::position::Map;
 use crate::work::{Budget, TICK};
 
 const RESOURCES: Resources = Resources {

@@ -3,7 +3,7 @@
 use std::cmp::max_by_key;
 use std::{panic, thread};
 
-use crate::position::seal::Move;
+use crate::position::Move;
 use crate::work::WorkCounter;
 
 /// The result of one turn of a strategy, on one thread or on all.

@@ -23,8 +23,7 @@ impl Budget {
 #[derive(Clone)]
 pub(crate) struct WorkCounter<'a> {
     spent: u64,
-    limit: u64,
-    limit_with_answer: u64,
+    budget: Budget,
     answer: Option<usize>,
     next_tick: u64,
     should_stop: ShouldStop<'a>,
@@ -35,8 +34,7 @@ impl<'a> WorkCounter<'a> {
     pub(crate) fn new(budget: Budget, should_stop: ShouldStop<'a>) -> WorkCounter<'a> {
         WorkCounter {
             spent: 0,
-            limit: budget.without_answer,
-            limit_with_answer: budget.with_answer,
+            budget,
             answer: None,
             next_tick: TICK,
             should_stop,
@@ -44,14 +42,13 @@ impl<'a> WorkCounter<'a> {
         }
     }
 
-    #[inline]
     pub(crate) fn charge(&mut self, work: u64) {
         self.spent += work;
     }
 
     pub(crate) fn record_answer(&mut self, moves: usize) {
         self.answer = Some(moves);
-        self.limit = self.limit_with_answer;
+        self.budget.without_answer = self.budget.with_answer;
     }
 
     pub(crate) fn spent(&self) -> u64 {
@@ -59,7 +56,7 @@ impl<'a> WorkCounter<'a> {
     }
 
     pub(crate) fn limit(&self) -> u64 {
-        self.limit
+        self.budget.without_answer
     }
 
     /// Whether the caller's stopping condition has been met.
@@ -75,7 +72,7 @@ impl<'a> WorkCounter<'a> {
             self.next_tick = self.spent + TICK;
             self.was_stopped = self.was_stopped || (self.should_stop)(self.answer);
         }
-        self.was_stopped || self.spent > self.limit
+        self.was_stopped || self.spent > self.budget.without_answer
     }
 }
 

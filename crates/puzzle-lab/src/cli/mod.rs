@@ -8,7 +8,6 @@ mod input;
 mod options;
 mod progress;
 mod seals;
-mod seals_fit;
 mod seals_make;
 mod slide;
 mod tables;
@@ -26,7 +25,6 @@ pub enum Command {
     Fifteen(fifteen::Args),
     Seals(seals::Args),
     SealsMake(seals_make::Args),
-    SealsFit(seals_fit::Args),
     Slide(slide::Args),
     Train(train::Args),
 }
@@ -37,7 +35,6 @@ impl Command {
             Command::Fifteen(args) => fifteen::run(args),
             Command::Seals(args) => seals::run(args),
             Command::SealsMake(args) => seals_make::run(args),
-            Command::SealsFit(args) => seals_fit::run(args),
             Command::Slide(args) => slide::run(args),
             Command::Train(args) => train::run(args),
         }

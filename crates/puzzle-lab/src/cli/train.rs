@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use puzzle_lab::train::{fifteen, slide};
+use puzzle_lab::train::{fifteen, seals, slide};
 
 use super::options::Jobs;
 use super::progress::note;
@@ -16,6 +16,8 @@ enum Network {
     Fifteen,
     /// That of `puzzle-lab slide`, in about an hour of CPU time
     Slide,
+    /// The seals solver's, in about two minutes of CPU time
+    Seals,
 }
 
 /// Train a network, and print its weights
@@ -32,7 +34,7 @@ pub struct Args {
     seed: u64,
 
     /// How many boards to play; all other work is in proportion [default: for fifteen, 32000 in the
-    /// last round; for slide, those of the committed weights]
+    /// last round; for slide, those of the committed weights; for seals, 1200 maps a round]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(32..=1_000_000))]
     boards: Option<u32>,
 
@@ -54,6 +56,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             note,
         )
         .to_text(),
+        Network::Seals => seals::train(args.seed, boards, note),
         Network::Slide => rayon::scope(|_| slide::train(args.seed, boards, note)),
     };
     io::stdout().write_all(text.as_bytes())?;

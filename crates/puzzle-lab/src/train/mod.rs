@@ -1,5 +1,4 @@
-//! Trains the heuristics: the networks of `solver-fifteen` and of [`crate::slide`], and the weights
-//! of the seals beam search.
+//! Trains the heuristics: the networks of `solver-fifteen`, of [`crate::slide`] and of `seals`.
 
 pub mod fifteen;
 mod optimiser;

@@ -15,7 +15,6 @@ impl Axis {
     pub(crate) const BOTH: [Axis; 2] = [Axis::Vertical, Axis::Horizontal];
 
     /// The other axis.
-    #[inline]
     pub(crate) fn across(self) -> Axis {
         match self {
             Axis::Vertical => Axis::Horizontal,
@@ -24,7 +23,6 @@ impl Axis {
     }
 
     /// Its two directions, the one towards lower coordinates first.
-    #[inline]
     pub(crate) fn directions(self) -> [Direction; 2] {
         let back = Direction::from_bits(self as usize * 2);
         [back, back.opposite()]
@@ -50,22 +48,18 @@ impl Direction {
     ];
 
     /// The direction that the low two bits name.
-    #[inline]
     pub(crate) fn from_bits(bits: usize) -> Direction {
         Direction(direction::Direction::from_bits(bits))
     }
 
-    #[inline]
     pub(crate) fn bits(self) -> usize {
         self.0.index()
     }
 
-    #[inline]
     pub(crate) fn opposite(self) -> Direction {
         Direction(self.0.opposite())
     }
 
-    #[inline]
     pub(crate) fn axis(self) -> Axis {
         match self.0.is_vertical() {
             true => Axis::Vertical,
@@ -74,7 +68,6 @@ impl Direction {
     }
 
     /// How a step in this direction changes the coordinate along its axis.
-    #[inline]
     pub(crate) fn sign(self) -> i32 {
         (self.bits() & 1) as i32 * 2 - 1
     }
@@ -90,14 +83,12 @@ impl Direction {
 impl<T> Index<Axis> for [T; 2] {
     type Output = T;
 
-    #[inline]
     fn index(&self, axis: Axis) -> &T {
         &self[axis as usize]
     }
 }
 
 impl<T> IndexMut<Axis> for [T; 2] {
-    #[inline]
     fn index_mut(&mut self, axis: Axis) -> &mut T {
         &mut self[axis as usize]
     }
@@ -106,14 +97,12 @@ impl<T> IndexMut<Axis> for [T; 2] {
 impl<T> Index<Direction> for [T; 4] {
     type Output = T;
 
-    #[inline]
     fn index(&self, direction: Direction) -> &T {
         &self[direction.bits()]
     }
 }
 
 impl<T> IndexMut<Direction> for [T; 4] {
-    #[inline]
     fn index_mut(&mut self, direction: Direction) -> &mut T {
         &mut self[direction.bits()]
     }
@@ -127,61 +116,45 @@ impl Cell {
     /// Where a drowned seal is kept: the corner, which is always sea.
     pub(crate) const DROWNED: Cell = Cell(0);
 
-    #[inline]
     pub(crate) fn new(x: usize, y: usize) -> Cell {
         Cell((x << 16 | y) as u32)
     }
 
     /// The coordinate that changes along `axis`.
-    #[inline]
     pub(crate) fn along(self, axis: Axis) -> i32 {
         (self.0 >> (16 * axis as u32) & 0xFFFF) as i32
     }
 
     /// The column (for the vertical axis) or row that runs through this cell along `axis`.
-    #[inline]
     pub(crate) fn line(self, axis: Axis) -> usize {
         self.along(axis.across()) as usize
     }
 
-    #[inline]
     pub(crate) fn x(self) -> usize {
         self.line(Axis::Vertical)
     }
 
-    #[inline]
     pub(crate) fn y(self) -> usize {
         self.line(Axis::Horizontal)
     }
 
     /// The next cell. The sea border keeps every cell beside the ice on the map.
-    #[inline]
     pub(crate) fn step(self, direction: Direction) -> Cell {
         const STEPS: [i32; 4] = [-1, 1, -1 << 16, 1 << 16];
         Cell(self.0.wrapping_add(STEPS[direction] as u32))
     }
 
-    /// The cell in line with this one along `axis`, at the coordinate `at`.
-    #[inline]
-    pub(crate) fn moved(self, axis: Axis, at: i32) -> Cell {
-        let shift = 16 * axis as u32;
-        Cell(self.0 & !(0xFFFF << shift) | (at as u32) << shift)
-    }
-
     /// How far `other` lies ahead, in `direction`; negative if it lies behind.
-    #[inline]
     pub(crate) fn gap(self, other: Cell, direction: Direction) -> i32 {
         (other.along(direction.axis()) - self.along(direction.axis())) * direction.sign()
     }
 
     /// The direction along `axis` that leads towards `other`.
-    #[inline]
     pub(crate) fn towards(self, other: Cell, axis: Axis) -> Direction {
         Direction::from_bits(axis as usize * 2 + usize::from(other.along(axis) > self.along(axis)))
     }
 
     /// The Manhattan distance to `other`.
-    #[inline]
     pub(crate) fn distance(self, other: Cell) -> i32 {
         let apart = |axis| (self.along(axis) - other.along(axis)).abs();
         apart(Axis::Vertical) + apart(Axis::Horizontal)

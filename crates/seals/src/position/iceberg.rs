@@ -67,7 +67,6 @@ impl Span {
     }
 
     /// Whether a slide along the lane can end on `cell`, which is one of its own.
-    #[inline]
     pub(crate) fn can_stop_on(self, cell: Cell) -> bool {
         cell != self.first && cell != self.last
     }
@@ -102,34 +101,25 @@ impl Iceberg {
         self.lanes.len()
     }
 
-    /// The number of lanes, the sea included.
-    pub(crate) fn lane_count(&self) -> usize {
-        self.spans.len()
-    }
-
     /// The number of reachable cells.
     pub(crate) fn ice(&self) -> usize {
         self.ice
     }
 
     /// The place of `cell` in reading order.
-    #[inline]
     pub(crate) fn index(&self, cell: Cell) -> usize {
         cell.y() * self.width + cell.x()
     }
 
-    #[inline]
     pub(crate) fn lanes(&self, cell: Cell) -> [Lane; 2] {
         self.lanes[self.index(cell)]
     }
 
     /// The lane through a cell of ice.
-    #[inline]
     pub(crate) fn span(&self, cell: Cell, axis: Axis) -> Span {
         self.spans[self.lanes(cell)[axis] as usize]
     }
 
-    #[inline]
     pub(crate) fn is_ice(&self, cell: Cell) -> bool {
         self.lanes(cell)[Axis::Vertical] != SEA
     }

@@ -12,21 +12,23 @@
 //! A slide passes nobody, so it changes only the lane that it leaves and the one that it enters.
 //! Nothing here takes longer on a larger map.
 
-pub(crate) mod cell;
-pub(crate) mod iceberg;
-pub(crate) mod map;
+mod cell;
+mod iceberg;
+mod map;
 mod quadrants;
-pub(crate) mod seal;
+mod seal;
 #[cfg(test)]
 mod tests;
 pub(crate) mod transposition;
 
 use puzzle_core::hash::hash;
 
-use self::cell::{Axis, Cell, Direction};
-use self::iceberg::{Iceberg, Lane, UNREACHABLE};
+pub(crate) use self::cell::{Axis, Cell, Direction};
+use self::iceberg::Lane;
+pub(crate) use self::iceberg::{Iceberg, UNREACHABLE};
+pub use self::map::Map;
 use self::quadrants::Quadrants;
-use self::seal::{Move, Seal, SealSet};
+pub(crate) use self::seal::{Move, Seal, SealSet};
 
 /// More than any coordinate.
 const LINES: usize = 1024;
@@ -80,13 +82,11 @@ impl<'a> Position<'a> {
     }
 
     /// Every seal's cell, or [`Cell::DROWNED`].
-    #[inline]
     pub(crate) fn cells(&self) -> &[Cell] {
         &self.cells[..self.iceberg.seals.len()]
     }
 
     /// The same without Daddy, padded to a length that suits vector instructions.
-    #[inline]
     pub(crate) fn small_cells(&self) -> &[Cell] {
         &self.cells[1..29]
     }
@@ -102,36 +102,30 @@ impl<'a> Position<'a> {
         distances.fold(i16::MAX, i16::min).into()
     }
 
-    #[inline]
     pub(crate) fn cell(&self, seal: Seal) -> Cell {
         self.cells[seal]
     }
 
-    #[inline]
     pub(crate) fn daddy(&self) -> Cell {
         self.cell(Seal::DADDY)
     }
 
     /// The seals that have not drowned.
-    #[inline]
     pub(crate) fn alive(&self) -> SealSet {
         self.alive
     }
 
     /// The seal on `cell`, as a set.
-    #[inline]
     pub(crate) fn on(&self, cell: Cell) -> SealSet {
         self.in_line(cell, Axis::Vertical) & self.in_line(cell, Axis::Horizontal)
     }
 
     /// The seals in the column or the row of `cell`, even if holes lie between them.
-    #[inline]
     pub(crate) fn in_line(&self, cell: Cell, axis: Axis) -> SealSet {
         self.lines[axis][cell.line(axis) % LINES]
     }
 
     /// The seals in the lane of `cell`.
-    #[inline]
     pub(crate) fn in_lane(&self, cell: Cell, axis: Axis) -> SealSet {
         let lane = self.iceberg.lanes(cell)[axis];
         let add = |set, seal: Seal| set | seal.as_set_if(self.lanes[seal][axis] == lane);
@@ -139,7 +133,6 @@ impl<'a> Position<'a> {
     }
 
     /// The seals that would pass over `cell` by sliding `direction`, were there no holes and no others.
-    #[inline]
     pub(crate) fn behind(&self, cell: Cell, direction: Direction) -> SealSet {
         let add = |set, seal: Seal| set | seal.as_set_if(self.cell(seal).gap(cell, direction) > 0);
         self.in_line(cell, direction.axis())
@@ -147,32 +140,27 @@ impl<'a> Position<'a> {
     }
 
     /// The seals `distance` steps from the transmitter.
-    #[inline]
     pub(crate) fn ring(&self, distance: i32) -> SealSet {
         self.rings[distance as usize % (2 * LINES)]
     }
 
     /// Whom `seal` faces, or [`Seal::NOBODY`].
-    #[inline]
     pub(crate) fn ahead(&self, seal: Seal, direction: Direction) -> Seal {
         self.faced[seal][direction]
     }
 
     /// The seals that would not drown by sliding `direction`.
-    #[inline]
     pub(crate) fn facing(&self, direction: Direction) -> SealSet {
         self.facing[direction] & self.alive
     }
 
     /// The seals that face another on both sides, along some axis.
-    #[inline]
     pub(crate) fn sandwiched(&self) -> SealSet {
         let [up, down, left, right] = self.facing;
         (up & down | left & right) & self.alive
     }
 
     /// The seals that cannot drown.
-    #[inline]
     pub(crate) fn boxed_in(&self) -> SealSet {
         let [up, down, left, right] = self.facing;
         up & down & left & right & self.alive
@@ -195,13 +183,11 @@ impl<'a> Position<'a> {
         (rooks != [UNREACHABLE; 4]).then_some(rooks)
     }
 
-    #[inline]
     pub(crate) fn quadrants(&self) -> Quadrants {
         self.quadrants
     }
 
     /// The Zobrist hash of the position, which does not tell small seals apart.
-    #[inline]
     pub(crate) fn hash(&self) -> u64 {
         self.hash
     }
@@ -220,13 +206,11 @@ impl<'a> Position<'a> {
     }
 
     /// Makes a slide from [`Position::slide`].
-    #[inline]
     pub(crate) fn make(&mut self, slide: &Slide) {
         self.shift(slide.seal, slide.to, slide.direction.axis().across());
     }
 
     /// Takes back the last slide made.
-    #[inline]
     pub(crate) fn unmake(&mut self, slide: &Slide) {
         self.shift(slide.seal, slide.from, slide.direction.axis().across());
     }
@@ -267,7 +251,6 @@ impl<'a> Position<'a> {
     }
 
     /// Moves a seal without passing another, so that only whom it faces along `across` changes.
-    #[inline]
     fn shift(&mut self, seal: Seal, to: Cell, across: Axis) {
         self.unlink(seal, across);
         self.leave(seal);
@@ -275,7 +258,6 @@ impl<'a> Position<'a> {
         self.link(seal, across);
     }
 
-    #[inline]
     fn enter(&mut self, seal: Seal, cell: Cell) {
         self.cells[seal] = cell;
         self.lanes[seal] = self.iceberg.lanes(cell);
@@ -283,7 +265,6 @@ impl<'a> Position<'a> {
         self.toggle(seal, cell);
     }
 
-    #[inline]
     fn leave(&mut self, seal: Seal) {
         let cell = self.cell(seal);
         self.quadrants.subtract(cell, self.iceberg.transmitter);
@@ -311,7 +292,6 @@ impl<'a> Position<'a> {
     }
 
     /// Closes the gap that `seal` leaves in a lane. Its own entries go stale.
-    #[inline]
     fn unlink(&mut self, seal: Seal, axis: Axis) {
         let [back, onward] = axis.directions();
         self.join(self.ahead(seal, back), self.ahead(seal, onward), axis);
@@ -338,7 +318,6 @@ impl<'a> Position<'a> {
 }
 
 /// One seal's Zobrist key, or 0 once it has drowned. fxhash is linear, so it is applied twice.
-#[inline]
 pub(crate) fn zobrist_key(seal: Seal, cell: Cell) -> u64 {
     let first = hash(&[u64::from(cell.0) << 1 | u64::from(seal == Seal::DADDY)]);
     hash(&[first ^ first >> 32]) * u64::from(cell != Cell::DROWNED)

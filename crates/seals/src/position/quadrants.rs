@@ -18,24 +18,20 @@ use super::cell::{Axis, Cell};
 pub(crate) struct Quadrants(u64);
 
 impl Quadrants {
-    #[inline]
     pub(super) fn add(&mut self, cell: Cell, transmitter: Cell) {
         self.0 += ones(cell, transmitter);
     }
 
-    #[inline]
     pub(super) fn subtract(&mut self, cell: Cell, transmitter: Cell) {
         self.0 -= ones(cell, transmitter);
     }
 
     /// Whether a slide along `axis` can ever end on the transmitter.
-    #[inline]
     pub(crate) fn surround(self, axis: Axis) -> bool {
         let counts = (self.0 >> (32 * axis as u32)) as u32;
         counts.wrapping_add(0x7F7F_7F7F) & 0x8080_8080 == 0x8080_8080
     }
 
-    #[inline]
     pub(crate) fn counts(self) -> [u8; 8] {
         self.0.to_le_bytes()
     }

@@ -15,30 +15,25 @@ impl Seal {
     pub(crate) const BITS: u32 = 5;
 
     /// The seal that the low five bits name.
-    #[inline]
     pub(crate) fn from_bits(bits: usize) -> Seal {
         Seal(bits as u8 & 31)
     }
 
     /// The mask spares tables their bounds checks.
-    #[inline]
     pub(crate) fn number(self) -> usize {
         usize::from(self.0 & 31)
     }
 
-    #[inline]
     pub(crate) fn as_set(self) -> SealSet {
         self.as_set_if(true)
     }
 
     /// The set of this seal or of none, without a branch.
-    #[inline]
     pub(crate) fn as_set_if(self, condition: bool) -> SealSet {
         SealSet(u32::from(condition) << self.number())
     }
 
     /// The seals with higher numbers.
-    #[inline]
     pub(crate) fn higher(self) -> SealSet {
         SealSet(!1 << self.number())
     }
@@ -47,14 +42,12 @@ impl Seal {
 impl<T> Index<Seal> for [T; 32] {
     type Output = T;
 
-    #[inline]
     fn index(&self, seal: Seal) -> &T {
         &self[seal.number()]
     }
 }
 
 impl<T> IndexMut<Seal> for [T; 32] {
-    #[inline]
     fn index_mut(&mut self, seal: Seal) -> &mut T {
         &mut self[seal.number()]
     }
@@ -70,33 +63,27 @@ impl SealSet {
     pub(crate) const DADDY: SealSet = SealSet(1);
 
     /// The set of the seals for which `flags`, in the order of their numbers, are true.
-    #[inline]
     pub(crate) fn from_flags(flags: impl DoubleEndedIterator<Item = bool>) -> SealSet {
         SealSet(flags.rfold(0, |bits, flag| bits << 1 | u32::from(flag)))
     }
 
-    #[inline]
     pub(crate) fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    #[inline]
     pub(crate) fn size(self) -> i32 {
         self.0.count_ones() as i32
     }
 
-    #[inline]
     pub(crate) fn has(self, seal: Seal) -> bool {
         self.meets(seal.as_set())
     }
 
-    #[inline]
     pub(crate) fn meets(self, other: SealSet) -> bool {
         self.0 & other.0 != 0
     }
 
     /// Its lowest seal, if it has any, as a set.
-    #[inline]
     pub(crate) fn lowest(self) -> SealSet {
         SealSet(self.0 & self.0.wrapping_neg())
     }
@@ -105,7 +92,6 @@ impl SealSet {
 impl Iterator for SealSet {
     type Item = Seal;
 
-    #[inline]
     fn next(&mut self) -> Option<Seal> {
         let seal = (self.0 != 0).then(|| Seal(self.0.trailing_zeros() as u8));
         self.0 &= self.0.wrapping_sub(1);
@@ -116,7 +102,6 @@ impl Iterator for SealSet {
 impl BitAnd for SealSet {
     type Output = SealSet;
 
-    #[inline]
     fn bitand(self, other: SealSet) -> SealSet {
         SealSet(self.0 & other.0)
     }
@@ -125,7 +110,6 @@ impl BitAnd for SealSet {
 impl BitOr for SealSet {
     type Output = SealSet;
 
-    #[inline]
     fn bitor(self, other: SealSet) -> SealSet {
         SealSet(self.0 | other.0)
     }
@@ -134,7 +118,6 @@ impl BitOr for SealSet {
 impl BitXor for SealSet {
     type Output = SealSet;
 
-    #[inline]
     fn bitxor(self, other: SealSet) -> SealSet {
         SealSet(self.0 ^ other.0)
     }
@@ -143,7 +126,6 @@ impl BitXor for SealSet {
 impl Sub for SealSet {
     type Output = SealSet;
 
-    #[inline]
     fn sub(self, other: SealSet) -> SealSet {
         SealSet(self.0 & !other.0)
     }
@@ -159,18 +141,15 @@ pub(crate) struct Move {
 impl Move {
     pub(crate) const BITS: u32 = Seal::BITS + 2;
 
-    #[inline]
     pub(crate) fn new(seal: Seal, direction: Direction) -> Move {
         Move { seal, direction }
     }
 
     /// The move that the low seven bits name.
-    #[inline]
     pub(crate) fn from_bits(bits: usize) -> Move {
         Move::new(Seal::from_bits(bits >> 2), Direction::from_bits(bits))
     }
 
-    #[inline]
     pub(crate) fn bits(self) -> usize {
         self.seal.number() << 2 | self.direction.bits()
     }

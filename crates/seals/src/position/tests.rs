@@ -6,7 +6,6 @@ use itertools::{iproduct, Itertools};
 use judge_rules::seals::random;
 use judge_rules::Rng;
 
-use super::map::Map;
 use super::*;
 
 fn seals_where(position: &Position, holds: impl Fn(Cell) -> bool) -> SealSet {

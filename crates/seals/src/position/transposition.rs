@@ -71,7 +71,6 @@ impl TranspositionTable {
         self.records[record]
     }
 
-    #[inline]
     pub(crate) fn cells(&self, record: Record) -> impl ExactSizeIterator<Item = Cell> + '_ {
         let count = self.records[record + 1] as usize;
         self.records[record + 2..][..count]
@@ -90,7 +89,6 @@ impl TranspositionTable {
     }
 
     /// Small seals are interchangeable, so it is enough that the same cells are taken.
-    #[inline]
     pub(crate) fn holds(&self, record: Record, position: &Position) -> bool {
         let mut cells = self.cells(record);
         cells.len() == position.alive().size() as usize

@@ -41,10 +41,7 @@
 //! charged one too many, for the move that he stops there.
 
 use super::debts::Debts;
-use crate::position::cell::{Axis, Cell, Direction};
-use crate::position::iceberg::UNREACHABLE;
-use crate::position::seal::{Seal, SealSet};
-use crate::position::{Position, Slide};
+use crate::position::{Axis, Cell, Direction, Position, Seal, SealSet, Slide, UNREACHABLE};
 use crate::work::WorkCounter;
 
 /// What two detours add to a chain's length.
@@ -82,7 +79,6 @@ pub(super) struct UsefulMoves {
 
 impl UsefulMoves {
     /// Whether the move may help some chain.
-    #[inline]
     pub(super) fn include(&self, slide: &Slide) -> bool {
         let on_line = |axis: Axis| self.lines[axis] >> (slide.to.line(axis) % 64);
         ((on_line(Axis::Vertical) | on_line(Axis::Horizontal)) & 1 != 0)
@@ -174,7 +170,6 @@ fn feeds_for(rook: u32) -> i32 {
 }
 
 impl ChainSearch<'_> {
-    #[inline]
     fn try_anchor(&mut self, anchor: Seal, distance: i32, rooks: &[u32; 4]) {
         // Such a chain leaves no move to spare, so the next one is stopped by its anchor.
         if distance + TWO_DETOURS == self.left {

@@ -15,8 +15,7 @@
 //! fewer slides. So a debtor never drowns, and since a move has one blocker, there are never more
 //! debtors than moves left.
 
-use crate::position::seal::SealSet;
-use crate::position::{Position, Slide};
+use crate::position::{Position, SealSet, Slide};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Debts {
@@ -26,7 +25,7 @@ pub(super) struct Debts {
 }
 
 impl Debts {
-    /// The debts once `slide` is made in the position of `position`.
+    /// The debts once `slide` is made in `position`.
     #[inline]
     pub(super) fn after(self, slide: &Slide, position: &Position) -> Debts {
         let incurred = slide.seal.as_set() - (position.boxed_in() | SealSet::DADDY | self.debtors);

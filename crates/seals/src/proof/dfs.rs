@@ -15,15 +15,12 @@ use super::debts::Debts;
 use super::drowning::{Block, DrownedSeal};
 use super::iteration::Iteration;
 use super::sleep::SleepSet;
-use crate::position::cell::Direction;
-use crate::position::iceberg::Iceberg;
-use crate::position::seal::{Move, Seal};
 use crate::position::transposition::{Entry, TranspositionTable};
-use crate::position::{Position, Slide};
+use crate::position::{Direction, Iceberg, Move, Position, Seal, Slide};
 use crate::threads::SearchResult;
 use crate::work::WorkCounter;
 
-/// Threads share the tree out by its prefixs of this many moves.
+/// Threads share the tree out by its prefixes of this many moves.
 const PREFIX_MOVES: usize = 3;
 
 const WORK_PER_MOVE: u64 = 10;

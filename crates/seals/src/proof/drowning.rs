@@ -21,9 +21,7 @@
 //! The order within a block is free, except that a boxed-in seal must wait for its way. So seals
 //! that start with a way to the sea go first, by rising number.
 
-use crate::position::cell::{Axis, Cell, Direction};
-use crate::position::seal::{Move, Seal, SealSet};
-use crate::position::Position;
+use crate::position::{Axis, Cell, Direction, Move, Position, Seal, SealSet};
 
 /// A block of drownings that is being built.
 #[derive(Clone, Copy)]

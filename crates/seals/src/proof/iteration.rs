@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicI32, AtomicUsize, Ordering::Relaxed};
 
 use puzzle_core::hash::{hash, slot};
 
-use crate::position::seal::Move;
+use crate::position::Move;
 
 const OWNER_BITS: u32 = 12;
 
@@ -13,7 +13,7 @@ pub(super) struct Iteration {
     lower_bound: i32,
     /// The maximum number of moves. Each answer found lowers it.
     limit: AtomicI32,
-    /// By the hash of an prefix: the thread that has taken it on, counted from 1.
+    /// By the hash of a prefix: the thread that has taken it on, counted from 1.
     owners: Vec<AtomicUsize>,
 }
 

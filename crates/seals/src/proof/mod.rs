@@ -22,13 +22,14 @@ mod debts;
 mod dfs;
 mod drowning;
 mod iteration;
+pub(crate) mod pairs;
 pub(crate) mod refutation;
 mod sleep;
 
 use self::dfs::Dfs;
 use self::iteration::Iteration;
-use crate::position::iceberg::Iceberg;
 use crate::position::transposition::TranspositionTable;
+use crate::position::Iceberg;
 use crate::threads::{self, SearchResult};
 use crate::work::WorkCounter;
 

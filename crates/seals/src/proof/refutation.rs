@@ -2,10 +2,7 @@
 
 use std::fmt;
 
-use crate::position::cell::{Axis, Cell};
-use crate::position::iceberg::Iceberg;
-use crate::position::map::Map;
-use crate::position::Position;
+use crate::position::{Axis, Cell, Iceberg, Map, Position};
 
 /// The proof that a map has no answer. It displays as a short explanation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +14,7 @@ pub enum Refutation {
     OtherIsland,
     /// The seals do not stand all around the transmitter, and they never spread out.
     NotSurrounded,
-    /// Every position that could lead to an answer was searched.
+    /// A search, or an analysis of pairs of seals, covered every position that the seals can reach.
     Exhausted,
     /// Daddy cannot get to the transmitter even with a blocker wherever a seal can ever stand.
     NoRoute,

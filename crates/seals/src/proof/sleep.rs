@@ -20,27 +20,22 @@
 
 use std::ops::RangeInclusive;
 
-use crate::position::cell::{Axis, Cell, Direction};
-use crate::position::seal::{Move, Seal, SealSet};
-use crate::position::{Position, Slide};
+use crate::position::{Axis, Cell, Direction, Move, Position, Seal, SealSet, Slide};
 
 /// By direction, the seals whose slide sleeps.
 #[derive(Clone, Copy, Default)]
 pub(super) struct SleepSet([SealSet; 4]);
 
 impl SleepSet {
-    #[inline]
     pub(super) fn add(&mut self, seal: Seal, direction: Direction) {
         self.0[direction] = self.0[direction] | seal.as_set();
     }
 
     /// The seals that can slide `direction`, and whose slide does not sleep.
-    #[inline]
     pub(super) fn awake(&self, position: &Position, direction: Direction) -> SealSet {
         position.facing(direction) - self.0[direction]
     }
 
-    #[inline]
     fn wake(&mut self, seals: SealSet, direction: Direction) {
         self.0[direction] = self.0[direction] - seals;
     }
@@ -81,7 +76,6 @@ impl SleepSet {
     }
 
     /// Wakes the slides that land, from the side, on `span` of the line through `cell` along `axis`.
-    #[inline]
     fn wake_landings(
         &mut self,
         position: &Position,

@@ -13,18 +13,15 @@
 
 use std::iter::successors;
 
-use crate::position::cell::{Cell, Direction};
-use crate::position::iceberg::Iceberg;
-use crate::position::seal::{Move, Seal, SealSet};
 use crate::position::transposition::{Entry, Record, TranspositionTable, FIRST_RECORD};
-use crate::position::Position;
+use crate::position::{Cell, Direction, Iceberg, Move, Position, Seal, SealSet};
 use crate::work::WorkCounter;
 
 const WORK_PER_TURN: u64 = 500_000;
-const WORK_PER_POSITION: u64 = 10;
-const WORK_PER_MOVE: u64 = 5;
+const WORK_PER_POSITION: u64 = 25;
+const WORK_PER_MOVE: u64 = 10;
 
-/// With more seals than this, the search seldom ends.
+/// With more seals than this, the search ends only if its layers hardly grow at all.
 const FEW_SEALS: usize = 12;
 
 pub(crate) enum Status {
@@ -55,9 +52,14 @@ impl<'a> Bfs<'a> {
         }
     }
 
-    /// Whether the seals are few, and the layers have stopped tripling.
+    /// Whether the layers grow so slowly that the search may come to an end.
     pub(crate) fn may_end(&self) -> bool {
-        self.position.cells().len() <= FEW_SEALS && self.next * 3 > self.table.end()
+        let thirds = if self.position.cells().len() <= FEW_SEALS {
+            1
+        } else {
+            2
+        };
+        self.next * 3 > self.table.end() * thirds
     }
 
     pub(crate) fn resume(&mut self, counter: &mut WorkCounter) -> Status {
@@ -112,7 +114,6 @@ impl<'a> Bfs<'a> {
 
 /// The first move that leads to a position that is `wanted`; `Some(None)` if that is the drowning
 /// of a seal that is boxed in.
-#[inline]
 fn find_move(
     position: &mut Position,
     mut wanted: impl FnMut(&Position) -> bool,
@@ -149,7 +150,7 @@ mod tests {
 
     use super::*;
     use crate::answer::Answer;
-    use crate::position::map::Map;
+    use crate::position::Map;
     use crate::work::Budget;
 
     fn verdict(iceberg: &Iceberg, bytes: usize) -> Status {

@@ -2,5 +2,6 @@
 
 pub(crate) mod beam;
 pub(crate) mod bfs;
-pub(crate) mod random_walk;
+pub(crate) mod evaluator;
+pub(crate) mod go_explore;
 pub(crate) mod rng;

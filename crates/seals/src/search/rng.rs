@@ -22,7 +22,6 @@ impl Rng {
     }
 
     /// A number from 0 up to `bound`, which is not included.
-    #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         (((self.next_u64() >> 32) * bound as u64) >> 32) as usize
     }

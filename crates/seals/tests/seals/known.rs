@@ -87,6 +87,7 @@ fn a_staircase_of_over_a_thousand_turns_is_refuted() {
     assert_eq!(refutation(&rows.join(" ")), Refutation::NoRoute);
 }
 
+/// The last two have far too many positions to search, so they need pairwise reachability.
 #[test]
 fn the_unsolvable_maps_are_refuted() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/unsolvable");
@@ -97,7 +98,7 @@ fn the_unsolvable_maps_are_refuted() {
         let outcome = seals::solve(&read(&fs::read_to_string(path).unwrap()));
         matches!(outcome, Outcome::Unsolvable(_))
     });
-    assert_eq!(refuted.count(), 7);
+    assert_eq!(refuted.count(), 9);
 }
 
 #[test]
@@ -202,7 +203,7 @@ fn the_planted_maps_are_answered() {
 }
 
 #[test]
-#[ignore = "takes about 20 seconds"]
+#[ignore = "takes about 10 seconds"]
 fn the_hard_maps_are_answered() {
     assert_answered("crates/seals/tests/hard", 10);
 }

@@ -1,6 +1,6 @@
 //! Parent pointers: how each position of each layer was reached.
 
-use crate::position::seal::Move;
+use crate::position::Move;
 
 /// The widest layer whose positions an [`Origin`] can name.
 pub(crate) const MAX_WIDTH: usize = 1 << (32 - Move::BITS);
@@ -10,18 +10,15 @@ pub(crate) const MAX_WIDTH: usize = 1 << (32 - Move::BITS);
 pub(crate) struct Origin(u32);
 
 impl Origin {
-    #[inline]
     pub(crate) fn new(parent: usize, step: Move) -> Origin {
         Origin((parent << Move::BITS | step.bits()) as u32)
     }
 
     /// An index into the layer before.
-    #[inline]
     pub(crate) fn parent(self) -> usize {
         self.0 as usize >> Move::BITS
     }
 
-    #[inline]
     pub(crate) fn step(self) -> Move {
         Move::from_bits(self.0 as usize)
     }

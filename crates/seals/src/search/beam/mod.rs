@@ -1,93 +1,121 @@
-//! Beam search with iterative widening, which finds answers and then shorter ones.
+//! Beam search, which finds most first answers and then shorter ones.
 //!
-//! Each pass keeps the most promising positions after each number of moves, and is three times as wide
-//! as the one before. It ranks positions by a linear heuristic ([`features`]) over the best chain to the
-//! transmitter ([`best_chain`]), what the position has left to work with, and novelty. The heuristic
-//! is not admissible, so the beam supplies answers and never a proof.
+//! Each pass keeps the most promising positions after each number of moves, by the learned
+//! [`evaluator`](super::evaluator) and a penalty for repeating a move. The evaluator is not
+//! admissible, so the beam supplies answers and never a proof. Passes follow each other in two ways:
+//!
+//! - **Iterative widening:** each pass is three times as wide as the one before.
+//! - **Partial restarts,** for answers of thousands of moves: each pass is narrow, and starts part of
+//!   the way to the best position that any has reached.
+//!
+//! ```text
+//! start ------------+------x            the first pass reaches a dead end
+//!                   +---------+----x    the second backs out of it, and gets further
+//!                             +-------- *
+//! ```
 
-mod best_chain;
-mod evaluate;
-mod features;
 mod history;
-mod hole_aware;
 mod pass;
-mod reachable;
-mod restarts;
 mod selection;
 pub mod training;
 
-use puzzle_core::hash::hash;
-
-use self::features::{Profile, HOLE_AWARE, OPEN_ICE, SHORT};
 use self::pass::{Pass, Settings};
-pub(crate) use self::restarts::RestartingBeam;
-use crate::position::iceberg::Iceberg;
-use crate::threads::{self, SearchResult};
+use super::evaluator::network::Network;
+use super::rng::Rng;
+use crate::position::{Iceberg, Move};
+use crate::threads::SearchResult;
 use crate::work::WorkCounter;
 
 const MIN_WIDTH: usize = 40;
 const GROWTH: usize = 3;
 
-/// Until there is an answer shorter than this, passes use the profile for any answer.
-const LONG_ANSWER: usize = 50;
+const RESTART_WIDTH: usize = 100;
+/// The evaluator sees no progress far from the transmitter, so restarts add these points for each
+/// step of the farthest seal's distance.
+const PULL: i32 = 20;
+/// After this many restarts without a better position, the next pass starts from the beginning.
+const MAX_FAILURES: usize = 8;
 
-pub(crate) struct WideningBeam<'a> {
-    iceberg: &'a Iceberg,
-    is_hole_aware: bool,
-    /// For each thread, how many passes it has made.
-    passes: Vec<u64>,
-    /// The width and the work of the last pass.
+/// One thread's beam search.
+pub(crate) struct Beam {
+    rng: Rng,
+    /// The width and the work of the last widening pass.
     width: usize,
     work: u64,
+    /// The best score of the restarts so far, and the moves to its position.
+    score: i32,
+    path: Vec<Move>,
+    failures: usize,
 }
 
-impl<'a> WideningBeam<'a> {
-    pub(crate) fn new(
-        iceberg: &'a Iceberg,
-        threads: usize,
-        is_hole_aware: bool,
-    ) -> WideningBeam<'a> {
-        WideningBeam {
-            iceberg,
-            is_hole_aware,
-            passes: vec![0; threads],
+impl Beam {
+    pub(crate) fn new(seed: u64) -> Beam {
+        Beam {
+            rng: Rng::new(seed),
             width: 0,
             work: 0,
+            score: i32::MAX,
+            path: Vec::new(),
+            failures: 0,
         }
     }
 
-    /// Makes a wider pass on each thread, for an answer of at most `max_moves`.
+    /// Makes a wider pass, for an answer of at most `max_moves`.
     pub(crate) fn widen<'m>(
         &mut self,
+        iceberg: &Iceberg,
+        network: &Network,
         max_moves: usize,
         bytes: usize,
-        counter: &WorkCounter<'m>,
+        counter: WorkCounter<'m>,
     ) -> SearchResult<'m> {
-        let (iceberg, bytes) = (self.iceberg, bytes / self.passes.len());
         // A pass that is cut short finds nothing, and its history needs about half the memory.
         let affordable = counter.limit() / (self.work / self.width.max(1) as u64 + 1);
         let widest = (bytes / 2 / pass::BYTES_PER_WIDTH).min(history::MAX_WIDTH);
         let width = ((self.width * GROWTH).min(widest) as u64).min(affordable) as usize;
-        let width = width.max(MIN_WIDTH);
-        let profile = &Profile::of(match self.is_hole_aware {
-            true => HOLE_AWARE,
-            false if max_moves >= LONG_ANSWER => OPEN_ICE,
-            false => SHORT,
-        });
-        let result = threads::each(&mut self.passes, |thread, passes| {
-            *passes += 1;
-            let settings = Settings {
-                profile,
-                width,
-                bytes,
-                noise_seed: hash(&[*passes, thread as u64]) | 1,
-                prefix: &[],
-                max_moves,
-            };
-            Pass::new(iceberg, settings).run(counter.clone())
-        });
-        self.width = width;
+        self.width = width.max(MIN_WIDTH);
+        let settings = Settings {
+            network,
+            width: self.width,
+            bytes,
+            noise_seed: self.rng.next_u64(),
+            prefix: &[],
+            max_moves,
+            pull: 0,
+        };
+        let result = Pass::new(iceberg, settings).run(counter);
         self.work = result.counter.spent();
+        result
+    }
+
+    /// Makes a narrow pass from part of the way to the best position so far.
+    pub(crate) fn restart<'m>(
+        &mut self,
+        iceberg: &Iceberg,
+        network: &Network,
+        bytes: usize,
+        counter: WorkCounter<'m>,
+    ) -> SearchResult<'m> {
+        // Each failure backs out further, and looks wider.
+        let retreat = (10 + self.rng.below(10)) << self.failures;
+        self.failures += 1;
+        let settings = Settings {
+            network,
+            width: RESTART_WIDTH * self.failures,
+            bytes,
+            noise_seed: self.rng.next_u64(),
+            prefix: &self.path[..self.path.len().saturating_sub(retreat)],
+            max_moves: usize::MAX,
+            pull: PULL,
+        };
+        let mut pass = Pass::new(iceberg, settings);
+        let mut result = pass.run(counter);
+        if pass.best_score < self.score {
+            (self.score, self.path, self.failures) = (pass.best_score, pass.path_to_best(), 0);
+        } else if self.failures == MAX_FAILURES {
+            (self.score, self.path, self.failures) = (i32::MAX, Vec::new(), 0);
+        }
+        result.is_exhaustive = false;
         result
     }
 }

@@ -1,14 +1,10 @@
 //! One pass of beam search, at a fixed width.
 
-use super::evaluate::Evaluator;
-use super::features::{Profile, Score};
 use super::history::{retrace, Origin};
-use super::reachable::ReachableCells;
 use super::selection::{self, kind, Candidate, Selection};
-use crate::position::cell::{Cell, Direction};
-use crate::position::iceberg::Iceberg;
-use crate::position::seal::{Move, Seal, SealSet};
-use crate::position::{zobrist_key, Position};
+use crate::position::{zobrist_key, Cell, Direction, Iceberg, Move, Position, Seal, SealSet};
+use crate::search::evaluator::network::{Hidden, Network};
+use crate::search::evaluator::{debtors_after, Evaluator};
 use crate::threads::SearchResult;
 use crate::work::WorkCounter;
 
@@ -18,14 +14,16 @@ const PATIENCE: usize = 150;
 /// The bytes that a pass takes for each unit of width, apart from its history.
 pub(super) const BYTES_PER_WIDTH: usize = selection::BYTES_PER_WIDTH + 2 * 27 * 4 + 32;
 
-const WORK_PER_POSITION: u64 = 50;
+const WORK_PER_POSITION: u64 = 60;
 const WORK_PER_MOVE: u64 = 2;
 const WORK_PER_LAYER: u64 = 500;
 
 /// What a pass is to do.
 #[derive(Clone, Copy)]
 pub(super) struct Settings<'a> {
-    pub(super) profile: &'a Profile,
+    pub(super) network: &'a Network,
+    /// Points for each step between the transmitter and the farthest seal.
+    pub(super) pull: i32,
     pub(super) width: usize,
     pub(super) bytes: usize,
     /// Makes passes of one width differ.
@@ -39,7 +37,6 @@ pub(super) struct Settings<'a> {
 pub(super) struct Pass<'a> {
     settings: Settings<'a>,
     position: Position<'a>,
-    reachable: Option<ReachableCells<'a>>,
     selection: Selection,
     /// The positions of the last layer, end to end.
     cells: Vec<Cell>,
@@ -65,11 +62,7 @@ impl<'a> Pass<'a> {
             settings,
             cells: position.cells().to_vec(),
             position,
-            reachable: settings
-                .profile
-                .is_hole_aware
-                .then(|| ReachableCells::new(iceberg)),
-            selection: Selection::new(settings.width, settings.profile.weights),
+            selection: Selection::new(settings.width),
             picked: Vec::new(),
             history: Vec::new(),
             room: settings
@@ -162,37 +155,29 @@ impl<'a> Pass<'a> {
         self.room = self.room.saturating_sub(self.picked.len() * 4 + 64);
     }
 
-    /// Offers the moves of the position to the selection.
-    fn expand(&mut self, parent: usize, counter: &mut WorkCounter) {
+    /// Offers the moves of the position to the selection. Returns `None` at a dead end.
+    fn expand(&mut self, parent: usize, counter: &mut WorkCounter) -> Option<()> {
         counter.charge(WORK_PER_POSITION);
         let (position, selection, noise_seed) = (
             &self.position,
             &mut self.selection,
-            self.settings.noise_seed,
+            self.settings.noise_seed | 1,
         );
-        if self
-            .reachable
-            .as_mut()
-            .map_or(false, |reachable| !reachable.recompute(position, counter))
-        {
-            return;
-        }
         let debtors = self
             .picked
             .get(parent)
             .map_or(SealSet::NONE, |picked| picked.debtors);
-        let evaluator = match Evaluator::new(position, debtors, self.reachable.as_ref()) {
-            Some(evaluator) => evaluator,
-            None => return,
-        };
-        let mut base = Score {
-            weights: &self.settings.profile.weights,
-            points: 0,
-        };
-        evaluator.position(&mut base);
+        let evaluator = Evaluator::new(position, debtors, Hidden::new(self.settings.network))?;
+        // A drowned seal counts as in the corner, so drowning does not pass for gathering.
+        let distances = position
+            .cells()
+            .iter()
+            .map(|cell| cell.distance(position.iceberg.transmitter));
+        let pull = self.settings.pull * distances.fold(0, i32::max);
 
-        let mut offer = |score: i32, step: Move, to: Cell, debtors: SealSet| {
+        let mut offer = |hidden: Hidden, step: Move, to: Cell, debtors: SealSet| {
             counter.charge(WORK_PER_MOVE);
+            let score = hidden.score() + pull;
             if selection.wants(score) {
                 let seal = step.seal;
                 let (left, reached) = (
@@ -208,35 +193,35 @@ impl<'a> Pass<'a> {
                     debtors,
                     hash: position.hash() ^ left ^ reached,
                     kind: kind(effect),
-                    novelty: [0; 2],
                 });
             }
         };
         for direction in Direction::ALL {
             for seal in position.facing(direction) {
-                let (slide, mut score) = (position.slide(seal, direction), base);
+                let slide = position.slide(seal, direction);
                 if slide.to != slide.from {
-                    evaluator.slide(&slide, &mut score);
-                    // A small seal owes from its slide until it stops another.
-                    let owing = (debtors | seal.as_set()) - slide.blocker.as_set() - SealSet::DADDY;
-                    offer(score.points, Move::new(seal, direction), slide.to, owing);
+                    let owing = debtors_after(debtors, &slide);
+                    offer(
+                        evaluator.slide(&slide),
+                        Move::new(seal, direction),
+                        slide.to,
+                        owing,
+                    );
                 }
             }
         }
         // Only a seal between two others can be in the way.
         for seal in position.sandwiched() - debtors - SealSet::DADDY {
             if let Some(drowning) = position.drowning(seal) {
-                let mut score = base;
-                evaluator.drowning(seal, &mut score);
-                offer(score.points, drowning, Cell::DROWNED, debtors);
+                offer(evaluator.drowning(seal), drowning, Cell::DROWNED, debtors);
             }
         }
+        Some(())
     }
 }
 
 /// The moves that win if Daddy is in line, his blocker is in place, and all between them can drown.
 /// Scores would never lead there through a long row of seals, for each drowning looks like a loss.
-#[inline]
 fn winning_moves(position: &Position, last_slide: Direction) -> Option<Vec<Move>> {
     let blocker = position.on(position.iceberg.transmitter.step(last_slide));
     if blocker.is_empty() || position.iceberg.rook_distance(position.daddy(), last_slide) != 1 {

@@ -1,9 +1,6 @@
 //! The most promising chain of a position: where it starts, and what it lacks.
 
-use crate::position::cell::{Axis, Cell, Direction};
-use crate::position::iceberg::UNREACHABLE;
-use crate::position::seal::{Seal, SealSet};
-use crate::position::Position;
+use crate::position::{Axis, Cell, Direction, Position, Seal, SealSet, UNREACHABLE};
 
 /// Rough costs, in tenths of a move, that serve only to choose the chain.
 const LINK: i32 = 30;
