@@ -8,6 +8,7 @@
 #[doc(hidden)]
 pub mod cli;
 
+mod backup;
 mod check;
 mod compare;
 mod output;
@@ -19,3 +20,4 @@ mod saved;
 mod source;
 mod stress;
 mod warning;
+mod workdir;

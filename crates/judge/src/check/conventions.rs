@@ -172,14 +172,15 @@ fn is_unscored(case: &Case) -> bool {
     case.max_points == Some(0.0)
 }
 
-/// A heuristic contest's scorer prints any complaint and then `Score = N`, with 0 for an invalid answer.
+/// A heuristic contest's scorer prints any complaint and then a line `Score = N`, with 0 for an invalid answer.
 pub(super) fn atcoder(run: &Run) -> Result<CheckResult> {
     if let Some(cause) = run.crash() {
         bail!("the checker failed: {cause}");
     }
-    let printed = format!("{}\n{}", run.stderr, text::decode(&run.stdout));
-    let (before, number) = (printed.rsplit_once("Score = "))
-        .and_then(|(before, rest)| Some((before, first_number(rest)?)))
+    let printed = format!("\n{}\n{}", run.stderr, text::decode(&run.stdout));
+    // Other lines, such as `Raw Score = 9`, may follow.
+    let (before, number) = (printed.rsplit_once("\nScore = "))
+        .and_then(|(before, rest)| Some((before, first_number(rest.lines().next()?)?)))
         .with_context(|| format!("the checker printed no `Score = N`: {}", message(run)))?;
     let message = last_lines(before.trim());
     Ok(match number > 0.0 {

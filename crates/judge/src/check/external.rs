@@ -11,9 +11,12 @@ use super::conventions;
 use super::result::{CasePoints, CheckResult};
 use crate::problem::{Case, Convention, External};
 use crate::saved;
+use crate::workdir::Pool;
 
 const OUTPUT: &str = "output";
 const FEEDBACK: &str = "feedback/";
+
+static SCORER_FOLDERS: Pool = Pool::new();
 
 /// What an external checker is told about a case.
 pub(super) struct CaseData<'a> {
@@ -35,12 +38,17 @@ impl External {
             Convention::Testlib | Convention::AtCoder => Input::Bytes(b""),
             Convention::Kattis | Convention::Kattis2025 => Input::File(&file),
         };
-        self.result(
-            data.case,
-            &command.run(stdin, self.limits)?,
-            scratch.path(),
-            output,
-        )
+        let run = match self.convention {
+            // A contest's scorer draws the answer into `vis.html`, in its working folder.
+            Convention::AtCoder => {
+                let real = command.folder().unwrap_or(".".as_ref());
+                SCORER_FOLDERS.with_private(real, |folder| {
+                    Ok(command.clone().in_folder(folder).run(stdin, self.limits)?)
+                })?
+            }
+            _ => command.run(stdin, self.limits)?,
+        };
+        self.result(data.case, &run, scratch.path(), output)
     }
 
     /// Saves a case's files in `scratch`, and returns the program with their paths as its arguments.

@@ -83,7 +83,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let mut problem = Loader::new(None).problem(&args.problem, args.folder.as_deref())?;
     problem.protect_cases()?;
     problem.require_tools()?;
-    let (base_name, base) = solution(&problem, args.base, args.base_source).context("the base")?;
+    let side = match args.base.is_some() || args.base_source.is_some() {
+        true => "the base",
+        false => "neither --base nor --base-source is given",
+    };
+    let (base_name, base) = solution(&problem, args.base, args.base_source).context(side)?;
     let (name, now) = solution(&problem, args.cmd, args.source)?;
     let benchmark = args.options.prepare(!args.no_count && !args.score_only)?;
     let comparison = if args.score_only {

@@ -22,8 +22,8 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use itertools::Itertools;
 
+use crate::backup;
 use crate::output;
-use crate::run::backup;
 use crate::warning::warn;
 
 const COULD_NOT_JUDGE: u8 = 2;

@@ -13,8 +13,8 @@ use judge_runner::{Limits, Program};
 use super::overrides::Settings;
 use crate::problem::{answer_beside, limits};
 use crate::run::solution::checked;
-use crate::run::{self, backup};
 use crate::warning::warn;
+use crate::{backup, run};
 use crate::{output, saved};
 
 /// A replay is no test of speed, so the solution gets generous limits.

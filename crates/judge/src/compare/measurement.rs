@@ -100,16 +100,14 @@ pub(super) struct Part {
     pub change_percent: f64,
 }
 
-/// The parts whose values moved furthest by `distance`. One that moved less than a hundredth as far
-/// as the first is left out.
+/// The parts whose values moved furthest by `distance`.
 pub(super) fn largest_moves(
     parts: impl IntoIterator<Item = (String, Pair<f64>)>,
     distance: impl Fn(f64, f64) -> f64,
 ) -> Vec<Part> {
     let distance = |(_, [base, now]): &(String, Pair<f64>)| distance(*base, *now);
     let parts = (parts.into_iter()).sorted_by(|a, b| distance(b).total_cmp(&distance(a)));
-    let min = (parts.as_slice().first()).map_or(0.0, |it| distance(it).max(0.0) / 100.0);
-    let large = parts.take(MAX_LISTED).filter(|it| distance(it) > min);
+    let large = parts.take(MAX_LISTED).filter(|it| distance(it) > 0.0);
     let describe = |(name, [base, now]): (String, Pair<f64>)| Part {
         name,
         base,
@@ -119,10 +117,14 @@ pub(super) fn largest_moves(
     large.map(describe).collect()
 }
 
-/// The parts of a cost that grew most.
+/// The parts of a cost that grew most. One that grew less than a hundredth as much as the first is
+/// left out as noise.
 pub(super) fn largest_growths(parts: impl IntoIterator<Item = (String, Pair<u64>)>) -> Vec<Part> {
     let parts = parts.into_iter().map(|(name, costs)| (name, real(costs)));
-    largest_moves(parts, |base, now| now - base)
+    let mut largest = largest_moves(parts, |base, now| now - base);
+    let min = (largest.first()).map_or(0.0, |it| (it.now - it.base) / 100.0);
+    largest.retain(|it| it.now - it.base > min);
+    largest
 }
 
 fn real(costs: Pair<u64>) -> Pair<f64> {

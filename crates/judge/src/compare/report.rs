@@ -218,6 +218,7 @@ fn row(metric: Metric, name: &str, values: Pair<f64>, change_percent: f64, last:
     let [base, now] = values.map(|value| match metric {
         Metric::CpuUs => format!("{:.1}", value / 1e3),
         _ if value == value as u64 as f64 => indicatif::HumanCount(value as u64).to_string(),
+        _ if !(1e-9..1e19).contains(&value.abs()) => format!("{value:e}"),
         _ => value.to_string(),
     });
     let change = match change_percent.is_finite() {

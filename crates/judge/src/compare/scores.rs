@@ -44,7 +44,11 @@ pub(super) fn compare<'a>(
         bail!("{name}: the base answers no case, so there is nothing to compare; {note}");
     }
     comparison.cases = answered.len();
-    comparison.measurements.extend(measure(problem, &reports));
+    if let Some(score) = measure(problem, &reports) {
+        let is_finite = score.base.is_finite() && score.now.is_finite();
+        ensure!(is_finite, "{}: the total score overflows", problem.name);
+        comparison.measurements.push(score);
+    }
     Ok((comparison, answered))
 }
 

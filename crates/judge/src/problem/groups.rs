@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
 use super::case::{Case, is_within, self_and_folders};
+use super::objective::compensated_sum;
 use super::settings::{Aggregation, GroupTable, Pass};
 
 /// Points are sums of fractions, so they are compared with this tolerance.
@@ -312,15 +313,12 @@ impl Earned {
 impl Aggregation {
     /// The aggregate of no parts is 0.
     fn of(self, parts: &[f64]) -> f64 {
-        let step = match self {
-            Self::Min | Self::PassFail => f64::min,
-            Self::Max => f64::max,
-            Self::Sum | Self::Average => |a, b| a + b,
-        };
-        let total = parts.iter().copied().reduce(step).unwrap_or(0.0);
+        let extreme = |pick: fn(f64, f64) -> f64| parts.iter().copied().reduce(pick).unwrap_or(0.0);
         match self {
-            Self::Average => total / parts.len().max(1) as f64,
-            _ => total,
+            Self::Min | Self::PassFail => extreme(f64::min),
+            Self::Max => extreme(f64::max),
+            Self::Sum => compensated_sum(parts),
+            Self::Average => compensated_sum(parts) / parts.len().max(1) as f64,
         }
     }
 }

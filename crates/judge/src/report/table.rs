@@ -91,7 +91,8 @@ impl Table {
         // Whether a checker gives points is not known until it does, so they may have no column.
         let mut message = one_line(&case.message);
         if let (Some(points), false) = (case.points, self.has_points) {
-            message = format!("{}; {message}", format_points(points.earned, points.max));
+            let separator = if message.is_empty() { "" } else { "; " };
+            message = format_points(points.earned, points.max) + separator + &message;
         }
         self.print(&self.line(&one_line(&case.name), &verdict, numbers, &message))?;
         (case.explanation.lines()).try_for_each(|line| self.print(&format!("    {line}")))

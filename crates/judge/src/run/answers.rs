@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressIterator;
 use judge_runner::{Limits, Program, Run};
 
-use super::backup;
+use crate::backup;
 use crate::check::PreparedCase;
 use crate::output;
 use crate::problem::{Case, Checker, Problem};

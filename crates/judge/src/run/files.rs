@@ -8,9 +8,12 @@ use itertools::Itertools;
 use judge_runner::{Input, Limits, Program, Run};
 use walkdir::WalkDir;
 
-use super::{backup, workdir};
+use crate::backup;
 use crate::output;
 use crate::problem::{Case, Problem};
+use crate::workdir::Pool;
+
+static SOLUTION_FOLDERS: Pool = Pool::new();
 
 impl Case {
     fn input_and_answer(&self) -> impl Iterator<Item = &Path> {
@@ -98,7 +101,7 @@ impl Problem {
         let result = if self.shares_working_folder && !has_files {
             work(solution)
         } else {
-            workdir::with_private(folder_of(solution), |folder| {
+            SOLUTION_FOLDERS.with_private(folder_of(solution), |folder| {
                 if let Some(files) = &case.files {
                     copy_into(folder, files)
                         .with_context(|| format!("cannot copy {}", files.display()))?;

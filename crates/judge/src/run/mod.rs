@@ -1,7 +1,6 @@
 //! Runs solutions on a problem's cases, and has their outputs checked.
 
 pub(crate) mod answers;
-pub(crate) mod backup;
 mod case;
 mod case_report;
 mod expectations;
@@ -12,7 +11,6 @@ mod points;
 pub(crate) mod solution;
 pub(crate) mod timing;
 pub(crate) mod verify;
-mod workdir;
 
 pub(crate) use case::output_of;
 pub(crate) use case_report::{CaseReport, rounded};

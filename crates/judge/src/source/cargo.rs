@@ -69,8 +69,15 @@ impl Solver<'_> {
 }
 
 impl Workspace {
-    pub fn read(mut cargo: Command) -> Result<Self> {
-        cargo.args(["metadata", "--no-deps", "--format-version=1"]);
+    pub fn read(cargo: Command) -> Result<Self> {
+        Self::read_with(cargo, &[])
+    }
+
+    /// The same, with `options` for the subcommand.
+    pub fn read_with(mut cargo: Command, options: &[&str]) -> Result<Self> {
+        cargo
+            .args(["metadata", "--no-deps", "--format-version=1"])
+            .args(options);
         let output = cargo.output().context("cannot run cargo")?;
         let errors = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "cargo metadata failed\n{errors}");
@@ -110,7 +117,7 @@ pub(crate) fn cargo_in(folder: &Path) -> Command {
 }
 
 /// Cargo or a tool that calls it, run in `folder`. Relative paths in its variables keep their meaning.
-pub(super) fn tool_in(tool: impl AsRef<OsStr>, folder: &Path) -> Command {
+pub(crate) fn tool_in(tool: impl AsRef<OsStr>, folder: &Path) -> Command {
     let mut command = Command::new(tool);
     command.current_dir(folder);
     for name in [
@@ -126,11 +133,8 @@ pub(super) fn tool_in(tool: impl AsRef<OsStr>, folder: &Path) -> Command {
     command
 }
 
-/// Cargo's arguments for the release profile.
-pub(crate) const RELEASE: &[&str] = &["--release"];
-
-/// The same without link-time optimisation, as an online judge compiles. That only shrinks the
-/// standard library's part of a solver, and takes four fifths of the build.
+/// Cargo's arguments for the release profile without link-time optimisation, as an online judge
+/// compiles. That only shrinks the standard library's part of a solver, and takes four fifths of the build.
 pub(crate) const JUDGED: &[&str] = &[
     "--profile=judged",
     "--config=profile.judged.inherits='release'",
@@ -148,13 +152,13 @@ pub(crate) fn build(cargo: Command, profile: &[&str], solvers: &[Solver]) -> Res
 /// Builds the solvers, and returns Cargo's report on them and on each of their dependencies.
 pub(crate) fn artifacts(
     mut cargo: Command,
-    profile: &[&str],
+    options: &[&str],
     solvers: &[Solver],
 ) -> Result<Vec<Artifact>> {
     if solvers.is_empty() {
         return Ok(Vec::new());
     }
-    cargo.arg("build").args(profile);
+    cargo.arg("build").args(options);
     for Solver { package, binary } in solvers {
         cargo.args(["--package", package, "--bin", binary]);
     }

@@ -240,6 +240,35 @@ fn no_cargo_configuration_or_file_date_hides_a_slowdown() {
 }
 
 #[test]
+#[ignore = "needs valgrind"]
+fn a_cargo_configuration_applies_to_both_sides_unless_it_is_part_of_the_change() {
+    let repository = Repository::new();
+    let desk = &repository.0;
+    let main = r#"fn main() { println!("{}", option_env!("ANSWER").unwrap_or("E")) }"#;
+    desk.write("work/src/main.rs", main);
+    repository.commit();
+    let configure = |folder: &str, answer: &str| {
+        let shared = desk.path("shared");
+        let config = format!(
+            "env.ANSWER = '{answer}'\nbuild.build-dir = \"{}\"",
+            shared.display()
+        );
+        desk.write(&format!("{folder}/.cargo/config.toml"), config);
+    };
+    let scores = |status| {
+        let (score, _) = repository.expect(&[], "score", status);
+        ["base", "now"].map(|side| score[side].clone())
+    };
+    configure(".", "EWE");
+    assert_eq!(scores("passed"), [3, 3]);
+    configure("work", "EWEWE");
+    assert_eq!(scores("failed"), [3, 5]);
+    desk.write("work/.gitignore", "/target\n/.cargo\n");
+    assert_eq!(scores("passed"), [5, 5]);
+    assert!(!desk.path("shared/release").exists());
+}
+
+#[test]
 fn a_base_that_is_built_from_the_working_tree_is_refused() {
     let repository = Repository::new();
     let desk = &repository.0;

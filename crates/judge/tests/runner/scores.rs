@@ -75,6 +75,8 @@ fn an_invalid_answer_is_wrong_and_a_missing_score_is_the_checkers_fault() {
     );
     desk.write("tour/vis.sh", "echo 'too far: Score = 9'; echo 'Score = 0'");
     desk.expect(&["tour", "--case=*2", "--cmd=cat"], "WA", "too far");
+    desk.write("tour/vis.sh", "echo 'Score = 0'; echo 'Raw Score = 9'");
+    desk.expect(&["tour", "--case=*2", "--cmd=cat"], "WA", "Score = 0");
     let desk = problem(TESTLIB, "objective = 'maximize'", ["1", "1", "ok"]);
     desk.expect(&["tour", "--case=*2", "--cmd=cat"], "JE", "gave no score");
 }
@@ -97,6 +99,42 @@ fn a_worse_total_fails_for_every_checker_and_objective() {
     assert!(passes(["0.3 0.1", "0 0.2", "0 0"]));
     assert!(!passes(["1e-9 2e-9", "0 0", "0 0"]));
     assert!(!passes(["-5 -4", "0 0", "0 0"]));
+    assert!(passes(["0.3 0.1", "-0.3 0.2", "0 -0.3"]));
+    assert!(!passes(["1234567890123.5 1234567890124.5", "0 0", "0 0"]));
+}
+
+#[test]
+fn extreme_scores_are_shown_briefly_and_an_overflow_is_no_pass() {
+    let command = [
+        "compare",
+        "tour",
+        "--score-only",
+        "--base",
+        BASE,
+        "--cmd",
+        NOW,
+    ];
+    let said =
+        |cases, code| problem(KATTIS, "objective = 'minimize'", cases).said(&[&command], code);
+    assert_has(&said(["1e308 1.5e308"; 3], 2), "overflows");
+    let table = said(["1e300 2e300", "1e-300 2e-300", "0 0"], 1);
+    assert_has(&table, "the case 1e300 2e300 +100.00% in/0000");
+    assert_has(&table, "the case 1e-300 2e-300 +100.00% in/0001");
+}
+
+#[test]
+fn a_scorers_picture_reaches_neither_the_users_files_nor_another_run() {
+    let script = r#"[ -e vis.html ] && exit 1; cat "$2" >vis.html; echo "Score = $(cat vis.html)""#;
+    for checker in [ATCODER, r#"{ type = "atcoder", source = "vis.py" }"#] {
+        let desk = problem(checker, "objective = 'minimize'", ["1 1", "2 2", "4 3"]);
+        desk.write("tour/vis.sh", script);
+        desk.write(
+            "tour/vis.py",
+            "import sys\nopen('vis.html', 'x')\nprint('Score =', open(sys.argv[2]).read())",
+        );
+        assert_eq!(figure(&compare(&desk).1, "score")["now"], 6);
+        assert!(!desk.path("tour/vis.html").exists() && !desk.path("vis.html").exists());
+    }
 }
 
 #[test]

@@ -77,6 +77,12 @@ pub(super) fn working_files(checkout: &Path) -> Result<Vec<String>> {
     Ok(names.split_terminator('\0').map(String::from).collect())
 }
 
+/// Whether git ignores this file of the checkout, so that it belongs to no revision.
+pub(super) fn is_ignored(checkout: &Path, file: &Path) -> bool {
+    let answer = git(checkout).arg("check-ignore").arg(file).output();
+    answer.is_ok_and(|it| it.status.success())
+}
+
 fn git(checkout: &Path) -> Command {
     let mut git = Command::new("git");
     git.current_dir(checkout);

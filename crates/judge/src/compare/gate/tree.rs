@@ -2,7 +2,10 @@
 //!
 //! Cargo tells builds apart by the package's name and the dates of its files, so in a shared folder
 //! it takes one revision's build for another's. Each side therefore has its own target and build
-//! folder, set through the environment, which overrides every configuration file.
+//! folder, set in a way that overrides every configuration file.
+//!
+//! Cargo also reads the configuration of every folder above the one that it runs in, and the base
+//! lies elsewhere. So it runs just above the checkout for both sides, and is told each side's own file.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -11,12 +14,14 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
+use super::revision::is_ignored;
 use crate::source::cargo::{self, Artifact, Solver, Workspace, output_of};
 
 /// The working tree's toolchain by its real paths, so that the base cannot ask rustup for another.
 pub(super) struct Compiler {
     rustc: OsString,
     cargo: OsString,
+    checkout: PathBuf,
     pub version: String,
 }
 
@@ -40,15 +45,31 @@ impl Compiler {
             version: ask("--version")?,
             rustc: chosen.unwrap_or_else(|| tool("rustc")),
             cargo: tool("cargo"),
+            checkout: checkout.canonicalize()?,
         })
     }
 
-    fn cargo_in(&self, root: &Path) -> Command {
-        let mut cargo = Command::new(&self.cargo);
-        cargo.current_dir(root).env("RUSTC", &self.rustc);
-        cargo.arg("--locked");
+    /// Cargo, configured for the side in `root`. A file that git ignores configures both sides.
+    fn cargo_for(&self, root: &Path) -> Command {
+        let above = self.checkout.parent().unwrap_or(&self.checkout);
+        let mut cargo = cargo::tool_in(&self.cargo, above);
+        cargo.env("RUSTC", &self.rustc).arg("--locked");
+        let local = configuration(&self.checkout).filter(|it| is_ignored(&self.checkout, it));
+        if let Some(file) = local.or_else(|| configuration(root)) {
+            cargo.arg("--config").arg(file);
+        }
         cargo
     }
+}
+
+/// The file that Cargo would read in `folder` itself.
+fn configuration(folder: &Path) -> Option<PathBuf> {
+    let files = [".cargo/config", ".cargo/config.toml"].map(|name| folder.join(name));
+    files.into_iter().find(|file| file.is_file())
+}
+
+fn manifest_option(root: &Path) -> String {
+    format!("--manifest-path={}", root.join("Cargo.toml").display())
 }
 
 pub(super) struct Tree<'a> {
@@ -70,12 +91,13 @@ pub(super) struct Binary {
 
 impl<'a> Tree<'a> {
     pub fn new(root: &Path, name: &'a str, compiler: &'a Compiler) -> Result<Self> {
+        let root = root.canonicalize()?;
         let workspace = match root.join("Cargo.toml").is_file() {
-            true => Workspace::read(compiler.cargo_in(root))?,
+            true => Workspace::read_with(compiler.cargo_for(&root), &[&manifest_option(&root)])?,
             false => Workspace::default(),
         };
         Ok(Self {
-            root: root.to_owned(),
+            root,
             name,
             workspace,
             compiler,
@@ -91,16 +113,18 @@ impl<'a> Tree<'a> {
         copies: &Path,
         foreign: &Path,
     ) -> Result<Vec<Option<Binary>>> {
-        let mut cargo = self.compiler.cargo_in(&self.root);
+        let mut cargo = self.compiler.cargo_for(&self.root);
         cargo.env("CARGO_TARGET_DIR", folder);
-        cargo.env("CARGO_BUILD_BUILD_DIR", folder);
+        let quoted = serde_json::to_string(folder)?;
+        cargo.arg(format!("--config=build.build-dir={quoted}"));
         // For the names of functions and files in a count. Dependencies build faster without them.
-        cargo.env("CARGO_PROFILE_RELEASE_STRIP", "false");
-        cargo.env("CARGO_PROFILE_RELEASE_DEBUG", "line-tables-only");
+        cargo.arg("--config=profile.release.strip=false");
+        cargo.arg("--config=profile.release.debug='line-tables-only'");
         cargo.arg("--config=profile.release.package.'*'.debug=false");
         let solver = |name: &String| self.workspace.solver(name);
         let solvers: Vec<_> = names.iter().filter_map(solver).collect();
-        let artifacts = cargo::artifacts(cargo, cargo::RELEASE, &solvers)?;
+        let options = ["--release", &manifest_option(&self.root)];
+        let artifacts = cargo::artifacts(cargo, &options, &solvers)?;
         for artifact in &artifacts {
             self.require_own(artifact, folder, foreign)?;
         }

@@ -25,8 +25,7 @@ use rustix::io::Errno;
 use tempfile::TempDir;
 use walkdir::{DirEntry, WalkDir};
 
-use super::backup;
-use crate::output;
+use crate::{backup, output};
 
 /// Files are copied up to this total, the smallest first.
 const MAX_COPIED_BYTES: u64 = 32 << 20;
@@ -34,24 +33,31 @@ const MAX_COPIED_BYTES: u64 = 32 << 20;
 const MAX_SUBFOLDER_ENTRIES: usize = 64;
 const MAX_TOTAL_SUBFOLDER_ENTRIES: usize = 512;
 
-static IDLE: Mutex<Vec<Workdir>> = Mutex::new(Vec::new());
+/// The idle folders of one kind of program. Kinds that take turns would evict each other's.
+pub(crate) struct Pool(Mutex<Vec<Workdir>>);
 
-/// Calls `work` with a private imitation of the folder `real`, in which no earlier run has left a trace.
-pub(super) fn with_private<T>(real: &Path, work: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
-    let idle = || IDLE.lock().expect("no holder panics");
-    let reused = {
-        let mut idle = idle();
-        // An imitation of another folder is taken and dropped, so there are never more than there are jobs.
-        let index = idle.iter().position(|it| it.real == real).unwrap_or(0);
-        (!idle.is_empty()).then(|| idle.swap_remove(index))
-    };
-    let workdir = match reused.filter(|it| it.real == real && it.reset().is_some()) {
-        Some(workdir) => workdir,
-        None => Workdir::new(real).context("cannot make a private working folder")?,
-    };
-    let result = work(&workdir.path);
-    idle().push(workdir);
-    result
+impl Pool {
+    pub const fn new() -> Self {
+        Self(Mutex::new(Vec::new()))
+    }
+
+    /// Calls `work` with a private imitation of the folder `real`, in which no earlier run has left a trace.
+    pub fn with_private<T>(&self, real: &Path, work: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+        let idle = || self.0.lock().expect("no holder panics");
+        let reused = {
+            let mut idle = idle();
+            // An imitation of another folder is taken and dropped, so there are never more than there are jobs.
+            let index = idle.iter().position(|it| it.real == real).unwrap_or(0);
+            (!idle.is_empty()).then(|| idle.swap_remove(index))
+        };
+        let workdir = match reused.filter(|it| it.real == real && it.reset().is_some()) {
+            Some(workdir) => workdir,
+            None => Workdir::new(real).context("cannot make a private working folder")?,
+        };
+        let result = work(&workdir.path);
+        idle().push(workdir);
+        result
+    }
 }
 
 struct Workdir {

@@ -104,12 +104,12 @@ pub(crate) fn protect(path: &Path) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn protected_files() -> HashSet<FileId> {
+pub(crate) fn protected_files() -> HashSet<FileId> {
     backup().files.values().map(|it| it.id).collect()
 }
 
 /// Puts `path` back as it was, if it is protected and has changed.
-pub(super) fn restore(path: &Path) -> Result<()> {
+pub(crate) fn restore(path: &Path) -> Result<()> {
     let Backup { files, copies, .. } = &mut *backup();
     (files.get_mut(path)).map_or(Ok(()), |original| original.restore(path, copies))
 }
