@@ -52,9 +52,7 @@ impl Job<'_> {
             .context("--static makes executables for Linux, on Linux")?;
         let target = format!("{machine}-unknown-linux-musl");
         let rustlib = self.rustc.sysroot()?.join("lib/rustlib");
-        let shipped_musl = rustlib.join(&target).join("lib/self-contained");
         let musl = [
-            shipped_musl.clone(),
             format!("/usr/lib/{machine}-linux-musl").into(),
             "/usr/lib/musl/lib".into(),
         ];
@@ -80,24 +78,21 @@ impl Job<'_> {
                 }
             }
             Some(_) => "`rustup component add rust-src` gives a smaller one".to_owned(),
-            None => format!(
-                "`rustup target add {target}` and `rustup component add rust-src` give a smaller one"
-            ),
+            None => {
+                "musl's development files and `rustup component add rust-src` give a smaller one"
+                    .to_owned()
+            }
         };
-        let (library, target) = match can_change_std && shipped_musl.is_dir() {
-            true => ("musl", format!("--target={target}")),
-            false => ("the system's C library", format!("--target={host}")),
-        };
-        let mut flags = FLAGS.to_vec();
-        flags.extend(can_change_std.then_some(target.as_str()));
         self.rustc.build(
             self.program,
             self.text,
             self.edition,
-            &flags,
+            &FLAGS,
             Some(self.executable),
         )?;
-        Ok(format!("on {library} and the stock std; {smaller}"))
+        Ok(format!(
+            "on the system's C library and the stock std; {smaller}"
+        ))
     }
 
     /// Cargo's `-Zbuild-std` is not stable, so this may fail with another version.
