@@ -44,7 +44,7 @@ pub struct Args {
     seconds: Option<Duration>,
 
     /// Without --seconds: the counted work for each board beyond 16 cells; 1 takes a core about a
-    /// second, and up to 20 s at 100x100
+    /// second, and up to 25 s at 100x100
     #[arg(long, value_name = "N", default_value_t = 1.0, conflicts_with = "seconds", value_parser = parse_effort)]
     effort: f64,
 

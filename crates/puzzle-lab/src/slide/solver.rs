@@ -22,13 +22,15 @@ use puzzle_core::size::Size;
 /// On a board with a longer side, the network's view of the whole board is worse than a local one.
 const MAX_SMALL_SIDE: usize = 12;
 
-/// The work that an effort of 1 allows for any board, and on a large one for each step of its
-/// Manhattan distance.
+/// The work that an effort of 1 allows for any board. A large one gets more for each step of its
+/// Manhattan distance, and for each cell that so many steps can disturb.
 const WORK_PER_BOARD: u64 = 30_000_000;
-const WORK_PER_STEP: u64 = 800;
+const WORK_PER_STEP: u64 = 750;
+const WORK_PER_CELL: u64 = 3_000;
 
 const FIRST_WIDTH: usize = 16;
-const FIRST_ROLLING_WIDTH: usize = 2;
+/// A narrower rolling beam stalls so often that it can be slower.
+const FIRST_ROLLING_WIDTH: usize = 4;
 /// The search ends where a beam would take more memory.
 const MAX_BYTES: usize = 1 << 30;
 
@@ -81,8 +83,10 @@ impl<'a> Solver<'a> {
     /// The [`Progress::work`] that `--effort 1` allows. It takes a core about a second, and longer
     /// in proportion to the answer on a large board.
     pub fn work_per_effort(puzzle: &Puzzle) -> u64 {
+        let steps = puzzle.manhattan_distance() as u64;
+        let cells = steps.min(puzzle.size.cells() as u64);
         match is_large(puzzle.size) {
-            true => WORK_PER_BOARD + WORK_PER_STEP * puzzle.manhattan_distance() as u64,
+            true => WORK_PER_BOARD + WORK_PER_STEP * steps + WORK_PER_CELL * cells,
             false => WORK_PER_BOARD,
         }
     }

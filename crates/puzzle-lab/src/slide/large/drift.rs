@@ -23,12 +23,14 @@ use crate::slide::puzzle::Puzzle;
 const SCALE: i32 = 64;
 /// The drift ends at this [`Spread::typical`] distance. The network does better from there on.
 const NEAR: i64 = 5;
-/// It also ends after so many moves without progress.
+/// It also ends after so many moves without progress, and one more for each cell of its area.
 const PATIENCE: usize = 2000;
+/// With more cells than this for each misplaced tile, the drift takes more moves than conjugates.
+const MAX_CELLS_PER_TILE: usize = 8;
 /// The waypoint is steered after every so many layers.
 const ROUND: usize = 8;
-/// The potential is updated after one round for every so many misplaced tiles.
-const TILES_PER_ROUND: i64 = 200;
+/// The potential is updated after one round for every so many cells of the disordered area.
+const CELLS_PER_ROUND: usize = 200;
 
 /// The work of expanding a board, and of updating a cell's potential.
 const WORK_PER_BOARD: usize = 5;
@@ -36,9 +38,9 @@ const WORK_PER_CELL: usize = 2;
 
 /// Moves that leave the tiles near their homes. There are none if the drift would not pay.
 pub fn drift(puzzle: &Puzzle, width: usize, budget: &mut Budget) -> Option<Vec<Direction>> {
-    if !pays(&Board::new(puzzle)) {
+    let Some(area) = crowded_area(&Board::new(puzzle)) else {
         return Some(Vec::new());
-    }
+    };
     let drift = Drift {
         tiles: TileCost::new(puzzle.size, 0),
         potential: Potential::new(puzzle.size),
@@ -51,7 +53,7 @@ pub fn drift(puzzle: &Puzzle, width: usize, budget: &mut Budget) -> Option<Vec<D
         if spread.squares < record {
             (record, length) = (spread.squares, beam.trunk.len());
         }
-        if spread.typical() < NEAR || beam.trunk.len() > length + PATIENCE {
+        if spread.typical() < NEAR || beam.trunk.len() > length + PATIENCE + area {
             beam.trunk.truncate(length);
             return Some(beam.trunk);
         }
@@ -65,7 +67,7 @@ pub fn drift(puzzle: &Puzzle, width: usize, budget: &mut Budget) -> Option<Vec<D
         potential.update(&beam.board, |step| tiles.change(step));
         budget.spend(WORK_PER_CELL * puzzle.size.cells())?;
 
-        for _ in 0..(spread.misplaced / TILES_PER_ROUND).max(2) {
+        for _ in 0..(area / CELLS_PER_ROUND).max(2) {
             let blank = beam
                 .branch()
                 .into_iter()
@@ -77,20 +79,21 @@ pub fn drift(puzzle: &Puzzle, width: usize, budget: &mut Budget) -> Option<Vec<D
     }
 }
 
-/// Whether the tiles are far from home, and crowded. The drift disturbs every tile in the area
-/// that they must cross, so a few far tiles are better carried one by one.
-fn pays(board: &Board) -> bool {
+/// About how many cells the misplaced tiles must cross, if they are far from home and crowded
+/// enough for the drift to pay. It disturbs that whole area, so a few far tiles are better carried
+/// one by one.
+fn crowded_area(board: &Board) -> Option<usize> {
     let spread = Spread::of(board);
     if spread.typical() < NEAR {
-        return false;
+        return None;
     }
     let side = spread.typical() as i32;
     let block = |cell: Point| (cell.x / side, cell.y / side);
     let misplaced = board.distances().filter(|&(_, distance)| distance > 0);
     let blocks = misplaced.map(|(cell, _)| block(cell)).counts();
     let area = (board.cells()).filter(|&cell| blocks.contains_key(&block(cell)));
-    // Carrying costs about 5.5 moves a step. The drift costs 1.3, and 7 for each cell of the area.
-    3 * spread.distance > 5 * area.count() as i64
+    let area = area.count();
+    (MAX_CELLS_PER_TILE * spread.misplaced as usize >= area).then_some(area)
 }
 
 /// How far the tiles are from home.

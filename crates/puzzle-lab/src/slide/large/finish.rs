@@ -146,22 +146,32 @@ impl Play {
     }
 }
 
-/// The cells of two swaps, and the board after them. The first takes the nearest misplaced tile
-/// home. So does the second, unless that tile is far off: then it is a hop towards that tile.
+/// The cells of two swaps, and the board after them. The first is of the nearest misplaced tile
+/// and its partner. So is the second, unless that tile is far off: then it is a hop towards it.
 fn two_swaps(board: &Puzzle) -> ([usize; 4], Puzzle) {
     let mut after = board.clone();
     let a = nearest_misplaced(board).expect("the board is not solved");
-    let b = board.home(a);
+    let b = partner(board, a);
     after.homes.swap(a, b);
 
     let next = nearest_misplaced(&after).expect("the permutation was even");
     let way = path(board.size, board.blank, next);
     let (c, d) = match board.pushed_cells(&way).skip(HOP).next_tuple() {
         Some(hop) if way.len() > 2 * HOP => hop,
-        _ => (next, after.home(next)),
+        _ => (next, partner(&after, next)),
     };
     after.homes.swap(c, d);
     ([a, b, c, d], after)
+}
+
+/// The nearer of the two cells whose swap with `cell` takes a tile home. The farther could drag one
+/// long step round a whole cycle of the permutation.
+fn partner(board: &Puzzle, cell: usize) -> usize {
+    let partners = [board.home(cell), board.inverse().home(cell)];
+    let nearer = partners
+        .into_iter()
+        .min_by_key(|&it| board.size.distance(cell, it));
+    nearer.expect("there are two")
 }
 
 /// The cell of the misplaced tile that is nearest to the blank.

@@ -210,7 +210,7 @@ fn answers_shorten_with_work_and_are_the_same_on_any_processor_and_threads() {
         let (mut course, mut solver) = (Vec::new(), Solver::new(None));
         let stop = |progress: Progress| {
             course.push((progress.length, progress.work));
-            progress.work > 1_000_000
+            progress.work > 1_500_000
         };
         let answer = pool.unwrap().install(|| match is_portable {
             true => solver.solve_with(Portable, &puzzle, stop),
