@@ -13,7 +13,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::{env, thread};
 
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 use tempfile::TempDir;
 
@@ -21,6 +21,7 @@ use crate::limits::Limits;
 use crate::program::{Input, Program};
 use crate::protocol::{Channel, Reply, Request, SUPERVISOR_NAME, Stdin};
 use crate::run::Run;
+use crate::sys;
 
 static POOL: Mutex<Pool> = Mutex::new(Pool {
     idle: Vec::new(),
@@ -109,10 +110,12 @@ pub fn clean_up() {
     pool().end_all();
 }
 
-/// Makes Ctrl-C and `SIGTERM` clean up first, so that nothing still runs when the prompt returns.
-/// `last_step` is called once all programs have ended. It must not start one.
+/// Makes Ctrl-C, Ctrl-\, `SIGTERM` and a closed terminal clean up first, so that nothing still runs when the
+/// prompt returns. `last_step` is called once all programs have ended. It must not start one.
 pub fn clean_up_on_interrupt(last_step: fn()) -> io::Result<()> {
-    let mut signals = Signals::new([SIGINT, SIGTERM])?;
+    // Under `nohup`, the process is meant to outlive its terminal.
+    let hangup = (!sys::is_ignored(SIGHUP)).then_some(SIGHUP);
+    let mut signals = Signals::new([SIGINT, SIGQUIT, SIGTERM].into_iter().chain(hangup))?;
     thread::Builder::new().spawn(move || {
         if let Some(signal) = signals.forever().next() {
             let mut pool = pool();

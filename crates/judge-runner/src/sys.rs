@@ -46,6 +46,15 @@ pub(crate) fn kill(pid: pid_t) {
     unsafe { libc::kill(pid, libc::SIGKILL) };
 }
 
+pub(crate) fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: zero is valid for `sigaction`, and without a new action the call only fills in the old one.
+    unsafe {
+        let mut action: libc::sigaction = mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action) == 0
+            && action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
 /// Waits until a file is readable or has ended, and tells which are. A signal cuts the wait short.
 pub(crate) fn poll<const N: usize>(files: [Option<BorrowedFd>; N], timeout: Duration) -> [bool; N] {
     let mut entries = files.map(|file| libc::pollfd {

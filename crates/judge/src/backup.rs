@@ -13,7 +13,7 @@ use std::os::unix::fs::{MetadataExt, symlink};
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex, MutexGuard};
 use std::time::{Duration, SystemTime};
-use std::{env, thread};
+use std::{env, mem, thread};
 
 use anyhow::{Context, Result};
 use signal_hook::consts::SIGIO;
@@ -36,6 +36,7 @@ static BACKUP: LazyLock<Mutex<Backup>> = LazyLock::new(|| {
         files: BTreeMap::new(),
         copies: SpooledTempFile::new(MEMORY_BYTES),
         leases: 0,
+        working_folder: env::current_dir().unwrap_or_default(),
     })
 });
 
@@ -44,6 +45,8 @@ struct Backup {
     /// The contents of the files, one after another.
     copies: SpooledTempFile,
     leases: usize,
+    /// The folder that relative paths start from.
+    working_folder: PathBuf,
 }
 
 struct Original {
@@ -63,6 +66,7 @@ struct Original {
     offset: u64,
     /// Where the changed file was last put aside.
     put_aside: Option<PathBuf>,
+    has_warned: bool,
 }
 
 /// An inode, a length, and the dates of the last write and of the last change of any kind.
@@ -95,6 +99,7 @@ pub(crate) fn protect(path: &Path) -> Result<()> {
         lease: Some(file),
         offset: 0,
         put_aside: None,
+        has_warned: false,
     };
     if !is_leased {
         let copy = original.copy_to(&mut backup.copies);
@@ -102,6 +107,22 @@ pub(crate) fn protect(path: &Path) -> Result<()> {
     }
     backup.files.insert(path.into(), original);
     Ok(())
+}
+
+/// Takes what the judge itself has written to `path` as the original, also for the links that lead there.
+pub(crate) fn protect_anew(path: &Path) -> Result<()> {
+    let id = output::file_id(path);
+    let leads_there = |it: &Original| {
+        it.target
+            .as_deref()
+            .is_some_and(|to| output::file_id(to) == id)
+    };
+    let links: Vec<_> = (backup().files.iter())
+        .filter(|(_, it)| leads_there(it))
+        .map(|(link, _)| link.clone())
+        .collect();
+    links.iter().try_for_each(|link| protect(link))?;
+    protect(path)
 }
 
 pub(crate) fn protected_files() -> HashSet<FileId> {
@@ -114,9 +135,15 @@ pub(crate) fn restore(path: &Path) -> Result<()> {
     (files.get_mut(path)).map_or(Ok(()), |original| original.restore(path, copies))
 }
 
-/// Puts back every lasting file that has changed, and returns the first error.
+/// Puts back every lasting file that has changed, even if the working folder was removed with it, and
+/// returns the first error.
 pub(crate) fn restore_all() -> Result<()> {
-    let Backup { files, copies, .. } = &mut *backup();
+    let mut backup = backup();
+    if env::current_dir().is_err() && !backup.files.is_empty() {
+        let folder = &backup.working_folder;
+        let _ = fs::create_dir_all(folder).and_then(|()| env::set_current_dir(folder));
+    }
+    let Backup { files, copies, .. } = &mut *backup;
     let lasting = files.iter_mut().filter(|(_, it)| !it.is_temporary);
     let results = lasting.map(|(path, it)| it.restore(path, copies));
     results.fold(Ok(()), Result::and)
@@ -159,6 +186,7 @@ impl Original {
         }
         self.put_aside(path);
         let file = self.target.as_deref().unwrap_or(path);
+        let _ = fs::remove_dir(file);
         output::replace(file, |to| to.write_all(&contents))?;
         File::open(file)?.set_times(FileTimes::new().set_modified(self.modified))?;
         fs::set_permissions(file, self.permissions.clone())?;
@@ -172,15 +200,14 @@ impl Original {
 
     /// Keeps the changed file, since it may be the user's own edit, and warns once.
     fn put_aside(&mut self, path: &Path) {
-        let is_first = self.put_aside.is_none();
-        let place = self.put_aside.get_or_insert_with(|| {
+        if path.is_file() && self.put_aside.is_none() {
             let file = tempfile::Builder::new().prefix("judge-changed-").tempfile();
-            let kept = file.ok().and_then(|file| file.keep().ok());
-            kept.map_or_else(env::temp_dir, |(_, path)| path)
-        });
-        let is_kept = path.is_file() && fs::copy(path, &place).is_ok();
-        if is_first {
-            let rest = is_kept.then(|| format!("; the changed file is {}", place.display()));
+            self.put_aside = file.ok().and_then(|file| Some(file.keep().ok()?.1));
+        }
+        let place = self.put_aside.as_ref();
+        let place = place.filter(|place| path.is_file() && fs::copy(path, place).is_ok());
+        if !mem::replace(&mut self.has_warned, true) {
+            let rest = place.map(|it| format!("; the changed file is {}", it.display()));
             let (path, rest) = (path.display(), rest.unwrap_or_default());
             warn(format!(
                 "{path} changed while a solution ran, and is restored{rest}"

@@ -50,7 +50,7 @@ pub(crate) fn note_command(program: &Program) {
     }
 }
 
-fn is_input(path: &Path) -> bool {
+pub(crate) fn is_input(path: &Path) -> bool {
     file_id(path).is_some_and(|id| INPUTS.lock().expect("no holder panics").contains(&id))
 }
 
@@ -79,10 +79,12 @@ pub(crate) fn is_executable(path: &Path) -> bool {
 
 /// Fails now, not after a long run, if `path` cannot be written. An earlier report there is removed.
 pub(crate) fn require_writable(path: &Path) -> Result<()> {
+    if path != "-" {
+        require_replaceable(path)?;
+    }
     if is_stream(path) {
         return Ok(());
     }
-    require_replaceable(path)?;
     let attempt = || {
         if path.exists() {
             File::options().append(true).open(path)?;

@@ -1,8 +1,8 @@
 //! Private working folders, so that runs share no scratch file and overwrite none of the user's.
 //!
 //! A private folder imitates the real one, so that `./a.out` and `python3 ../sol.py` still work. It has
-//! copies of the small files and small subfolders, and links to everything else, including what is in
-//! the folders above. The cases that lie directly in the real folder are left out.
+//! copies of the small files and small subfolders and of the small files one folder up, and links to
+//! everything else. The cases that lie directly in the real folder are left out.
 //!
 //! A folder is used for one run after another. Inotify reports what a run has changed, and only that
 //! is undone, so a run costs the same however many files there are.
@@ -32,6 +32,9 @@ const MAX_COPIED_BYTES: u64 = 32 << 20;
 /// A subfolder is imitated too if it has at most this many entries, until all of them have the total.
 const MAX_SUBFOLDER_ENTRIES: usize = 64;
 const MAX_TOTAL_SUBFOLDER_ENTRIES: usize = 512;
+
+/// The files one folder up, such as `../output.txt`, are copied up to this size each.
+const MAX_BYTES_ONE_UP: u64 = 256 << 10;
 
 /// The idle folders of one kind of program. Kinds that take turns would evict each other's.
 pub(crate) struct Pool(Mutex<Vec<Workdir>>);
@@ -164,11 +167,27 @@ fn plan(folder: &Path) -> HashMap<PathBuf, Kind> {
         }
     }
 
+    // That folder may be the home folder, whose hidden files are not to be spread around.
+    let one_up = folder.parent().into_iter().flat_map(entries_of);
+    let is_small = |path: &PathBuf| {
+        let is_hidden = path
+            .file_name()
+            .is_some_and(|it| it.as_bytes().starts_with(b"."));
+        !is_hidden
+            && path
+                .metadata()
+                .is_ok_and(|it| it.is_file() && it.len() <= MAX_BYTES_ONE_UP)
+    };
+    let one_up = one_up.filter(|path| is_small(path) && !is_case(path));
+    files.extend(one_up.sorted().take(MAX_SUBFOLDER_ENTRIES));
+
     let size_if_copied = |path: &Path| {
         let file = path.metadata().ok().filter(|it| it.is_file())?;
         // An executable may look for files beside itself, and cannot be run while a copy is being written.
         let is_executable = file.mode() & 0o111 != 0 && output::is_executable(path);
-        (!is_executable && !is_case(path)).then_some(file.len())
+        // An interpreter looks for modules beside the file that a linked script leads to.
+        let is_linked_script = path.is_symlink() && output::is_input(path);
+        (!is_executable && !is_linked_script && !is_case(path)).then_some(file.len())
     };
     let mut total = 0;
     for (size, path) in files

@@ -13,7 +13,7 @@ use super::overrides::Overrides;
 use crate::problem::{self, Loader, Problem};
 use crate::report::{self, Table};
 use crate::run::solution::SolutionOptions;
-use crate::run::{CaseReport, Points, timing};
+use crate::run::{CaseReport, Points, protect_cases_in, timing};
 use crate::source::Source;
 use crate::warning::warn;
 use crate::{output, parallel};
@@ -107,6 +107,10 @@ impl Args {
         let loader = Loader::new(self.checkout.as_deref());
         let mut problems = loader.problems(self.problem.as_deref(), self.folder.as_deref())?;
         problem::pick_cases(&mut problems, &self.cases)?;
+        let focus = self.folder.as_deref().or(self.problem.as_deref());
+        if let Some(input) = focus.filter(|it| it.is_file() && !problem::is_zip(it)) {
+            protect_cases_in(output::folder_of(input))?;
+        }
         for problem in &mut problems {
             self.overrides.apply(problem);
             problem.protect_cases()?;

@@ -10,7 +10,7 @@ use judge_runner::Program;
 use super::overrides::Overrides;
 use super::solution::Solution;
 use crate::problem::{Loader, Problem, limits};
-use crate::run::{answers, timing};
+use crate::run::{answers, protect_cases_in, timing};
 use crate::source::{Role, Source};
 use crate::stress::{CaseGenerator, StressTest};
 
@@ -70,6 +70,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     args.overrides.apply(&mut problem);
     problem.require_tools()?;
     problem.protect_cases()?;
+    protect_cases_in(&args.problem)?;
     let is_limit_derived = problem.timing.is_some();
     timing::derive_time_limit(&mut problem)?;
     let generators = args.generators(&problem)?;

@@ -17,7 +17,7 @@ mod solution;
 pub(crate) use case::Case;
 pub(crate) use checker::{Checker, Convention, External};
 pub(crate) use formats::loader::Loader;
-pub(crate) use formats::pairing::answer_beside;
+pub(crate) use formats::pairing::{answer_beside, files_of_cases_in};
 pub(crate) use formats::zip::is_zip;
 pub(crate) use groups::{Earned, POINTS_TOLERANCE, Results, Total};
 pub(crate) use model::{Problem, pick_cases};

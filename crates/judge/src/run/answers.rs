@@ -87,5 +87,5 @@ fn save(case: &Case, answer: &[u8]) -> Result<()> {
     let file = case.answer_place();
     output::replace(&file, |to| to.write_all(answer))
         .with_context(|| format!("cannot write {}", file.display()))?;
-    backup::protect(&file)
+    backup::protect_anew(&file)
 }

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use crate::backup;
 use crate::output;
-use crate::problem::{Case, Problem};
+use crate::problem::{Case, Problem, files_of_cases_in};
 use crate::workdir::Pool;
 
 static SOLUTION_FOLDERS: Pool = Pool::new();
@@ -38,18 +38,25 @@ impl Problem {
     pub fn protect_cases_but_allow_new_answers(&self) -> Result<()> {
         self.all_cases().try_for_each(|case| {
             output::note_input(&case.input);
+            let own_files = case
+                .files
+                .iter()
+                .flat_map(|it| WalkDir::new(it).follow_links(true));
+            (own_files.flatten()).for_each(|it| output::note_input(it.path()));
             case.input_and_answer().try_for_each(backup::protect)
         })
     }
 
     /// Lets a command that runs one case at a time use its real working folder, as it would in a shell.
-    /// That is refused if cases lie there, since a solution that opens `sum.out` would hit one.
+    /// That is refused if cases lie there, even another problem's, since a solution that opens `sum.out`
+    /// would hit one.
     pub fn share_working_folder_with(&mut self, command: &Program) {
         let own = output::file_id(folder_of(command));
         let files = self.all_cases().flat_map(Case::input_and_answer);
         let holds_cases =
             (files.map(output::folder_of).unique()).any(|it| output::file_id(it) == own);
-        self.shares_working_folder = !holds_cases;
+        self.shares_working_folder =
+            !holds_cases && files_of_cases_in(folder_of(command)).is_empty();
     }
 
     /// Runs `solution` once, with its output file as the run's `stdout`. The second value is an
@@ -112,6 +119,15 @@ impl Problem {
         case.restore()?;
         result
     }
+}
+
+/// Protects the cases directly in `folder`, for a command that does not load them.
+pub(crate) fn protect_cases_in(folder: &Path) -> Result<()> {
+    let files = files_of_cases_in(folder);
+    files.iter().try_for_each(|file| {
+        output::note_input(file);
+        backup::protect(file)
+    })
 }
 
 pub(super) fn folder_of(program: &Program) -> &Path {

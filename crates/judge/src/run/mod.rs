@@ -14,4 +14,5 @@ pub(crate) mod verify;
 
 pub(crate) use case::output_of;
 pub(crate) use case_report::{CaseReport, rounded};
+pub(crate) use files::protect_cases_in;
 pub(crate) use points::{Points, format_points};

@@ -20,17 +20,43 @@ pub(super) fn heap_mb(memory_mb: u64) -> u64 {
 pub(super) fn proper_name(file: &Path) -> Option<PathBuf> {
     file.extension().filter(|extension| *extension == "java")?;
     let text = fs::read(file).ok()?;
-    let text = String::from_utf8_lossy(&text);
-    let classes = text.lines().filter_map(|line| {
-        let rest = line.strip_prefix("public ")?;
-        let rest = rest.trim_start_matches("final ").strip_prefix("class ")?;
-        let is_of_name = |c: char| c.is_alphanumeric() || c == '_';
-        let name = rest.trim_start().split(|c| !is_of_name(c)).next()?;
-        Some(PathBuf::from(format!("{name}.java")))
-    });
-    let names = classes.collect_vec();
-    let is_proper = names.iter().any(|name| file.ends_with(name));
-    names.into_iter().next().filter(|_| !is_proper)
+    let code = outer_code(&String::from_utf8_lossy(&text));
+    let words = code.split(|c: char| !c.is_alphanumeric() && !"_$".contains(c));
+    let name = (words.filter(|word| !word.is_empty()))
+        .skip_while(|word| *word != "public")
+        .skip_while(|word| !["class", "interface", "enum", "record"].contains(word))
+        .nth(1)?;
+    Some(PathBuf::from(format!("{name}.java"))).filter(|name| !file.ends_with(name))
+}
+
+/// The text outside all braces, comments and literals.
+fn outer_code(mut text: &str) -> String {
+    const SKIPPED: [(&str, &str); 5] = [
+        ("//", "\n"),
+        ("/*", "*/"),
+        ("\"\"\"", "\"\"\""),
+        ("\"", "\""),
+        ("'", "'"),
+    ];
+    let (mut code, mut depth, mut awaited) = (String::new(), 0, None::<&str>);
+    while let Some(next) = text.chars().next() {
+        let mut length = next.len_utf8();
+        if let Some(end) = awaited {
+            if text.starts_with(end) {
+                (length, awaited) = (end.len(), None);
+            } else if next == '\\' && end.ends_with(['"', '\'']) {
+                length += text[1..].chars().next().map_or(0, char::len_utf8);
+            }
+        } else if let Some((start, end)) = SKIPPED.iter().find(|it| text.starts_with(it.0)) {
+            (length, awaited) = (start.len(), Some(*end));
+            code.push(' ');
+        } else {
+            code.extend((depth == 0).then_some(next));
+            depth += i32::from(next == '{') - i32::from(next == '}');
+        }
+        text = &text[length..];
+    }
+    code
 }
 
 /// The compiled class that has a `main`: the one of the first of the `preferred` names, or the only one.
@@ -50,4 +76,33 @@ pub(super) fn main_class(folder: &Path, preferred: &[&str]) -> Result<String> {
     let chosen = preferred.iter().find_map(named);
     let chosen = chosen.or(classes.iter().exactly_one().ok()).cloned();
     chosen.with_context(|| format!("{} classes have a main method", classes.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_is_named_after_its_outer_public_class() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("a.java");
+        for (text, name) in [
+            ("import java.util.*; public class Main {}", Some("Main")),
+            ("  public  abstract class\r\nMain<T>{}", Some("Main")),
+            (
+                "/*\npublic class Old {\n*/ // it's {\npublic class New {}",
+                Some("New"),
+            ),
+            (
+                r#"class A { char c = '{'; String s = "\"{\\"; } public class B {}"#,
+                Some("B"),
+            ),
+            ("class Main {\npublic class Inner {}\n}", None),
+            ("public class a {}", None),
+        ] {
+            fs::write(&file, text).unwrap();
+            let expected = name.map(|name| PathBuf::from(format!("{name}.java")));
+            assert_eq!(proper_name(&file), expected, "{text}");
+        }
+    }
 }

@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::os::unix::fs::symlink;
-use std::process::{Command, Stdio};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, Stdio};
 use std::thread;
 use std::time::Duration;
 
@@ -83,35 +84,115 @@ fn cases_that_are_reached_by_a_path_are_restored_before_they_are_used() {
     }
 }
 
-#[test]
-fn an_interrupt_restores_the_cases_and_keeps_the_changed_file() {
-    let desk = Desk::echo();
-    let command = "echo edit >echo/1.ans; : >started; sleep 600";
+/// Sends `signal` to the judge while `solution` runs. `on_hangup` is how the judge inherits `SIGHUP`.
+fn signalled(desk: &Desk, solution: &str, signal: i32, on_hangup: libc::sighandler_t) -> Child {
     let mut judge = judge(
-        &desk,
-        &["run", "echo", "--time-limit=600", "--cmd", command],
+        desk,
+        &["run", "echo", "--time-limit=600", "--cmd", solution],
     );
-    let mut judge = judge
-        .stdout(Stdio::null())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    // SAFETY: the hook only makes a system call.
+    unsafe {
+        judge.pre_exec(move || {
+            libc::signal(libc::SIGHUP, on_hangup);
+            Ok(())
+        });
+    }
+    judge.stdout(Stdio::null()).stderr(Stdio::piped());
+    let mut judge = judge.spawn().unwrap();
     while !desk.path("started").exists() {
         assert!(judge.try_wait().unwrap().is_none());
         thread::sleep(Duration::from_millis(10));
     }
-    let interrupt = Command::new("sh")
-        .args(["-c", &format!("kill -INT {}", judge.id())])
-        .status();
-    assert!(interrupt.unwrap().success());
-    let said = crate::stderr(&judge.wait_with_output().unwrap());
+    // SAFETY: the call takes no pointers.
+    assert_eq!(unsafe { libc::kill(judge.id() as i32, signal) }, 0);
+    judge
+}
+
+#[test]
+fn an_interrupt_restores_the_cases_and_keeps_the_changed_file() {
+    for signal in [libc::SIGINT, libc::SIGHUP, libc::SIGTERM] {
+        let desk = Desk::echo();
+        let solution = "echo edit >echo/1.ans; : >started; sleep 600";
+        let judge = signalled(&desk, solution, signal, libc::SIG_DFL);
+        let output = judge.wait_with_output().unwrap();
+        assert_eq!(output.status.signal(), Some(signal));
+        assert_eq!(desk.read("echo/1.ans"), "hello\n");
+        let said = crate::stderr(&output);
+        let (_, kept) = said.trim_end().split_once("the changed file is ").unwrap();
+        assert_eq!(fs::read_to_string(kept).unwrap(), "edit\n");
+    }
+}
+
+#[test]
+fn under_nohup_the_judge_outlives_its_terminal() {
+    let desk = Desk::echo();
+    let solution = ": >started; until test -e go; do sleep 0.05; done; cat";
+    let judge = signalled(&desk, solution, libc::SIGHUP, libc::SIG_IGN);
+    desk.write("go", "");
+    assert!(judge.wait_with_output().unwrap().status.success());
+}
+
+#[test]
+fn cases_that_are_not_judged_survive_too() {
+    let desk = Desk::with(&[("sum.in", "1 2"), ("sum.out", "3")]);
+    desk.write_cases("t", &[("1", "1"), ("2", "2")]);
+    let answer = desk.read("t/2.ans");
+    let command = format!("cat; echo 9 >sum.out; rm {}", desk.quoted("t/2.ans"));
+    let stress = ["stress", "t", "--gen=echo 1", "--ref=cat", "--cases=1"];
+    for args in [&["run", "t/1.in"][..], &stress] {
+        desk.said(&[args, &["--cmd", &command]], 0);
+        assert_eq!([desk.read("sum.out"), desk.read("t/2.ans")], ["3", &answer]);
+    }
+}
+
+#[test]
+fn cases_survive_the_removal_of_the_working_folder() {
+    let desk = Desk::echo();
+    let command = format!("cat; rm -r {}", desk.quoted("echo"));
+    let mut judge = judge(&desk, &["run", ".", "--cmd", &command]);
+    judge.current_dir(desk.path("echo")).output().unwrap();
     assert_eq!(desk.read("echo/1.ans"), "hello\n");
-    let kept = said
-        .trim_end()
-        .split_once("the changed file is ")
-        .unwrap()
-        .1;
-    assert_eq!(fs::read_to_string(kept).unwrap(), "edit\n");
+}
+
+#[test]
+fn a_new_answer_is_not_taken_for_damage_to_a_link() {
+    let desk = Desk::with(&[("t/1.in", "new"), ("t/1.ans", "old"), ("t/2.in", "new")]);
+    symlink("1.ans", desk.path("t/2.ans")).unwrap();
+    let said = desk.said(&[&["answers", "t", "--cmd=cat", "--overwrite"]], 0);
+    assert!(!said.contains("restored"), "{said}");
+    assert_eq!([desk.read("t/1.ans"), desk.read("t/2.ans")], ["new"; 2]);
+}
+
+#[test]
+fn a_linked_script_finds_its_modules_and_a_file_one_folder_up_is_private() {
+    let script = r#"cat >../out.txt; . "$(dirname "$(readlink -f "$0")")/module.sh""#;
+    let desk = Desk::echo();
+    for (name, text) in [
+        ("lib/s.sh", script),
+        ("lib/module.sh", "cat ../out.txt"),
+        ("out.txt", "mine"),
+    ] {
+        desk.write(name, text);
+    }
+    fs::create_dir(desk.path("work")).unwrap();
+    symlink("../lib/s.sh", desk.path("work/s.sh")).unwrap();
+    let mut judge = judge(&desk, &["run", "../echo", "--cmd=sh s.sh", "-j2"]);
+    let output = judge.current_dir(desk.path("work")).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert_eq!(desk.read("out.txt"), "mine");
+}
+
+#[test]
+fn no_report_replaces_a_file_that_a_case_brings() {
+    let settings = "[[case]]\ninput = '1.in'\nanswer = '1.in'\nfiles = 'own'";
+    let desk = Desk::with(&[
+        ("t/problem.toml", settings),
+        ("t/1.in", "1"),
+        ("t/own/data", "mine"),
+    ]);
+    let said = desk.said(&[&["run", "t", "--cmd=cat", "--json=t/own/data"]], 2);
+    assert_has(&said, "will not replace");
+    assert_eq!(desk.read("t/own/data"), "mine");
 }
 
 #[test]
@@ -160,6 +241,7 @@ fn nothing_is_written_over_an_input_or_an_executable() {
             &[
                 "echo/1.ans",
                 "link",
+                "/proc/self/cwd/echo/1.ans",
                 "echo/problem.toml",
                 "check.sh",
                 "a.sh",
@@ -174,10 +256,11 @@ fn nothing_is_written_over_an_input_or_an_executable() {
         ),
     ] {
         for file in files {
-            let before = desk.read(file);
+            let read = || desk.read(file.trim_start_matches("/proc/self/cwd/"));
+            let before = read();
             let output = desk.judge(&[args, &[file]].concat());
             assert_has(&crate::stderr(&output), &format!("will not replace {file}"));
-            assert!(!output.status.success() && desk.read(file) == before);
+            assert!(!output.status.success() && read() == before);
         }
     }
 }

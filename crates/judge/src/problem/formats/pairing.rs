@@ -89,6 +89,15 @@ pub(crate) fn answer_beside(input: &Path) -> Option<PathBuf> {
     award(&all, &mut Vec::new()).pop()?.into_iter().next()
 }
 
+/// The inputs directly in `folder` that have answers, and those answers.
+pub(crate) fn files_of_cases_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let files = entries.map(|entry| entry.path()).collect_vec();
+    let pairs = pair_up(folder, &files).pairs.into_iter();
+    let pairs = pairs.filter_map(|(input, answer)| Some([input, answer?]));
+    pairs.flatten().collect()
+}
+
 /// The files that may be inputs, the clearest first.
 fn claimants(files: &[PathBuf]) -> Vec<Claimant<'_>> {
     let inputs = files.iter().map(|file| (naming::input_kind(file), file));
