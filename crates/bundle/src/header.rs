@@ -162,7 +162,7 @@ fn paragraphs(text: &str) -> impl Iterator<Item = String> {
     text.split("\n\n").map(one_line).filter(|it| !it.is_empty())
 }
 
-/// The template line in a licence, "Copyright [yyyy]", does not count.
+/// The template line in a licence, `Copyright [yyyy]`, does not count.
 fn is_copyright(paragraph: &str) -> bool {
     paragraph.starts_with("Copyright") && paragraph.len() < 300 && !paragraph.contains("yyyy")
 }
