@@ -65,19 +65,26 @@ fn every_kind_makes_a_valid_case_and_the_same_one_for_ever() {
 
 #[test]
 fn gen_fills_a_folder_and_overwrites_nothing() {
-    let desk = tempfile::tempdir().unwrap();
+    let fixture = tempfile::tempdir().unwrap();
     let args = [
         "gen", "fifteen", "--kind", "near", "--seed", "7", "--count", "2", "--out", "my cases",
     ];
-    assert_eq!(judge(&desk, &args), (0, "2 cases in my cases\n".into()));
-    let second = desk.path().join("my cases/near-8.in");
+    assert_eq!(judge(&fixture, &args), (0, "2 cases in my cases\n".into()));
+    let second = fixture.path().join("my cases/near-8.in");
     assert_eq!(
         read(&second),
-        judge(&desk, &["gen", "fifteen", "--kind", "near", "--seed", "8"]).1
+        judge(
+            &fixture,
+            &["gen", "fifteen", "--kind", "near", "--seed", "8"]
+        )
+        .1
     );
     fs::write(&second, "mine").unwrap();
-    assert_eq!((judge(&desk, &args).0, read(&second)), (2, "mine".into()));
-    let (code, printed) = judge(&desk, &["gen", "seals", "--kind", "near"]);
+    assert_eq!(
+        (judge(&fixture, &args).0, read(&second)),
+        (2, "mine".into())
+    );
+    let (code, printed) = judge(&fixture, &["gen", "seals", "--kind", "near"]);
     assert!(
         code == 2 && printed.contains("its kinds are small, dense"),
         "{printed}"

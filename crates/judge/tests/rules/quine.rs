@@ -41,22 +41,22 @@ fn expect(judgement: Judgement, verdict: Verdict, words: &str) {
 
 #[test]
 fn a_right_entry_passes_from_its_block_files_however_they_were_saved() {
-    let desk = tempfile::tempdir().unwrap();
+    let fixture = tempfile::tempdir().unwrap();
     for block in ["tile", "empty"] {
         let text = read(stored(&format!("shove-quine/example.{block}")));
         fs::write(
-            desk.path().join(block),
+            fixture.path().join(block),
             format!("\u{feff}{}", text.trim_end().replace('\n', "\r\n")),
         )
         .unwrap();
     }
-    let (code, printed) = judge(&desk, &["entry", "tile", "empty"]);
+    let (code, printed) = judge(&fixture, &["entry", "tile", "empty"]);
     assert!(
         code == 0 && printed.starts_with("AC area 1216, blocks of 64x19"),
         "{printed}"
     );
     let (code, printed) = judge(
-        &desk,
+        &fixture,
         &["entry", "tile", "empty", "--cmd", "no-such-interpreter"],
     );
     assert!(
@@ -170,11 +170,11 @@ fn an_entry_may_forbid_the_final_newline() {
         "exit code",
     );
 
-    let desk = tempfile::tempdir().unwrap();
+    let fixture = tempfile::tempdir().unwrap();
     for cell in ["T", "E"] {
-        fs::write(desk.path().join(cell), format!("{code}{cell}\n")).unwrap();
+        fs::write(fixture.path().join(cell), format!("{code}{cell}\n")).unwrap();
     }
-    let (code, printed) = judge(&desk, &["entry", "T", "E"]);
+    let (code, printed) = judge(&fixture, &["entry", "T", "E"]);
     assert!(
         code == 1 && printed.contains("should be empty") && printed.ends_with("T\nE\n"),
         "{printed}"
@@ -189,8 +189,8 @@ fn rust_is_compiled_and_may_read_its_source_as_it_runs() {
 
 #[test]
 fn no_program_is_run_twice() {
-    let desk = tempfile::tempdir().unwrap();
-    let log = desk.path().join("log");
+    let fixture = tempfile::tempdir().unwrap();
+    let log = fixture.path().join("log");
     let command = format!(
         "echo >> {}; perl {{f}}",
         shlex::try_quote(log.to_str().unwrap()).unwrap()

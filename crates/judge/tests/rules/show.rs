@@ -33,7 +33,7 @@ fn show_stops_at_the_bad_move_and_marks_it() {
     );
     assert!(printed.ends_with("AC  2 moves\n"), "{printed}");
 
-    let desk = tempfile::tempdir().unwrap();
+    let fixture = tempfile::tempdir().unwrap();
     let [tile, empty] = ["tile", "empty"].map(|block| {
         read(stored(&format!(
             "shove-quine/wrong/wrong-on-a-single-column.{block}"
@@ -42,32 +42,32 @@ fn show_stops_at_the_bad_move_and_marks_it() {
     let program = Blocks::new(&tile, &empty)
         .unwrap()
         .lay_out(&Grid::parse("E\nT").unwrap());
-    fs::write(desk.path().join("program"), program).unwrap();
-    fs::write(desk.path().join("grid"), "E\nT").unwrap();
-    let (_, printed) = judge(&desk, &["show", "shove-quine", "grid", "program"]);
+    fs::write(fixture.path().join("program"), program).unwrap();
+    fs::write(fixture.path().join("grid"), "E\nT").unwrap();
+    let (_, printed) = judge(&fixture, &["show", "shove-quine", "grid", "program"]);
     assert!(printed.contains("move 1: up\n[T]\n[.]\n"), "{printed}");
 }
 
 #[test]
 fn show_finds_answers_and_makes_folders_as_run_does() {
     for extension in ["ans", "out", "sol", "a"] {
-        let desk = tempfile::tempdir().unwrap();
-        fs::write(desk.path().join("1.in"), "4,1\nD#*a").unwrap();
-        fs::write(desk.path().join(format!("1.{extension}")), "D,R").unwrap();
-        let shown = judge(&desk, &["show", "seals", "1.in", "--svg", "new/1.svg"]);
+        let fixture = tempfile::tempdir().unwrap();
+        fs::write(fixture.path().join("1.in"), "4,1\nD#*a").unwrap();
+        fs::write(fixture.path().join(format!("1.{extension}")), "D,R").unwrap();
+        let shown = judge(&fixture, &["show", "seals", "1.in", "--svg", "new/1.svg"]);
         assert_eq!(shown, (0, "AC  1 move\n".into()));
-        assert!(read(desk.path().join("new/1.svg")).contains("D,R"));
+        assert!(read(fixture.path().join("new/1.svg")).contains("D,R"));
     }
 }
 
 /// Requires well-formed XML whose animations a browser accepts, and returns its text.
 fn svg_text(problem: &str, case: &str, answer: &str) -> String {
-    let desk = tempfile::tempdir().unwrap();
-    fs::write(desk.path().join("answer"), answer).unwrap();
+    let fixture = tempfile::tempdir().unwrap();
+    fs::write(fixture.path().join("answer"), answer).unwrap();
     let case = stored(&format!("{problem}/{case}.in"));
     assert_eq!(
         judge(
-            &desk,
+            &fixture,
             &[
                 "show",
                 problem,
@@ -80,7 +80,7 @@ fn svg_text(problem: &str, case: &str, answer: &str) -> String {
         .0,
         0
     );
-    let svg = read(desk.path().join("a.svg"));
+    let svg = read(fixture.path().join("a.svg"));
     assert!(
         !svg.contains(|symbol: char| symbol.is_control() && symbol != '\n' || symbol == '\u{ffff}')
     );

@@ -6,16 +6,16 @@ use crate::judge;
 
 #[test]
 fn a_right_answer_of_more_than_8_mb_is_accepted() {
-    let desk = tempfile::tempdir().unwrap();
-    fs::create_dir(desk.path().join("cases")).unwrap();
-    fs::write(desk.path().join("cases/b.in"), "1 2 3\n0 4 5\n").unwrap();
+    let fixture = tempfile::tempdir().unwrap();
+    fs::create_dir(fixture.path().join("cases")).unwrap();
+    fs::write(fixture.path().join("cases/b.in"), "1 2 3\n0 4 5\n").unwrap();
     let answer = format!("L{}L", " ".repeat(9 << 20));
-    fs::write(desk.path().join("answer"), answer).unwrap();
+    fs::write(fixture.path().join("answer"), answer).unwrap();
 
-    let (code, printed) = judge(&desk, &["run", "slide", "cases", "--cmd", "cat answer"]);
+    let (code, printed) = judge(&fixture, &["run", "slide", "cases", "--cmd", "cat answer"]);
     assert_eq!(code, 0, "{printed}");
     let (_, shown) = judge(
-        &desk,
+        &fixture,
         &["show", "slide", "cases/b.in", "--cmd", "cat answer"],
     );
     assert!(
@@ -26,14 +26,14 @@ fn a_right_answer_of_more_than_8_mb_is_accepted() {
 
 #[test]
 fn only_slide_takes_a_size() {
-    let desk = tempfile::tempdir().unwrap();
-    let (code, _) = judge(&desk, &["gen", "slide", "--size", "5x3", "--out", "."]);
-    assert!(code == 0 && desk.path().join("5x3-1.in").is_file());
+    let fixture = tempfile::tempdir().unwrap();
+    let (code, _) = judge(&fixture, &["gen", "slide", "--size", "5x3", "--out", "."]);
+    assert!(code == 0 && fixture.path().join("5x3-1.in").is_file());
     for (problem, size, cause) in [
         ("seals", "5x3", "takes no --size"),
         ("slide", "1x9", "a side is 2 to 100"),
     ] {
-        let (code, printed) = judge(&desk, &["gen", problem, "--size", size]);
+        let (code, printed) = judge(&fixture, &["gen", problem, "--size", size]);
         assert!(code == 2 && printed.contains(cause), "{printed}");
     }
 }

@@ -10,7 +10,7 @@ use crate::{judge, read, stored};
 
 /// The case that `judge stress` saves. The command that it prints must fail on it in the same way.
 fn shrunk(problem: &str, solution: &str, kind: &str) -> String {
-    let desk = tempfile::Builder::new().prefix("it's ").tempdir().unwrap();
+    let fixture = tempfile::Builder::new().prefix("it's ").tempdir().unwrap();
     let args = [
         "stress",
         problem,
@@ -25,7 +25,7 @@ fn shrunk(problem: &str, solution: &str, kind: &str) -> String {
         "--out",
         "a b",
     ];
-    let (code, printed) = judge(&desk, &args);
+    let (code, printed) = judge(&fixture, &args);
     assert_eq!(code, 1, "{printed}");
     let repeat = printed.split_once("To repeat it:\n").unwrap().1;
     assert!(
@@ -34,7 +34,7 @@ fn shrunk(problem: &str, solution: &str, kind: &str) -> String {
     );
     let repeated = Command::new("sh")
         .args(["-c", repeat])
-        .current_dir(&desk)
+        .current_dir(&fixture)
         .output()
         .unwrap();
     assert_eq!(repeated.status.code(), Some(1), "{repeat}");
@@ -46,7 +46,7 @@ fn shrunk(problem: &str, solution: &str, kind: &str) -> String {
         String::from_utf8_lossy(&repeated.stdout).contains(message),
         "{printed}"
     );
-    let saved = fs::read_dir(desk.path().join("a b"))
+    let saved = fs::read_dir(fixture.path().join("a b"))
         .unwrap()
         .exactly_one()
         .ok()
@@ -93,7 +93,7 @@ fn stress_does_not_hunt_for_a_case_that_it_could_not_save() {
 
 #[test]
 fn stress_passes_a_right_solution() {
-    let desk = tempfile::tempdir().unwrap();
+    let fixture = tempfile::tempdir().unwrap();
     let lay_out = r#"%block = map { open my $in, "$ARGV[0].$_"; uc substr($_, 0, 1), [map s/\n//r, <$in>] } qw(tile empty);
         for $row (<STDIN>) { for $line (0 .. $#{$block{T}}) { print $row =~ s/\w/$block{$&}[$line]/gr } }"#;
     let solution = judge_runner::Program::new("perl")
@@ -107,6 +107,9 @@ fn stress_passes_a_right_solution() {
         "--cases",
         "6",
     ];
-    assert_eq!(judge(&desk, &args), (0, "no failure in 6 cases\n".into()));
-    assert_eq!(fs::read_dir(&desk).unwrap().count(), 0);
+    assert_eq!(
+        judge(&fixture, &args),
+        (0, "no failure in 6 cases\n".into())
+    );
+    assert_eq!(fs::read_dir(&fixture).unwrap().count(), 0);
 }

@@ -4,21 +4,24 @@ use std::fs::{self, File};
 
 use judge_rules::Rng;
 
-use crate::{Desk, assert_has, stderr};
+use crate::{Fixture, assert_has, stderr};
 
 /// Changes a file and leaves its date as it was.
-fn edit_unseen(desk: &Desk, name: &str, text: &str) {
-    let date = desk.path(name).metadata().and_then(|it| it.modified());
-    desk.write(name, text);
-    let file = File::options().write(true).open(desk.path(name)).unwrap();
+fn edit_unseen(fixture: &Fixture, name: &str, text: &str) {
+    let date = fixture.path(name).metadata().and_then(|it| it.modified());
+    fixture.write(name, text);
+    let file = File::options()
+        .write(true)
+        .open(fixture.path(name))
+        .unwrap();
     date.map_or(Ok(()), |date| file.set_modified(date)).unwrap();
 }
 
 /// What the solution prints, or that it does not compile.
-fn result(desk: &Desk, source: &str, cache: &str) -> String {
-    let mut judge = desk.command(&["run", "echo", source, "--json=-", "--time-limit=30"]);
+fn result(fixture: &Fixture, source: &str, cache: &str) -> String {
+    let mut judge = fixture.command(&["run", "echo", source, "--json=-", "--time-limit=30"]);
     let output = judge
-        .env("XDG_CACHE_HOME", desk.path(cache))
+        .env("XDG_CACHE_HOME", fixture.path(cache))
         .output()
         .unwrap();
     match serde_json::from_slice::<serde_json::Value>(&output.stdout) {
@@ -32,35 +35,38 @@ fn result(desk: &Desk, source: &str, cache: &str) -> String {
 
 #[test]
 fn a_build_is_reused_until_an_input_changes() {
-    let desk = Desk::echo();
-    desk.write(
+    let fixture = Fixture::echo();
+    fixture.write(
         "-my sol.c",
         "#include <stdio.h>\n#include \"word.h\"\nint main() { puts(WORD); }",
     );
-    desk.write("word.h", "#define WORD \"hello\"");
+    fixture.write("word.h", "#define WORD \"hello\"");
     let counter = format!(
         "case $* in *' -o '*) echo >>{};; esac",
-        desk.quoted("builds")
+        fixture.quoted("builds")
     );
-    desk.write_script(
+    fixture.write_script(
         "bin/gcc",
         &format!("{counter}; PATH=${{PATH#*:}} exec gcc \"$@\""),
     );
     let expect = |code, builds| {
-        let mut judge = desk.command(&["run", "echo", "--source=-my sol.c"]);
+        let mut judge = fixture.command(&["run", "echo", "--source=-my sol.c"]);
         // These would rightly turn the cache off.
         judge.env_remove("LIBRARY_PATH").env_remove("LD_PRELOAD");
-        let output = judge.env("PATH", desk.search_path("bin")).output().unwrap();
+        let output = judge
+            .env("PATH", fixture.search_path("bin"))
+            .output()
+            .unwrap();
         assert_eq!(
-            (output.status.code(), desk.read("builds").len()),
+            (output.status.code(), fixture.read("builds").len()),
             (Some(code), builds)
         );
     };
     expect(0, 1);
     expect(0, 1);
-    edit_unseen(&desk, "word.h", "#define WORD \"jello\"");
+    edit_unseen(&fixture, "word.h", "#define WORD \"jello\"");
     expect(1, 2);
-    edit_unseen(&desk, "word.h", "#define WORD \"hello\"");
+    edit_unseen(&fixture, "word.h", "#define WORD \"hello\"");
     expect(0, 2);
 }
 
@@ -76,14 +82,14 @@ fn after_random_edits_the_cache_changes_no_result() {
         int linked(void) __attribute__((weak));
         int main() { printf("%d,%d,%d,%d\n", V, EXTRA, linked ? linked() : 0, FLAG); }"#;
     const HEADERS: [&str; 4] = ["lib/v.h", "first/lib/v.h", "first/extra.h", "last/extra.h"];
-    let desk = Desk::echo();
+    let fixture = Fixture::echo();
     let configure = |flags: &str| {
         let settings =
             format!("build.include = ['../first', '../last']\nlanguage.c.flags = '{flags}'");
-        desk.write("echo/problem.toml", settings);
+        fixture.write("echo/problem.toml", settings);
     };
-    desk.write("a.c", SOURCE);
-    desk.write("last/lib/v.h", "#define V 0");
+    fixture.write("a.c", SOURCE);
+    fixture.write("last/lib/v.h", "#define V 0");
     configure("-DFLAG=0");
 
     let (mut rng, mut seen) = (Rng::new(3), std::collections::HashSet::new());
@@ -92,25 +98,25 @@ fn after_random_edits_the_cache_changes_no_result() {
         match step % 6 {
             // The last two edits of each round change only the library.
             4 | 5 => {
-                desk.write(
+                fixture.write(
                     "linked.s.c",
                     format!("int linked(void) {{ return {step}; }}"),
                 );
                 let mut gcc = std::process::Command::new("gcc");
                 gcc.args(["-c", "linked.s.c", "-o", "linked.o"])
-                    .current_dir(&desk.0);
+                    .current_dir(&fixture.0);
                 assert!(gcc.status().unwrap().success());
                 configure("-DFLAG=0 linked.o");
             }
             0 => configure(&format!("-DFLAG={value}")),
-            _ if value == 0 && desk.path(header).exists() => {
-                fs::remove_file(desk.path(header)).unwrap()
+            _ if value == 0 && fixture.path(header).exists() => {
+                fs::remove_file(fixture.path(header)).unwrap()
             }
-            _ => edit_unseen(&desk, header, &format!("#define V {value}")),
+            _ => edit_unseen(&fixture, header, &format!("#define V {value}")),
         }
-        let fresh = result(&desk, "--source=a.c", &format!(".fresh-{step}"));
+        let fresh = result(&fixture, "--source=a.c", &format!(".fresh-{step}"));
         assert_eq!(
-            result(&desk, "--source=a.c", ".cache"),
+            result(&fixture, "--source=a.c", ".cache"),
             fresh,
             "step {step}"
         );
@@ -121,30 +127,34 @@ fn after_random_edits_the_cache_changes_no_result() {
 
 #[test]
 fn a_rust_build_follows_its_modules() {
-    let desk = Desk::echo();
-    desk.write(
+    let fixture = Fixture::echo();
+    fixture.write(
         "a b.rs",
         r#"mod word; fn main() { println!("{}", word::IT) }"#,
     );
-    let result = || result(&desk, "--source=a b.rs", ".cache");
+    let result = || result(&fixture, "--source=a b.rs", ".cache");
     for word in ["one", "two"] {
-        edit_unseen(&desk, "word.rs", &format!("pub const IT: &str = {word:?};"));
+        edit_unseen(
+            &fixture,
+            "word.rs",
+            &format!("pub const IT: &str = {word:?};"),
+        );
         assert_has(&result(), word);
     }
-    desk.write("word/mod.rs", "");
+    fixture.write("word/mod.rs", "");
     assert_eq!(result(), "compile error");
 }
 
 #[test]
 fn a_model_that_fails_sets_no_time_limit_and_is_timed_again() {
-    let desk = Desk::echo();
+    let fixture = Fixture::echo();
     let settings =
         "timing = { factor = 1, step = 30 }\n[[solution]]\nsource = 'model.sh'\nverdict = 'AC'";
-    desk.write("echo/problem.toml", settings);
-    desk.write("echo/model.sh", "sh helper");
+    fixture.write("echo/problem.toml", settings);
+    fixture.write("echo/model.sh", "sh helper");
     for (helper, heading) in [("exit 1", "(2 s"), ("cat", "(30 s"), ("echo wrong", "(2 s")] {
-        desk.write("helper", helper);
-        let said = desk.said(&[&["run", "echo", "--cmd=cat"]], 0);
+        fixture.write("helper", helper);
+        let said = fixture.said(&[&["run", "echo", "--cmd=cat"]], 0);
         assert_has(&said, heading);
         assert_eq!(
             said.contains("model.sh sets no time limit"),

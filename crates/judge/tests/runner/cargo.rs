@@ -2,25 +2,25 @@
 
 use std::process::Command;
 
-use crate::{Desk, assert_has, stderr};
+use crate::{Fixture, assert_has, stderr};
 
 const MAIN: &str = r#"fn main() { println!("{}", abc::WORD) }"#;
 
 /// A package in `folder` whose library holds `word`, with a broken sibling binary.
-fn write_package(desk: &Desk, folder: &str, word: &str) {
+fn write_package(fixture: &Fixture, folder: &str, word: &str) {
     let manifest = "[package]\nname = 'abc'\nedition = '2021'\n[workspace]";
-    desk.write(&format!("{folder}/Cargo.toml"), manifest);
-    desk.write(
+    fixture.write(&format!("{folder}/Cargo.toml"), manifest);
+    fixture.write(
         &format!("{folder}/src/lib.rs"),
         format!("pub const WORD: &str = {word:?};"),
     );
-    desk.write(&format!("{folder}/src/bin/a.rs"), MAIN);
-    desk.write(&format!("{folder}/src/bin/b.rs"), "not written yet");
+    fixture.write(&format!("{folder}/src/bin/a.rs"), MAIN);
+    fixture.write(&format!("{folder}/src/bin/b.rs"), "not written yet");
 }
 
 #[track_caller]
-fn expect(desk: &Desk, args: &[&str], code: i32) -> String {
-    let mut judge = desk.command(args);
+fn expect(fixture: &Fixture, args: &[&str], code: i32) -> String {
+    let mut judge = fixture.command(args);
     for name in [
         "CARGO_TARGET_DIR",
         "CARGO_BUILD_BUILD_DIR",
@@ -35,12 +35,12 @@ fn expect(desk: &Desk, args: &[&str], code: i32) -> String {
 
 #[test]
 fn a_binary_is_built_by_cargo_in_every_command() {
-    let desk = Desk::echo();
-    write_package(&desk, "p", "hello");
+    let fixture = Fixture::echo();
+    write_package(&fixture, "p", "hello");
     let source = "--source=p/src/bin/a.rs";
-    expect(&desk, &["run", "echo", source], 0);
+    expect(&fixture, &["run", "echo", source], 0);
     expect(
-        &desk,
+        &fixture,
         &[
             "stress",
             "--gen=echo {seed}",
@@ -51,31 +51,31 @@ fn a_binary_is_built_by_cargo_in_every_command() {
         0,
     );
     assert_has(
-        &expect(&desk, &["run", "echo", "--source=p/src/bin/b.rs"], 2),
+        &expect(&fixture, &["run", "echo", "--source=p/src/bin/b.rs"], 2),
         "cannot build",
     );
     assert_has(
-        &expect(&desk, &["run", "echo", source, "--json=p/src/lib.rs"], 2),
+        &expect(&fixture, &["run", "echo", source, "--json=p/src/lib.rs"], 2),
         "reads it",
     );
 
-    desk.write("p/src/lib.rs", r#"pub const WORD: &str = "edited";"#);
-    expect(&desk, &["answers", "echo", "--overwrite", source], 0);
-    assert_eq!(desk.read("echo/1.ans"), "edited\n");
+    fixture.write("p/src/lib.rs", r#"pub const WORD: &str = "edited";"#);
+    expect(&fixture, &["answers", "echo", "--overwrite", source], 0);
+    assert_eq!(fixture.read("echo/1.ans"), "edited\n");
 }
 
 #[test]
 fn packages_of_one_name_stay_apart_in_shared_build_folders() {
-    let desk = Desk::echo();
-    desk.write(
+    let fixture = Fixture::echo();
+    fixture.write(
         ".cargo/config.toml",
         "[build]\ntarget-dir = 'out'\nbuild-dir = 'shared'",
     );
-    write_package(&desk, "right", "hello");
-    write_package(&desk, "wrong", "jello");
+    write_package(&fixture, "right", "hello");
+    write_package(&fixture, "wrong", "jello");
     for (package, code) in [("right", 0), ("wrong", 1), ("right", 0)] {
         expect(
-            &desk,
+            &fixture,
             &["run", "echo", &format!("--source={package}/src/bin/a.rs")],
             code,
         );
@@ -84,10 +84,10 @@ fn packages_of_one_name_stay_apart_in_shared_build_folders() {
 
 #[test]
 fn only_a_cargo_binary_can_be_bundled() {
-    let desk = Desk::echo();
-    write_package(&desk, ".", "hello");
+    let fixture = Fixture::echo();
+    write_package(&fixture, ".", "hello");
     let said = expect(
-        &desk,
+        &fixture,
         &["run", "echo", "--source=src/lib.rs", "--bundle"],
         2,
     );
@@ -96,20 +96,20 @@ fn only_a_cargo_binary_can_be_bundled() {
 
 #[test]
 fn the_submission_is_what_the_bundler_beside_the_judge_compiles() {
-    let desk = Desk::echo();
-    write_package(&desk, "p", "never built");
-    desk.write_script(
+    let fixture = Fixture::echo();
+    write_package(&fixture, "p", "never built");
+    fixture.write_script(
         "bin/cargo-submission",
         r#"echo "$*" >call; test ! -e broken && echo ../bin/bundled"#,
     );
-    desk.write_script("bin/bundled", "cat");
+    fixture.write_script("bin/bundled", "cat");
     let copy = Command::new("cp")
         .arg(env!("CARGO_BIN_EXE_judge"))
-        .arg(desk.path("bin"))
+        .arg(fixture.path("bin"))
         .status();
     assert!(copy.unwrap().success());
     let exit_code = || {
-        let mut judge = Command::new(desk.path("bin/judge"));
+        let mut judge = Command::new(fixture.path("bin/judge"));
         judge.args([
             "run",
             "echo",
@@ -117,13 +117,18 @@ fn the_submission_is_what_the_bundler_beside_the_judge_compiles() {
             "--bundle",
             "--rustc=old",
         ]);
-        judge.current_dir(&desk.0).output().unwrap().status.code()
+        judge
+            .current_dir(&fixture.0)
+            .output()
+            .unwrap()
+            .status
+            .code()
     };
     assert_eq!(exit_code(), Some(0));
     assert_has(
-        &desk.read("p/call"),
+        &fixture.read("p/call"),
         "/p/src/bin/a.rs --compile --rustc old",
     );
-    desk.write("p/broken", "");
+    fixture.write("p/broken", "");
     assert_eq!(exit_code(), Some(2));
 }

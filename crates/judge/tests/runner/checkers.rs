@@ -1,16 +1,16 @@
 //! External checkers, and `judge check` as one.
 
-use crate::{BOARD, Desk, assert_has, stderr};
+use crate::{BOARD, Fixture, assert_has, stderr};
 
 /// The case's input is `in`, its answer `ans`, and the solution writes `out`.
 #[track_caller]
 fn expect(convention: &str, script: &str, verdict: &str, words: &str) {
     let settings =
         format!("command = 'echo out'\n[checker]\ntype = '{convention}'\ncommand = 'sh check'");
-    let desk = Desk::with(&[("p/problem.toml", &settings), ("p/check", script)]);
-    desk.write("p/a b.in", "in\n");
-    desk.write("p/a b.ans", "\u{feff}ans\r\n");
-    desk.expect(&["p"], verdict, words);
+    let fixture = Fixture::with(&[("p/problem.toml", &settings), ("p/check", script)]);
+    fixture.write("p/a b.in", "in\n");
+    fixture.write("p/a b.ans", "\u{feff}ans\r\n");
+    fixture.expect(&["p"], verdict, words);
 }
 
 #[test]
@@ -63,19 +63,19 @@ fn a_checkers_failure_is_never_a_wrong_answer() {
 
 #[test]
 fn a_token_comparison_takes_its_options() {
-    let desk = Desk::with(&[("p/1.in", "yes 0.3334"), ("p/1.ans", "YES 0.3333")]);
-    desk.expect(&["p", "--cmd", "cat"], "WA", r#"expected "YES""#);
-    desk.write(
+    let fixture = Fixture::with(&[("p/1.in", "yes 0.3334"), ("p/1.ans", "YES 0.3333")]);
+    fixture.expect(&["p", "--cmd", "cat"], "WA", r#"expected "YES""#);
+    fixture.write(
         "p/problem.toml",
         "[checker]\ntype = 'tokens'\nignore_case = true\ntolerance = 1e-3",
     );
-    desk.expect(&["p", "--cmd", "cat"], "AC", "");
+    fixture.expect(&["p", "--cmd", "cat"], "AC", "");
 }
 
 #[test]
 fn judge_check_gives_testlibs_exit_codes() {
     let long = "WE".repeat(2500) + "E";
-    let desk = Desk::with(&[
+    let fixture = Fixture::with(&[
         ("in", BOARD),
         ("right", "E\n"),
         ("wrong", "W\n"),
@@ -84,7 +84,7 @@ fn judge_check_gives_testlibs_exit_codes() {
         ("once", "D,R"),
         ("twice", "D,R\nD,R"),
     ]);
-    desk.write("own/problem.toml", "");
+    fixture.write("own/problem.toml", "");
     for (args, code, words) in [
         ("fifteen in right", 0, "AC"),
         ("fifteen in right ", 0, "AC"),
@@ -98,7 +98,7 @@ fn judge_check_gives_testlibs_exit_codes() {
         ("fifteen in", 3, "Usage"),
         ("own in wrong right", 1, "expected \"E\""),
     ] {
-        let output = desk.judge(
+        let output = fixture.judge(
             &["check"]
                 .into_iter()
                 .chain(args.split(' '))
@@ -116,16 +116,16 @@ fn judge_check_gives_testlibs_exit_codes() {
 #[test]
 fn judge_check_prints_a_points_line_and_writes_testlibs_reports() {
     let long = "WE".repeat(2500) + "E";
-    let desk = Desk::with(&[("in", BOARD), ("long", &long), ("right", "E")]);
+    let fixture = Fixture::with(&[("in", BOARD), ("long", &long), ("right", "E")]);
     let check = ["check", "fifteen", "in", "long", "right", "report"];
-    assert!(desk.said(&[&check], 7).starts_with("points 0.5 "));
-    assert!(desk.read("report").starts_with("0.5 PC"));
-    desk.said(
+    assert!(fixture.said(&[&check], 7).starts_with("points 0.5 "));
+    assert!(fixture.read("report").starts_with("0.5 PC"));
+    fixture.said(
         &[&check, &["-appes", "--testset", "tests", "--group", "1"]],
         7,
     );
     assert_has(
-        &desk.read("report"),
+        &fixture.read("report"),
         r#"<result outcome="points" points="0.5">"#,
     );
 }

@@ -2,7 +2,7 @@
 
 use std::process::Output;
 
-use crate::{Desk, stderr};
+use crate::{Fixture, stderr};
 
 const CARGO: &str = r#"echo "$*" >>calls
 case $1 in
@@ -15,29 +15,29 @@ case $1 in
 esac"#;
 const BUNDLER: &str = r#"echo "bundle $* $BUNDLE_RUSTC" >>work/calls; echo cat"#;
 
-fn checkout() -> Desk {
-    let desk = Desk::with(&[
+fn checkout() -> Fixture {
+    let fixture = Fixture::with(&[
         ("work/judge-tests/echo/1.in", "1"),
         ("work/judge-tests/echo/1.ans", "1"),
     ]);
-    desk.write_script("work/scripts/cargo", CARGO);
-    desk.write_script("work/scripts/bundle.sh", BUNDLER);
-    desk
+    fixture.write_script("work/scripts/cargo", CARGO);
+    fixture.write_script("work/scripts/bundle.sh", BUNDLER);
+    fixture
 }
 
-fn run(desk: &Desk, args: &[&str]) -> Output {
-    let path = desk.search_path("work/scripts");
-    let mut judge = desk.command(&["run", "--checkout", "work"]);
+fn run(fixture: &Fixture, args: &[&str]) -> Output {
+    let path = fixture.search_path("work/scripts");
+    let mut judge = fixture.command(&["run", "--checkout", "work"]);
     judge.args(args).env("PATH", path).output().unwrap()
 }
 
 #[test]
 fn only_the_solver_that_is_judged_is_built() {
-    let desk = checkout();
-    assert!(run(&desk, &["echo", "--cmd", "cat"]).status.success());
-    assert!(!desk.path("work/calls").exists());
-    assert!(run(&desk, &[]).status.success());
-    let calls = desk.read("work/calls");
+    let fixture = checkout();
+    assert!(run(&fixture, &["echo", "--cmd", "cat"]).status.success());
+    assert!(!fixture.path("work/calls").exists());
+    assert!(run(&fixture, &[]).status.success());
+    let calls = fixture.read("work/calls");
     assert!(
         calls.contains("--package contest --bin echo") && !calls.contains("other"),
         "{calls}"
@@ -46,24 +46,28 @@ fn only_the_solver_that_is_judged_is_built() {
 
 #[test]
 fn a_binary_that_a_problems_command_names_is_built() {
-    let desk = checkout();
-    desk.write("work/judge-tests/echo/problem.toml", "command = 'echo 1'");
-    assert!(run(&desk, &[]).status.success());
-    assert!(desk.read("work/calls").contains("--bin echo"));
+    let fixture = checkout();
+    fixture.write("work/judge-tests/echo/problem.toml", "command = 'echo 1'");
+    assert!(run(&fixture, &[]).status.success());
+    assert!(fixture.read("work/calls").contains("--bin echo"));
 }
 
 #[test]
 fn a_failed_build_is_not_a_verdict() {
-    let desk = checkout();
-    desk.write("work/broken", "");
-    let output = run(&desk, &["echo"]);
+    let fixture = checkout();
+    fixture.write("work/broken", "");
+    let output = run(&fixture, &["echo"]);
     assert_eq!(output.status.code(), Some(2));
     assert!(stderr(&output).contains("cannot build echo"));
 }
 
 #[test]
 fn a_bundle_is_compiled_by_the_compiler_that_is_named() {
-    let desk = checkout();
-    assert!(run(&desk, &["--bundle", "--rustc", "old"]).status.success());
-    assert_eq!(desk.read("work/calls"), "bundle echo --compile old\n");
+    let fixture = checkout();
+    assert!(
+        run(&fixture, &["--bundle", "--rustc", "old"])
+            .status
+            .success()
+    );
+    assert_eq!(fixture.read("work/calls"), "bundle echo --compile old\n");
 }

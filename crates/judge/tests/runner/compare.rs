@@ -2,11 +2,11 @@
 
 use serde_json::Value;
 
-use crate::{BOARD, Desk, stderr};
+use crate::{BOARD, Fixture, stderr};
 
 /// The exit code and the only problem of the JSON report.
-fn compare(desk: &Desk, args: &[&str]) -> (i32, Value) {
-    let output = desk.judge(&[&["compare", "--rounds=3", "--json=-"], args].concat());
+fn compare(fixture: &Fixture, args: &[&str]) -> (i32, Value) {
+    let output = fixture.judge(&[&["compare", "--rounds=3", "--json=-"], args].concat());
     let report: Value =
         serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{}", stderr(&output)));
     assert_eq!(report["passed"], output.status.success());
@@ -19,9 +19,9 @@ pub fn figure<'a>(problem: &'a Value, metric: &str) -> &'a Value {
 }
 
 fn compare_commands(base: &str, now: &str) -> (i32, Value) {
-    let desk = Desk::with(&[("boards/1.in", BOARD), ("boards/2.in", BOARD)]);
+    let fixture = Fixture::with(&[("boards/1.in", BOARD), ("boards/2.in", BOARD)]);
     compare(
-        &desk,
+        &fixture,
         &[
             "fifteen",
             "boards",
@@ -51,8 +51,8 @@ fn a_longer_answer_fails_and_a_shorter_one_passes() {
 #[test]
 fn a_problem_with_named_files_is_refused() {
     let settings = ("p/problem.toml", "output_file = 'out.txt'");
-    let desk = Desk::with(&[("p/1.in", ""), ("p/1.ans", ""), settings]);
-    let output = desk.judge(&["compare", "p", "--no-count", "--base=true", "--cmd=true"]);
+    let fixture = Fixture::with(&[("p/1.in", ""), ("p/1.ans", ""), settings]);
+    let output = fixture.judge(&["compare", "p", "--no-count", "--base=true", "--cmd=true"]);
     assert_eq!(output.status.code(), Some(2));
     assert!(
         stderr(&output).contains("has named files"),
@@ -94,7 +94,7 @@ fn safety_clocks_are_switched_off() {
 
 #[test]
 fn a_case_that_the_base_fails_is_named_and_left_out() {
-    let desk = Desk::echo();
+    let fixture = Fixture::echo();
     let args = [
         "compare",
         "echo",
@@ -104,13 +104,13 @@ fn a_case_that_the_base_fails_is_named_and_left_out() {
         "--cmd",
         "cat",
     ];
-    let output = desk.judge(&args);
+    let output = fixture.judge(&args);
     assert_eq!(output.status.code(), Some(2));
     assert!(stderr(&output).contains("nothing to compare"));
 
-    desk.write("echo/2.in", "other\n");
-    desk.write("echo/2.ans", "other\n");
-    let (_, problem) = compare(&desk, &args[1..]);
+    fixture.write("echo/2.in", "other\n");
+    fixture.write("echo/2.ans", "other\n");
+    let (_, problem) = compare(&fixture, &args[1..]);
     assert_eq!(problem["cases"], 1);
     assert!(
         problem["notes"][0]
@@ -122,8 +122,8 @@ fn a_case_that_the_base_fails_is_named_and_left_out() {
 
 #[test]
 fn a_command_stays_text_in_markdown() {
-    let desk = Desk::echo();
-    desk.judge(&[
+    let fixture = Fixture::echo();
+    fixture.judge(&[
         "compare",
         "echo",
         "--no-count",
@@ -131,25 +131,25 @@ fn a_command_stays_text_in_markdown() {
         "--cmd=cat | cat #<b>",
         "--markdown=table.md",
     ]);
-    let table = desk.read("table.md");
+    let table = fixture.read("table.md");
     assert!(table.contains(r"cat \| cat \#\<b\>"), "{table}");
     assert!(table.contains("| echo | CPU time, ms |"), "{table}");
 }
 
 #[test]
 fn neither_a_solution_nor_a_report_harms_a_case() {
-    let desk = Desk::echo();
+    let fixture = Fixture::echo();
     let sides = ["compare", "echo", "--no-count", "--rounds=2", "--base=cat"];
-    desk.judge(&[&sides[..], &["--cmd=cat; echo lost >echo/1.ans"]].concat());
-    desk.said(&[&sides, &["--cmd=cat", "--json=echo/1.ans"]], 2);
-    assert_eq!(desk.read("echo/1.ans"), "hello\n");
+    fixture.judge(&[&sides[..], &["--cmd=cat; echo lost >echo/1.ans"]].concat());
+    fixture.said(&[&sides, &["--cmd=cat", "--json=echo/1.ans"]], 2);
+    assert_eq!(fixture.read("echo/1.ans"), "hello\n");
 }
 
 #[test]
 fn a_missing_valgrind_is_no_pass() {
-    let desk = Desk::echo();
-    let mut judge = desk.command(&["compare", "echo", "--base=/bin/cat", "--cmd=/bin/cat"]);
-    let output = judge.env("PATH", desk.path("echo")).output().unwrap();
+    let fixture = Fixture::echo();
+    let mut judge = fixture.command(&["compare", "echo", "--base=/bin/cat", "--cmd=/bin/cat"]);
+    let output = judge.env("PATH", fixture.path("echo")).output().unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(stderr(&output).contains("valgrind"));
 }
@@ -158,7 +158,7 @@ fn a_missing_valgrind_is_no_pass() {
 #[ignore = "needs valgrind"]
 fn every_process_of_a_pipeline_is_counted() {
     let (code, problem) = compare(
-        &Desk::echo(),
+        &Fixture::echo(),
         &["echo", "--base=cat | cat", "--cmd=cat | cat | cat"],
     );
     assert_eq!(
@@ -177,7 +177,7 @@ fn a_count_that_would_be_wrong_is_withheld_with_the_reason() {
         (format!("{work}; exec cat"), "exec"),
         (format!("({work}; exec cat); true"), "exec"),
     ] {
-        let (_, problem) = compare(&Desk::echo(), &["echo", "--base=cat", "--cmd", &command]);
+        let (_, problem) = compare(&Fixture::echo(), &["echo", "--base=cat", "--cmd", &command]);
         assert_eq!(problem["figures"][0]["metric"], "cpu_us", "{command}");
         let warning = problem["warnings"][0].as_str().unwrap();
         assert!(warning.contains("withheld") && warning.contains(reason));

@@ -2,15 +2,15 @@
 
 use std::os::unix::fs::symlink;
 
-use crate::{BOARD, Desk, assert_has, column, stderr};
+use crate::{BOARD, Fixture, assert_has, column, stderr};
 
-fn desk_of(names: &[&str]) -> Desk {
-    let desk = Desk::with(&[]);
+fn fixture_of(names: &[&str]) -> Fixture {
+    let fixture = Fixture::with(&[]);
     for name in names {
-        desk.write(&format!("my cases/{name}.in"), name);
-        desk.write(&format!("my cases/{name}.ans"), name);
+        fixture.write(&format!("my cases/{name}.in"), name);
+        fixture.write(&format!("my cases/{name}.ans"), name);
     }
-    desk
+    fixture
 }
 
 #[test]
@@ -26,11 +26,11 @@ fn cases_come_in_natural_order_however_many_run_at_once() {
         "set 10/1",
         "ข้อ ๑",
     ];
-    let desk = desk_of(&names);
-    desk.write("my cases/.git/x.in", "");
-    desk.write("my cases/._1.in", "");
+    let fixture = fixture_of(&names);
+    fixture.write("my cases/.git/x.in", "");
+    fixture.write("my cases/._1.in", "");
     for jobs in ["-j1", "-j4"] {
-        let cases = desk.run(&["my cases", "--cmd", "cat", jobs]);
+        let cases = fixture.run(&["my cases", "--cmd", "cat", jobs]);
         assert_eq!(column(&cases, "name"), names);
         assert_eq!(column(&cases, "verdict"), ["AC"; 9]);
     }
@@ -38,18 +38,18 @@ fn cases_come_in_natural_order_however_many_run_at_once() {
 
 #[test]
 fn an_answer_has_one_of_several_extensions_and_is_needed_for_a_comparison() {
-    let desk = Desk::with(&[("p/1.out", "stale"), ("p/9.ans", "")]);
+    let fixture = Fixture::with(&[("p/1.out", "stale"), ("p/9.ans", "")]);
     for name in "1.in 1.ans 2.in 2.out 3.in 3.sol 4.in 4.a 5.IN 5.OUT 6.in".split(' ') {
-        desk.write(&format!("p/{name}"), &name[..1]);
+        fixture.write(&format!("p/{name}"), &name[..1]);
     }
-    let cases = desk.run(&["p", "--cmd", "cat"]);
+    let cases = fixture.run(&["p", "--cmd", "cat"]);
     assert_eq!(
         column(&cases, "verdict"),
         ["AC", "AC", "AC", "AC", "AC", "JE"]
     );
     assert!(column(&cases, "message")[5].contains("no expected output"));
-    assert!(stderr(&desk.judge(&["run", "p", "--cmd", "cat"])).contains("9.ans is not used"));
-    desk.expect(&["p/3.in", "--cmd", "cat"], "AC", "");
+    assert!(stderr(&fixture.judge(&["run", "p", "--cmd", "cat"])).contains("9.ans is not used"));
+    fixture.expect(&["p/3.in", "--cmd", "cat"], "AC", "");
 }
 
 #[test]
@@ -59,18 +59,18 @@ fn a_solution_reads_clean_text_however_the_case_was_saved() {
             .flat_map(u16::to_le_bytes)
             .collect::<Vec<_>>()
     };
-    let desk = Desk::with(&[("clean", BOARD)]);
+    let fixture = Fixture::with(&[("clean", BOARD)]);
     let windows = format!("\u{feff}{}", BOARD.replace('\n', "\r\n"));
     for (name, bytes) in [
         ("bom", windows.clone().into_bytes()),
         ("utf16", utf16(&windows)),
     ] {
-        desk.write(&format!("boards/{name}.in"), &bytes);
-        desk.write(&format!("p/{name}.in"), &bytes);
-        desk.write(&format!("p/{name}.ans"), &bytes);
+        fixture.write(&format!("boards/{name}.in"), &bytes);
+        fixture.write(&format!("p/{name}.in"), &bytes);
+        fixture.write(&format!("p/{name}.ans"), &bytes);
     }
-    let own = desk.run(&["p", "--cmd", "cmp - clean && cat clean"]);
-    let built_in = desk.run(&[
+    let own = fixture.run(&["p", "--cmd", "cmp - clean && cat clean"]);
+    let built_in = fixture.run(&[
         "fifteen",
         "boards",
         "--time-limit=30",
@@ -82,16 +82,16 @@ fn a_solution_reads_clean_text_however_the_case_was_saved() {
 
 #[test]
 fn cases_are_picked_by_name_folder_or_wildcard() {
-    let desk = desk_of(&["1", "10", "big/1", "big/2", "odd[1]"]);
+    let fixture = fixture_of(&["1", "10", "big/1", "big/2", "odd[1]"]);
     let picked = |patterns: &[&str]| {
         let mut args = vec!["my cases", "--cmd", "cat"];
         args.extend(patterns.iter().flat_map(|pattern| ["--case", pattern]));
-        column(&desk.run(&args), "name").join(" ")
+        column(&fixture.run(&args), "name").join(" ")
     };
     assert_eq!(picked(&["1"]), "1 big/1");
     assert_eq!(picked(&["big/", "10.in"]), "10 big/1 big/2");
     assert_eq!(picked(&["*0", "odd[1]"]), "10 odd[1]");
-    desk.expect_refusal(
+    fixture.expect_refusal(
         &["my cases", "--cmd=cat", "--case=1", "--case=7"],
         "no case is named `7`",
     );
@@ -99,50 +99,50 @@ fn cases_are_picked_by_name_folder_or_wildcard() {
 
 #[test]
 fn having_no_cases_is_an_error() {
-    let desk = Desk::with(&[("p/board.txt", BOARD)]);
-    desk.expect_refusal(&["fifteen", "p", "--cmd", "cat"], "no cases in p");
-    desk.expect_refusal(&["fifteen", "q", "--cmd", "cat"], "cannot read q");
-    desk.expect_refusal(&["fifteen", "--cmd", "cat"], "name the FOLDER");
-    desk.expect_refusal(&["p", "p/board.txt", "--cmd", "cat"], "`p` has no settings");
-    desk.expect_refusal(&[], "no problems in judge-tests");
+    let fixture = Fixture::with(&[("p/board.txt", BOARD)]);
+    fixture.expect_refusal(&["fifteen", "p", "--cmd", "cat"], "no cases in p");
+    fixture.expect_refusal(&["fifteen", "q", "--cmd", "cat"], "cannot read q");
+    fixture.expect_refusal(&["fifteen", "--cmd", "cat"], "name the FOLDER");
+    fixture.expect_refusal(&["p", "p/board.txt", "--cmd", "cat"], "`p` has no settings");
+    fixture.expect_refusal(&[], "no problems in judge-tests");
 }
 
 #[test]
 fn links_are_followed_and_a_broken_one_is_not_the_solutions_fault() {
-    let desk = Desk::echo();
-    desk.write("p/.keep", "");
+    let fixture = Fixture::echo();
+    fixture.write("p/.keep", "");
     for (target, link) in [
         ("../echo", "p/a"),
         (".", "p/loop"),
         ("gone", "p/b.in"),
         ("/dev/zero", "p/c.in"),
     ] {
-        symlink(target, desk.path(link)).unwrap();
+        symlink(target, fixture.path(link)).unwrap();
     }
-    let cases = desk.run(&["p", "--cmd", "cat"]);
+    let cases = fixture.run(&["p", "--cmd", "cat"]);
     assert_eq!(column(&cases, "name"), ["a/1", "b", "c"]);
     assert_eq!(column(&cases, "verdict"), ["AC", "JE", "JE"]);
 }
 
 #[test]
 fn a_case_that_breaks_the_statement_is_not_the_solutions_fault() {
-    let desk = Desk::with(&[
+    let fixture = Fixture::with(&[
         ("twice.in", &BOARD.replace("15", "14")),
         ("wrong.in", BOARD),
         ("wrong.ans", "W"),
         ("alone.in", "5,5\n.....\n.D##.\n.#*#.\n.###.\n.....\n"),
     ]);
-    desk.expect(
+    fixture.expect(
         &["fifteen", "twice.in", "--cmd", "false"],
         "JE",
         "bad input: line 4",
     );
-    desk.expect(
+    fixture.expect(
         &["fifteen", "wrong.in", "--cmd", "echo E"],
         "JE",
         "reference answer is wrong",
     );
-    desk.expect(&["seals", "alone.in", "--cmd", "false"], "JE", "bad input");
+    fixture.expect(&["seals", "alone.in", "--cmd", "false"], "JE", "bad input");
 }
 
 #[test]
@@ -159,22 +159,22 @@ fn the_usual_namings_are_understood() {
         ("Test#/TASK.INP", "Test#/TASK.OUT"),
         ("in#", "ans#"),
     ] {
-        let desk = Desk::with(&[("p/a.cpp", ""), ("p/notes.txt", "")]);
+        let fixture = Fixture::with(&[("p/a.cpp", ""), ("p/notes.txt", "")]);
         let path = |name: &str, number| format!("p/{}", name.replace('#', number));
         for (number, right) in [("1", "1"), ("2", "other")] {
-            desk.write(&path(input, number), number);
-            desk.write(&path(answer, number), right);
+            fixture.write(&path(input, number), number);
+            fixture.write(&path(answer, number), right);
         }
-        let cases = desk.run(&["p", "--cmd", "cat"]);
+        let cases = fixture.run(&["p", "--cmd", "cat"]);
         assert_eq!(column(&cases, "verdict"), ["AC", "WA"], "{input}");
-        desk.expect(&[&path(input, "2"), "--cmd", "cat"], "WA", "other");
-        assert_eq!(stderr(&desk.judge(&["run", "p", "--cmd", "cat"])), "");
+        fixture.expect(&[&path(input, "2"), "--cmd", "cat"], "WA", "other");
+        assert_eq!(stderr(&fixture.judge(&["run", "p", "--cmd", "cat"])), "");
     }
 }
 
 #[test]
 fn an_unused_file_that_looks_like_part_of_a_case_is_named() {
-    let desk = Desk::echo();
+    let fixture = Fixture::echo();
     let unused = [
         "2.ans",
         "input3.txt",
@@ -187,11 +187,11 @@ fn an_unused_file_that_looks_like_part_of_a_case_is_named() {
         "input.txt",
     ];
     for name in unused.into_iter().chain(["output.txt"]) {
-        desk.write(&format!("echo/{name}"), name);
+        fixture.write(&format!("echo/{name}"), name);
     }
-    desk.write("echo/6.in", "6");
-    desk.write("echo/6.out", "6");
-    let said = desk.said(&[&["run", "echo", "--cmd", "cat"]], 0);
+    fixture.write("echo/6.in", "6");
+    fixture.write("echo/6.out", "6");
+    let said = fixture.said(&[&["run", "echo", "--cmd", "cat"]], 0);
     for name in unused {
         assert_has(&said, &format!("echo/{name} is not used"));
     }
@@ -199,36 +199,36 @@ fn an_unused_file_that_looks_like_part_of_a_case_is_named() {
 
 #[test]
 fn compiler_output_is_not_part_of_a_case() {
-    let desk = Desk::with(&[("p/p1.in", "1"), ("p/p1.out", "1"), ("boards/a.in", BOARD)]);
+    let fixture = Fixture::with(&[("p/p1.in", "1"), ("p/p1.out", "1"), ("boards/a.in", BOARD)]);
     for name in ["p/p1", "p/p1.txt", "boards/a.o"] {
-        desk.write(name, "left over");
+        fixture.write(name, "left over");
     }
-    desk.expect(&["p", "--cmd", "cat"], "AC", "");
+    fixture.expect(&["p", "--cmd", "cat"], "AC", "");
     let boards = ["fifteen", "boards", "--time-limit=30", "--cmd", "echo E"];
-    desk.expect(&boards, "AC", "");
+    fixture.expect(&boards, "AC", "");
 }
 
 #[test]
 fn bare_numbers_get_their_answers_written() {
-    let desk = Desk::with(&[("p/01", "one"), ("p/02", "two")]);
-    desk.said(&[&["answers", "p", "--cmd", "cat"]], 0);
-    assert_eq!(desk.read("p/01.a") + &desk.read("p/02.a"), "onetwo");
+    let fixture = Fixture::with(&[("p/01", "one"), ("p/02", "two")]);
+    fixture.said(&[&["answers", "p", "--cmd", "cat"]], 0);
+    assert_eq!(fixture.read("p/01.a") + &fixture.read("p/02.a"), "onetwo");
 }
 
 #[test]
 fn a_case_beside_problems_in_subfolders_is_named() {
     for file in ["problem.yaml", "problem.toml"] {
-        let desk = Desk::echo();
-        desk.write(&format!("echo/p/{file}"), "");
-        desk.write_cases("echo/p/data/secret", &[("1", "")]);
-        let said = desk.said(&[&["run", "echo", "--cmd", "cat"]], 0);
+        let fixture = Fixture::echo();
+        fixture.write(&format!("echo/p/{file}"), "");
+        fixture.write_cases("echo/p/data/secret", &[("1", "")]);
+        let said = fixture.said(&[&["run", "echo", "--cmd", "cat"]], 0);
         assert_has(&said, "echo/1.in is not used");
     }
 }
 
 #[test]
 fn a_case_or_a_subfolder_keeps_its_problems_settings() {
-    let desk = Desk::with(&[
+    let fixture = Fixture::with(&[
         (
             "p/problem.toml",
             "[checker]\ntype = 'tokens'\ntolerance = 1e-4",
@@ -236,7 +236,7 @@ fn a_case_or_a_subfolder_keeps_its_problems_settings() {
         ("p/sample/1.in", "0.33333333"),
         ("p/sample/1.ans", "0.33333"),
     ]);
-    symlink("p/sample", desk.path("link")).unwrap();
+    symlink("p/sample", fixture.path("link")).unwrap();
     for part in [
         "p",
         "p/sample",
@@ -244,15 +244,15 @@ fn a_case_or_a_subfolder_keeps_its_problems_settings() {
         "p/sample/../sample",
         "link",
     ] {
-        desk.expect(&[part, "--cmd", "cat"], "AC", "");
+        fixture.expect(&[part, "--cmd", "cat"], "AC", "");
     }
 }
 
 #[test]
 fn only_a_default_output_limit_grows_with_the_answer() {
-    let desk = Desk::with(&[("p/1.in", ""), ("p/1.ans", &"x".repeat(9 << 20))]);
-    desk.expect(&["p", "--cmd", "cat p/1.ans"], "AC", "");
-    desk.expect(
+    let fixture = Fixture::with(&[("p/1.in", ""), ("p/1.ans", &"x".repeat(9 << 20))]);
+    fixture.expect(&["p", "--cmd", "cat p/1.ans"], "AC", "");
+    fixture.expect(
         &["p", "--cmd", "cat p/1.ans", "--output-limit=8"],
         "OLE",
         "",
@@ -261,11 +261,11 @@ fn only_a_default_output_limit_grows_with_the_answer() {
 
 #[test]
 fn a_failure_is_explained_on_request_and_can_end_the_run() {
-    let desk = Desk::with(&[]);
-    desk.write_cases("p", &[("1", "a"), ("2", "a\nb c\nd"), ("3", "c")]);
+    let fixture = Fixture::with(&[]);
+    fixture.write_cases("p", &[("1", "a"), ("2", "a\nb c\nd"), ("3", "c")]);
     let run = ["run", "p", "--cmd", "echo thinking >&2; tr c x"];
-    assert!(!desk.said(&[&run], 1).contains("standard error"));
-    let said = desk.said(&[&run, &["--explain", "--fail-fast"]], 1);
+    assert!(!fixture.said(&[&run], 1).contains("standard error"));
+    let said = fixture.said(&[&run, &["--explain", "--fail-fast"]], 1);
     assert_has(
         &said,
         "2.in): 1 a 2 b c 3 d output: 1 a 2 b x ^ 3 d expected: 1 a 2 b c ^",
@@ -278,13 +278,13 @@ fn a_failure_is_explained_on_request_and_can_end_the_run() {
 fn a_program_is_never_an_answer() {
     let program = std::fs::read("/bin/true").unwrap();
     for (input, answer) in [("p/a.in", "p/a.ans"), ("p/a.inp", "p/a.ans")] {
-        let desk = Desk::with(&[(input, "1\n")]);
-        desk.write("p/a.out", &program);
-        desk.expect(&["p", "--cmd", "cat"], "JE", "no expected output");
-        desk.said(&[&["answers", "p", "--cmd", "cat", "--overwrite"]], 0);
-        assert_eq!(desk.read(answer), "1\n");
-        assert_eq!(std::fs::read(desk.path("p/a.out")).unwrap(), program);
-        desk.expect(&[input, "--cmd", "cat"], "AC", "");
+        let fixture = Fixture::with(&[(input, "1\n")]);
+        fixture.write("p/a.out", &program);
+        fixture.expect(&["p", "--cmd", "cat"], "JE", "no expected output");
+        fixture.said(&[&["answers", "p", "--cmd", "cat", "--overwrite"]], 0);
+        assert_eq!(fixture.read(answer), "1\n");
+        assert_eq!(std::fs::read(fixture.path("p/a.out")).unwrap(), program);
+        fixture.expect(&[input, "--cmd", "cat"], "AC", "");
     }
 }
 
@@ -298,13 +298,13 @@ fn two_inputs_never_share_an_answer() {
         ("a.in a.inp a.out", "AC"),
         ("in/1.txt input/1.txt out/1.txt", "JE JE"),
     ] {
-        let desk = Desk::with(&[]);
-        (files.split(' ')).for_each(|name| desk.write(&format!("p/{name}"), &name[..1]));
-        let cases = desk.run(&["p", "--cmd", "cat"]);
+        let fixture = Fixture::with(&[]);
+        (files.split(' ')).for_each(|name| fixture.write(&format!("p/{name}"), &name[..1]));
+        let cases = fixture.run(&["p", "--cmd", "cat"]);
         assert_eq!(column(&cases, "verdict").join(" "), verdicts, "{files}");
     }
-    let desk = Desk::with(&[("p/A.in", "1"), ("p/a.in", "1"), ("p/a.ans", "1")]);
-    desk.expect(&["p/A.in", "--cmd", "cat"], "JE", "no expected output");
+    let fixture = Fixture::with(&[("p/A.in", "1"), ("p/a.in", "1"), ("p/a.ans", "1")]);
+    fixture.expect(&["p/A.in", "--cmd", "cat"], "JE", "no expected output");
 }
 
 #[test]
@@ -316,11 +316,11 @@ fn another_judges_settings_are_named_wherever_they_are() {
         ("task.yaml", "echo"),
         ("echo/data.yml", "echo/1.in"),
     ] {
-        let desk = Desk::echo();
-        desk.write(file, "");
-        let said = desk.said(&[&["run", folder, "--cmd", "cat"]], 0);
+        let fixture = Fixture::echo();
+        fixture.write(file, "");
+        let said = fixture.said(&[&["run", folder, "--cmd", "cat"]], 0);
         assert_has(&said, &format!("{file} is not used"));
     }
-    let desk = Desk::with(&[("p/problem.toml", ""), ("p/task.yaml", "")]);
-    desk.expect_refusal(&["p", "--cmd", "cat"], "task.yaml is not used");
+    let fixture = Fixture::with(&[("p/problem.toml", ""), ("p/task.yaml", "")]);
+    fixture.expect_refusal(&["p", "--cmd", "cat"], "task.yaml is not used");
 }

@@ -1,25 +1,25 @@
 //! Kattis's packages, and `judge verify` on them.
 
-use crate::{Desk, assert_has, column};
+use crate::{Fixture, assert_has, column};
 
 pub(crate) const FINAL: &str = "problem_format_version: 2025-09\n";
 
 /// The answers are the inputs: `a` in the sample, `b` and `c` in one group, and `d` in another.
-pub(crate) fn package(yaml: &str, files: &[(&str, &str)]) -> Desk {
-    let desk = Desk::with(&[("p/problem.yaml", yaml), ("p/.timelimit", "30")]);
+pub(crate) fn package(yaml: &str, files: &[(&str, &str)]) -> Fixture {
+    let fixture = Fixture::with(&[("p/problem.yaml", yaml), ("p/.timelimit", "30")]);
     let cases = [
         ("sample/1", "a"),
         ("secret/g1/1", "b"),
         ("secret/g1/2", "c"),
         ("secret/g2/1", "d"),
     ];
-    desk.write_cases("p/data", &cases);
-    (files.iter()).for_each(|(name, text)| desk.write(&format!("p/{name}"), text));
-    desk
+    fixture.write_cases("p/data", &cases);
+    (files.iter()).for_each(|(name, text)| fixture.write(&format!("p/{name}"), text));
+    fixture
 }
 
-pub(crate) fn verdicts(desk: &Desk, path: &str, command: &str) -> String {
-    column(&desk.run(&[path, "--cmd", command]), "verdict").join(" ")
+pub(crate) fn verdicts(fixture: &Fixture, path: &str, command: &str) -> String {
+    column(&fixture.run(&[path, "--cmd", command]), "verdict").join(" ")
 }
 
 #[test]
@@ -36,20 +36,26 @@ fn flags_are_inherited_and_hold_for_a_part_too() {
             "output_validator_args: [case_sensitive]",
         ),
     ] {
-        let desk = package(yaml, &[(&format!("data/secret/{file}"), flags)]);
-        desk.write("p/data/secret/g1/2.yaml", "output_validator_args: []");
-        desk.write("p/data/invalid_input/1.in", "");
-        assert_eq!(verdicts(&desk, "p", "tr a-z A-Z"), "AC WA AC WA");
-        assert_eq!(verdicts(&desk, "p/data/secret/g1", "tr a-z A-Z"), "WA AC");
-        assert_eq!(verdicts(&desk, "p/data/secret/g2/1.in", "tr a-z A-Z"), "WA");
+        let fixture = package(yaml, &[(&format!("data/secret/{file}"), flags)]);
+        fixture.write("p/data/secret/g1/2.yaml", "output_validator_args: []");
+        fixture.write("p/data/invalid_input/1.in", "");
+        assert_eq!(verdicts(&fixture, "p", "tr a-z A-Z"), "AC WA AC WA");
+        assert_eq!(
+            verdicts(&fixture, "p/data/secret/g1", "tr a-z A-Z"),
+            "WA AC"
+        );
+        assert_eq!(
+            verdicts(&fixture, "p/data/secret/g2/1.in", "tr a-z A-Z"),
+            "WA"
+        );
     }
 }
 
 #[test]
 fn a_checker_in_problem_toml_gets_its_own_flags() {
     let own = "package = true\nchecker = { type = 'kattis-default', args = ['case_sensitive'] }";
-    let desk = package("", &[("problem.toml", own)]);
-    assert_eq!(verdicts(&desk, "p", "tr b B"), "AC WA AC AC");
+    let fixture = package("", &[("problem.toml", own)]);
+    assert_eq!(verdicts(&fixture, "p", "tr b B"), "AC WA AC AC");
 }
 
 #[test]
@@ -81,26 +87,26 @@ fn an_expectation_that_matches_nothing_is_named() {
 
 #[test]
 fn limits_come_from_the_package_or_from_its_solutions() {
-    let heading = |desk: &Desk| desk.said(&[&["run", "p", "--cmd", "cat"]], 0);
-    let desk = package(
+    let heading = |fixture: &Fixture| fixture.said(&[&["run", "p", "--cmd", "cat"]], 0);
+    let fixture = package(
         &format!("{FINAL}limits: {{time_limit: 12.5, memory: 99}}"),
         &[],
     );
-    assert_has(&heading(&desk), "(12.5 s, 99 MB");
-    let desk = package(
+    assert_has(&heading(&fixture), "(12.5 s, 99 MB");
+    let fixture = package(
         "",
         &[
             (".timelimit", ""),
             ("domjudge-problem.ini", "timelimit='17'\r\n"),
         ],
     );
-    assert_has(&heading(&desk), "(17 s, 2048 MB");
+    assert_has(&heading(&fixture), "(17 s, 2048 MB");
     let yaml = format!("{FINAL}limits: {{time_resolution: 40}}");
-    let desk = package(
+    let fixture = package(
         &yaml,
         &[(".timelimit", ""), ("submissions/accepted/a.sh", "cat")],
     );
-    let said = heading(&desk);
+    let said = heading(&fixture);
     assert_has(&said, "its solutions are timed");
     assert!(said.starts_with("p (40 s"), "{said}");
 }
@@ -113,14 +119,14 @@ fn a_validator_is_built_and_gets_its_flags_constants_and_files() {
         ("output_validators/v/v.sh", script),
         ("output_validators/v/word", "here"),
     ];
-    let desk = package(legacy, &files);
-    assert_eq!(verdicts(&desk, "p", "tr b B"), "AC WA AC AC");
-    std::fs::remove_file(desk.path("p/data/sample/1.ans")).unwrap();
-    assert_eq!(verdicts(&desk, "p/data/sample", "true"), "JE");
+    let fixture = package(legacy, &files);
+    assert_eq!(verdicts(&fixture, "p", "tr b B"), "AC WA AC AC");
+    std::fs::remove_file(fixture.path("p/data/sample/1.ans")).unwrap();
+    assert_eq!(verdicts(&fixture, "p/data/sample", "true"), "JE");
 
     let build = "#!/bin/sh\nprintf '#!/bin/sh\\nexit 43' >run; chmod +x run";
-    let desk = package(FINAL, &[("output_validator/build", build)]);
-    assert_eq!(verdicts(&desk, "p/data/sample", "cat"), "WA");
+    let fixture = package(FINAL, &[("output_validator/build", build)]);
+    assert_eq!(verdicts(&fixture, "p/data/sample", "cat"), "WA");
 }
 
 #[test]
@@ -133,15 +139,15 @@ fn an_interactive_package_needs_its_dialogue() {
             "output_validator/v.sh",
         ),
     ] {
-        let desk = package(yaml, &[(file, script), ("data/sample/1.ans", "")]);
-        assert_eq!(verdicts(&desk, "p/data/sample", "true"), "WA");
-        assert_eq!(verdicts(&desk, "p/data/sample", "head -n 1"), "AC");
+        let fixture = package(yaml, &[(file, script), ("data/sample/1.ans", "")]);
+        assert_eq!(verdicts(&fixture, "p/data/sample", "true"), "WA");
+        assert_eq!(verdicts(&fixture, "p/data/sample", "head -n 1"), "AC");
     }
 }
 
 #[test]
 fn a_solution_gets_its_arguments_and_files() {
-    let desk = package(
+    let fixture = package(
         &format!("{FINAL}languages: [bash]"),
         &[
             ("data/sample/1.yaml", "args: [of-case, included]"),
@@ -152,8 +158,8 @@ fn a_solution_gets_its_arguments_and_files() {
             ("../s.pl", ""),
         ],
     );
-    desk.expect(&["p/data/sample", "--source", "s.sh"], "AC", "");
-    desk.expect_refusal(&["p", "--source", "s.pl"], "allows only bash");
+    fixture.expect(&["p/data/sample", "--source", "s.sh"], "AC", "");
+    fixture.expect_refusal(&["p", "--source", "s.pl"], "allows only bash");
 }
 
 #[test]
@@ -198,8 +204,8 @@ fn both_ways_of_grading_give_points() {
         ("d", [30, 30]),
         ("z", [100, 100]),
     ] {
-        for (desk, points) in [&legacy, &later].into_iter().zip(points) {
-            let earned = desk.points("p", &format!("tr {wrong_on} _"));
+        for (fixture, points) in [&legacy, &later].into_iter().zip(points) {
+            let earned = fixture.points("p", &format!("tr {wrong_on} _"));
             assert_eq!(earned, [Some(points.into()), Some(100.0)], "{wrong_on}");
         }
     }
@@ -244,23 +250,23 @@ fn what_is_not_supported_is_refused_by_name() {
 
 #[test]
 fn a_problem_toml_beside_a_package_wins() {
-    let desk = package(
+    let fixture = package(
         "limits: {memory: 99}",
         &[("problem.toml", "time_limit = 20")],
     );
-    let said = desk.said(&[&["run", "p", "--cmd", "tr a-z A-Z"]], 1);
+    let said = fixture.said(&[&["run", "p", "--cmd", "tr a-z A-Z"]], 1);
     assert_has(&said, "(20 s, 256 MB");
     assert_has(&said, "problem.yaml is not used");
-    desk.write("p/problem.toml", "package = true\ntime_limit = 20");
+    fixture.write("p/problem.toml", "package = true\ntime_limit = 20");
     assert_has(
-        &desk.said(&[&["run", "p", "--cmd", "tr a-z A-Z"]], 0),
+        &fixture.said(&[&["run", "p", "--cmd", "tr a-z A-Z"]], 0),
         "(20 s, 99 MB",
     );
 }
 
 #[test]
 fn verify_compares_each_solution_with_its_folders_verdict() {
-    let desk = package(
+    let fixture = package(
         FINAL,
         &[
             ("submissions/accepted/a.sh", "cat"),
@@ -270,16 +276,16 @@ fn verify_compares_each_solution_with_its_folders_verdict() {
             ("submissions/rejected/a.sh", "true"),
         ],
     );
-    let verify = |code| desk.said(&[&["verify", "p"]], code);
+    let verify = |code| fixture.said(&[&["verify", "p"]], code);
     let said = verify(0);
     assert_has(&said, "wrong_answer/a.sh ok WA on secret/g2/1");
     assert_has(&said, "4 of 4 agree, 1 skipped");
 
-    desk.write("p/submissions/accepted/b.sh", "tr c _");
-    desk.write("p/submissions/accepted/c.c", "not C");
-    desk.write("p/submissions/time_limit_exceeded/a.sh", "cat");
+    fixture.write("p/submissions/accepted/b.sh", "tr c _");
+    fixture.write("p/submissions/accepted/c.c", "not C");
+    fixture.write("p/submissions/time_limit_exceeded/a.sh", "cat");
     let rules = "wrong_answer/{a,b}.sh: {secret/g1: {required: [WA]}}";
-    desk.write("p/submissions/submissions.yaml", rules);
+    fixture.write("p/submissions/submissions.yaml", rules);
     let said = verify(1);
     assert_has(&said, "b.sh DIFFERS WA on secret/g1/2, expected AC");
     assert_has(&said, "c.c DIFFERS compile error");

@@ -1,24 +1,24 @@
 //! Details of Kattis's specification, and the older forms that real packages have.
 
 use crate::kattis::{FINAL, package, verdicts};
-use crate::{Desk, assert_has};
+use crate::{Fixture, assert_has};
 
 #[test]
 fn the_default_validator_reads_single_bytes() {
-    let desk = package(FINAL, &[]);
+    let fixture = package(FINAL, &[]);
     for (output, verdict, words) in [
         (r"\357\273\277a\n", "WA", "a byte-order mark"),
         (r"\377\376a\0\n\0", "WA", ""),
         (r"\v A\f\r\n", "AC", ""),
     ] {
         let command = format!("printf '{output}'");
-        desk.expect(&["p/data/sample", "--cmd", &command], verdict, words);
+        fixture.expect(&["p/data/sample", "--cmd", &command], verdict, words);
     }
 }
 
 #[test]
 fn files_with_invalid_names_are_treated_as_removed() {
-    let desk = package(
+    let fixture = package(
         "validation: custom",
         &[
             ("data/secret/1 copy.in", ""),
@@ -31,7 +31,7 @@ fn files_with_invalid_names_are_treated_as_removed() {
             ("submissions/accepted/#b.sh#", "exit 1"),
         ],
     );
-    let said = desk.said(&[&["verify", "p"]], 0);
+    let said = fixture.said(&[&["verify", "p"]], 0);
     assert_has(&said, "1 copy.in is not used: the format allows only");
     assert!(said.contains("1 of 1 agree\n"), "{said}");
 }
@@ -40,8 +40,8 @@ fn files_with_invalid_names_are_treated_as_removed() {
 fn standard_error_counts_as_output_except_in_the_legacy_version() {
     let noisy = "head -c 2000000 /dev/zero >&2; cat";
     for (version, verdict) in [("", "AC"), (FINAL, "OLE")] {
-        let desk = package(&format!("{version}limits: {{output: 1}}"), &[]);
-        assert_eq!(verdicts(&desk, "p/data/sample", noisy), verdict);
+        let fixture = package(&format!("{version}limits: {{output: 1}}"), &[]);
+        assert_eq!(verdicts(&fixture, "p/data/sample", noisy), verdict);
     }
 }
 
@@ -61,7 +61,7 @@ const SCRIPTED: &str = r#"cd "$3" && exec sh -s"#;
 
 #[test]
 fn score_files_are_held_to_the_rules_of_2025_09() {
-    let desk = package(
+    let fixture = package(
         &format!("{FINAL}type: scoring"),
         &[
             ("output_validator/v.sh", SCRIPTED),
@@ -93,7 +93,7 @@ fn score_files_are_held_to_the_rules_of_2025_09() {
         (pass_fail, "echo 7 >score.txt; exit 42", "JE", "pass-fail"),
     ] {
         let (case, command) = (format!("p/data/{case}"), format!("echo '{script}'"));
-        desk.expect(&[&case, "--cmd", &command], verdict, words);
+        fixture.expect(&[&case, "--cmd", &command], verdict, words);
     }
 }
 
@@ -107,13 +107,13 @@ fn a_score_file_replaces_accept_score_and_may_be_left_out() {
         ),
     ] {
         let grading = ("data/testdata.yaml", "accept_score: 2\nrange: 0 100");
-        let desk = package(
+        let fixture = package(
             &format!("{yaml}\ntype: scoring"),
             &[(validator, SCRIPTED), grading],
         );
-        assert_eq!(desk.points("p", "echo exit 42")[0], Some(8.0));
+        assert_eq!(fixture.points("p", "echo exit 42")[0], Some(8.0));
         assert_eq!(
-            desk.points("p", "echo 'echo 5 >score.txt; exit 42'")[0],
+            fixture.points("p", "echo 'echo 5 >score.txt; exit 42'")[0],
             Some(20.0)
         );
     }
@@ -170,27 +170,27 @@ fn keys_are_taken_from_their_older_places() {
             "output_validator_args: [case_sensitive]",
         ),
     ] {
-        let desk = package(yaml, &[("data/testdata.yaml", group)]);
+        let fixture = package(yaml, &[("data/testdata.yaml", group)]);
         assert_eq!(
-            verdicts(&desk, "p", "tr b B"),
+            verdicts(&fixture, "p", "tr b B"),
             "AC WA AC AC",
             "{yaml}{group}"
         );
     }
-    let desk = package(
+    let fixture = package(
         "type: scoring\ngrading: {accept_score: 5, range: 0 20, on_reject: grade}",
         &[],
     );
-    assert_eq!(desk.points("p", "cat"), [Some(20.0); 2]);
+    assert_eq!(fixture.points("p", "cat"), [Some(20.0); 2]);
 }
 
 #[test]
 fn a_validator_is_left_unused_if_the_package_says_so() {
-    let desk = package(
+    let fixture = package(
         "validation: default",
         &[("output_validators/v/v.sh", "exit 43")],
     );
-    let said = desk.said(&[&["run", "p", "--cmd", "cat"]], 0);
+    let said = fixture.said(&[&["run", "p", "--cmd", "cat"]], 0);
     assert_has(&said, "output_validators is not used");
 }
 
@@ -204,10 +204,10 @@ fn a_tolerance_may_be_given_twice_only_before_2025_09() {
 
 #[test]
 fn an_old_python_submission_without_a_shebang_is_python_2() {
-    let desk = package("", &[("submissions/accepted/a.py", "print raw_input()")]);
+    let fixture = package("", &[("submissions/accepted/a.py", "print raw_input()")]);
     let stand_in = "python2 = { version = ':', run = 'cat' }";
-    desk.write(".config/judge/languages.toml", stand_in);
-    desk.said(&[&["verify", "p"]], 0);
+    fixture.write(".config/judge/languages.toml", stand_in);
+    fixture.said(&[&["verify", "p"]], 0);
 }
 
 #[test]
@@ -217,17 +217,17 @@ fn a_case_that_has_lost_its_input_is_not_left_out() {
         (["g1/3.ans", "g1/3.in.part00"], "AC AC AC JE AC"),
         (["g3/1.ans", "g3/notes.txt"], "AC AC AC AC JE"),
     ] {
-        let desk = package("", &[]);
-        (files.iter()).for_each(|file| desk.write(&format!("p/data/secret/{file}"), ""));
-        assert_eq!(verdicts(&desk, "p", "cat"), expected, "{files:?}");
+        let fixture = package("", &[]);
+        (files.iter()).for_each(|file| fixture.write(&format!("p/data/secret/{file}"), ""));
+        assert_eq!(verdicts(&fixture, "p", "cat"), expected, "{files:?}");
     }
 }
 
 #[test]
 fn a_group_is_unbounded_only_if_secret_is() {
     let files = [("data/secret/g1/test_group.yaml", "score_aggregation: sum")];
-    let desk = package(&format!("{FINAL}type: scoring"), &files);
-    desk.expect_refusal(&["p", "--cmd", "cat"], "secret/g1 needs a `max_score`");
+    let fixture = package(&format!("{FINAL}type: scoring"), &files);
+    fixture.expect_refusal(&["p", "--cmd", "cat"], "secret/g1 needs a `max_score`");
 }
 
 #[test]
@@ -240,30 +240,30 @@ fn python_runs_under_pypy_or_verify_says_that_it_is_missing() {
             "accepted/a.py: {language: python3}",
         ),
     ];
-    let desk = package(FINAL, &files);
+    let fixture = package(FINAL, &files);
     let stand_in =
         |version| format!("pypy3 = {{ version = '{version}', build = 'true', run = 'cat' }}");
-    desk.write(".config/judge/languages.toml", stand_in("true"));
-    desk.said(&[&["verify", "p"]], 0);
-    desk.write(".config/judge/languages.toml", stand_in("false"));
-    assert_has(&desk.said(&[&["verify", "p"]], 1), "pypy3");
+    fixture.write(".config/judge/languages.toml", stand_in("true"));
+    fixture.said(&[&["verify", "p"]], 0);
+    fixture.write(".config/judge/languages.toml", stand_in("false"));
+    assert_has(&fixture.said(&[&["verify", "p"]], 1), "pypy3");
 }
 
 #[test]
 fn missing_answers_can_be_written() {
-    let desk = package("", &[("generators/make.sh", "")]);
-    std::fs::remove_file(desk.path("p/data/secret/g2/1.ans")).unwrap();
-    desk.expect_refusal(&["p", "--cmd", "cat"], "`judge answers`");
-    desk.said(&[&["answers", "p", "--cmd", "cat"]], 0);
-    assert_eq!(desk.read("p/data/secret/g2/1.ans"), "d\n");
+    let fixture = package("", &[("generators/make.sh", "")]);
+    std::fs::remove_file(fixture.path("p/data/secret/g2/1.ans")).unwrap();
+    fixture.expect_refusal(&["p", "--cmd", "cat"], "`judge answers`");
+    fixture.said(&[&["answers", "p", "--cmd", "cat"]], 0);
+    assert_eq!(fixture.read("p/data/secret/g2/1.ans"), "d\n");
 }
 
 /// The inputs on which `judge verify` runs a solution in `folder` that is wrong on `b`.
-fn inputs_seen(desk: &Desk, folder: &str) -> String {
-    let script = format!("tee -a \"{}\" | tr b _", desk.path("seen").display());
-    desk.write(&format!("p/submissions/{folder}/a.sh"), script);
-    desk.said(&[&["verify", "p"]], 0);
-    desk.read("seen").replace('\n', "")
+fn inputs_seen(fixture: &Fixture, folder: &str) -> String {
+    let script = format!("tee -a \"{}\" | tr b _", fixture.path("seen").display());
+    fixture.write(&format!("p/submissions/{folder}/a.sh"), script);
+    fixture.said(&[&["verify", "p"]], 0);
+    fixture.read("seen").replace('\n', "")
 }
 
 #[test]
@@ -291,7 +291,7 @@ fn verify_skips_the_cases_that_cannot_change_its_result() {
             ),
             ("submissions/submissions.yaml", rules),
         ];
-        let desk = package(&format!("{FINAL}type: scoring"), &files);
-        assert_eq!(inputs_seen(&desk, "other"), seen, "{rules}");
+        let fixture = package(&format!("{FINAL}type: scoring"), &files);
+        assert_eq!(inputs_seen(&fixture, "other"), seen, "{rules}");
     }
 }

@@ -36,18 +36,20 @@ use tempfile::TempDir;
 const BOARD: &str = "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 0 15\n";
 
 /// A temporary folder, in which the judge is run.
-struct Desk(TempDir);
+struct Fixture(TempDir);
 
-impl Desk {
+impl Fixture {
     fn with(files: &[(&str, &str)]) -> Self {
-        let desk = Self(
+        let fixture = Self(
             tempfile::Builder::new()
                 .prefix("โต๊ะ it's ")
                 .tempdir()
                 .unwrap(),
         );
-        files.iter().for_each(|(name, text)| desk.write(name, text));
-        desk
+        files
+            .iter()
+            .for_each(|(name, text)| fixture.write(name, text));
+        fixture
     }
 
     /// The folder `echo` holds one case, whose answer is its input.
@@ -84,7 +86,7 @@ impl Desk {
         assert!(install.unwrap().success());
     }
 
-    /// `PATH`, with this folder of the desk first.
+    /// `PATH`, with this folder of the fixture first.
     fn search_path(&self, folder: &str) -> String {
         format!(
             "{}:{}",

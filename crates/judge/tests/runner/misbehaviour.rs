@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use judge_runner::{Input, Limits, Program};
 use serde_json::Value;
 
-use crate::{Desk, column};
+use crate::{Fixture, column};
 
 const GENEROUS: Limits = Limits::new(Duration::from_secs(30), 256);
 
@@ -38,7 +38,7 @@ fn misbehave(steps: &str) -> String {
     format!("{} {steps}", *MISBEHAVE)
 }
 
-impl Desk {
+impl Fixture {
     /// Judges `command` on the one case, with this time limit and 64 MB.
     #[track_caller]
     fn try_command(&self, command: &str, seconds: &str, verdict: &str, words: &str) -> Value {
@@ -90,7 +90,7 @@ fn a_busy_loop_is_stopped_wherever_it_runs() {
         "(while :; do :; done) | cat",
         &in_thread,
     ] {
-        let case = Desk::echo().try_command(command, "0.05", "TLE", "0.05 s of CPU time");
+        let case = Fixture::echo().try_command(command, "0.05", "TLE", "0.05 s of CPU time");
         assert!(case["cpu_ms"].as_f64().unwrap() > 50.0);
     }
 }
@@ -100,7 +100,7 @@ fn children_that_nobody_waits_for_are_charged() {
     // None of them reaches the limit alone.
     for milliseconds in [40, 3] {
         let children = misbehave(&format!("unwaited-children-ms {milliseconds}"));
-        let case = Desk::echo().try_command(&children, "0.05", "TLE", "0.05 s of CPU time");
+        let case = Fixture::echo().try_command(&children, "0.05", "TLE", "0.05 s of CPU time");
         assert!(case["cpu_ms"].as_f64().unwrap() > 50.0);
     }
 }
@@ -109,22 +109,22 @@ fn children_that_nobody_waits_for_are_charged() {
 fn limits_hold_after_the_main_thread_has_ended() {
     let orphaned = |steps| misbehave(&format!("leave-the-rest-to another {steps}"));
     let half = orphaned("sleep-s 1 touch-mb 40 sleep-s 600");
-    Desk::echo().try_command(&format!("{half} | {half}"), "30", "MLE", "");
-    Desk::echo().try_command(&orphaned("burn-ms 600000"), "0.05", "TLE", "CPU time");
+    Fixture::echo().try_command(&format!("{half} | {half}"), "30", "MLE", "");
+    Fixture::echo().try_command(&orphaned("burn-ms 600000"), "0.05", "TLE", "CPU time");
 }
 
 #[test]
 fn the_judge_removes_only_what_it_made() {
-    let desk = Desk::echo();
-    let mut judge = desk.command(&["run", "echo", "--cmd", "cat"]);
-    let output = judge.env("TMPDIR", desk.path("echo")).output().unwrap();
+    let fixture = Fixture::echo();
+    let mut judge = fixture.command(&["run", "echo", "--cmd", "cat"]);
+    let output = judge.env("TMPDIR", fixture.path("echo")).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stdout).contains("1 of 1 accepted"));
-    assert_eq!(desk.path("echo").read_dir().unwrap().count(), 2);
+    assert_eq!(fixture.path("echo").read_dir().unwrap().count(), 2);
 }
 
 #[test]
 fn names_and_settings_cannot_steer_the_terminal() {
-    let desk = Desk::with(&[
+    let fixture = Fixture::with(&[
         ("p/\x1b[1m.in", ""),
         ("p/\x1b[1m.ans", ""),
         ("p/\x1b[2m.ans", ""),
@@ -147,7 +147,7 @@ fn names_and_settings_cannot_steer_the_terminal() {
             "\x1b[8m",
         ],
     ] {
-        let output = desk.judge(args);
+        let output = fixture.judge(args);
         let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert!(
             !said.is_empty() && !said.contains(['\x1b', '\x07']),
@@ -158,7 +158,7 @@ fn names_and_settings_cannot_steer_the_terminal() {
 
 #[test]
 fn a_sleeper_is_stopped() {
-    Desk::echo().try_command(
+    Fixture::echo().try_command(
         "cat; exec >&- 2>&-; sleep 600",
         "1",
         "TLE",
@@ -168,7 +168,7 @@ fn a_sleeper_is_stopped() {
 
 #[test]
 fn a_nap_is_not_cpu_time() {
-    let case = Desk::echo().try_command("sleep 0.6; cat", "0.5", "AC", "");
+    let case = Fixture::echo().try_command("sleep 0.6; cat", "0.5", "AC", "");
     assert!(case["wall_ms"].as_f64().unwrap() >= 600.0);
 }
 
@@ -176,40 +176,40 @@ fn a_nap_is_not_cpu_time() {
 fn a_run_just_over_the_limit_is_repeated() {
     let slow = misbehave("burn-ms 305");
     let slow_once = format!("if [ -e warm ]; then cat; else : >warm; {slow}; fi");
-    Desk::echo().try_command(&slow_once, "0.3", "AC", "run again");
-    let desk = Desk::echo();
-    desk.try_command(&format!("echo >>runs; {slow}"), "0.3", "TLE", "run again");
-    assert_eq!(desk.read("runs"), "\n\n");
+    Fixture::echo().try_command(&slow_once, "0.3", "AC", "run again");
+    let fixture = Fixture::echo();
+    fixture.try_command(&format!("echo >>runs; {slow}"), "0.3", "TLE", "run again");
+    assert_eq!(fixture.read("runs"), "\n\n");
 }
 
 #[test]
 fn a_memory_hog_is_stopped_while_it_runs() {
     // Were it left to finish, it would be found asleep, and at ten times the limit.
     let hog = misbehave("touch-mb 100 sleep-s 20 touch-mb 540 sleep-s 600");
-    let case = Desk::echo().try_command(&hog, "30", "MLE", "more than 64 MB");
+    let case = Fixture::echo().try_command(&hog, "30", "MLE", "more than 64 MB");
     assert!((64 << 10..320 << 10).contains(&case["memory_kb"].as_u64().unwrap()));
 }
 
 #[test]
 fn children_share_one_memory_limit() {
     let half = misbehave("touch-mb 40 sleep-s 600");
-    Desk::echo().try_command(&format!("{half} | {half}"), "30", "MLE", "");
+    Fixture::echo().try_command(&format!("{half} | {half}"), "30", "MLE", "");
 }
 
 #[test]
 fn too_much_memory_outranks_a_crash() {
-    Desk::echo().try_command(&misbehave("touch-mb 65 panic now"), "30", "MLE", "");
+    Fixture::echo().try_command(&misbehave("touch-mb 65 panic now"), "30", "MLE", "");
 }
 
 #[test]
 fn asking_for_more_than_any_machine_has_is_not_a_mere_crash() {
     let greedy = misbehave("reserve-mb 1000000000000");
-    Desk::echo().try_command(&greedy, "30", "MLE", "ran out of memory");
+    Fixture::echo().try_command(&greedy, "30", "MLE", "ran out of memory");
 }
 
 #[test]
 fn an_untouched_reservation_is_free() {
-    Desk::echo().try_command(&misbehave("reserve-mb 1024"), "30", "AC", "");
+    Fixture::echo().try_command(&misbehave("reserve-mb 1024"), "30", "AC", "");
 }
 
 #[test]
@@ -218,7 +218,7 @@ fn the_stack_may_fill_the_memory_limit() {
     if !raise.unwrap().success() {
         return eprintln!("skipped: the hard limit on the stack is lower");
     }
-    Desk::echo().try_command(&misbehave("recurse-mb 20"), "30", "AC", "");
+    Fixture::echo().try_command(&misbehave("recurse-mb 20"), "30", "AC", "");
 }
 
 #[test]
@@ -237,12 +237,12 @@ fn a_tiny_program_is_not_charged_with_the_callers_memory() {
 
 #[test]
 fn a_flood_is_cut_off_at_the_limit_exactly() {
-    let desk = Desk::echo();
-    desk.try_command("yes", "30", "OLE", "more than 8 MB");
-    desk.try_command("trap '' PIPE; yes; sleep 600", "30", "OLE", "");
+    let fixture = Fixture::echo();
+    fixture.try_command("yes", "30", "OLE", "more than 8 MB");
+    fixture.try_command("trap '' PIPE; yes; sleep 600", "30", "OLE", "");
     for (bytes, verdict) in [(1 << 20, "AC"), ((1 << 20) + 1, "OLE")] {
         let command = format!("(cat; yes '') | head -c {bytes}");
-        desk.expect(
+        fixture.expect(
             &[
                 "echo",
                 "--cmd",
@@ -258,25 +258,25 @@ fn a_flood_is_cut_off_at_the_limit_exactly() {
 
 #[test]
 fn a_crash_shows_its_signal_and_the_end_of_standard_error() {
-    let desk = Desk::echo();
+    let fixture = Fixture::echo();
     let chatty = "cat; yes debug | head -c 9000000 >&2; echo the end >&2; kill -SEGV $$";
-    let case = desk.try_command(chatty, "30", "RE", "killed by SIGSEGV");
+    let case = fixture.try_command(chatty, "30", "RE", "killed by SIGSEGV");
     let message = case["message"].as_str().unwrap();
     assert!(
         message.ends_with("the end") && message.len() < 200,
         "{message}"
     );
-    desk.try_command("sh -c 'kill -ABRT $$'; exit $?", "30", "RE", "SIGABRT");
-    desk.try_command("exit 3", "30", "RE", "exit code 3");
-    desk.try_command("kill -TERM 0", "30", "RE", "SIGTERM");
-    desk.try_command(&misbehave("panic now"), "30", "RE", "no such step: panic");
+    fixture.try_command("sh -c 'kill -ABRT $$'; exit $?", "30", "RE", "SIGABRT");
+    fixture.try_command("exit 3", "30", "RE", "exit code 3");
+    fixture.try_command("kill -TERM 0", "30", "RE", "SIGTERM");
+    fixture.try_command(&misbehave("panic now"), "30", "RE", "no such step: panic");
 }
 
 #[test]
 fn input_need_not_be_read() {
-    let desk = Desk::echo();
-    desk.write("echo/1.in", "a line\r\n".repeat(100_000));
-    desk.try_command("echo hello", "30", "AC", "");
+    let fixture = Fixture::echo();
+    fixture.write("echo/1.in", "a line\r\n".repeat(100_000));
+    fixture.try_command("echo hello", "30", "AC", "");
 }
 
 #[test]
@@ -298,77 +298,77 @@ fn typed_input_does_not_end_and_what_is_left_is_counted() {
 #[test]
 fn bytes_that_are_not_utf8_are_a_wrong_answer() {
     let command = r"printf 'he\377\000llo'; printf '\376' >&2";
-    Desk::echo().try_command(command, "30", "WA", "expected \"hello\"");
+    Fixture::echo().try_command(command, "30", "WA", "expected \"hello\"");
 }
 
 #[test]
 fn a_child_left_behind_is_killed_and_the_verdict_stands() {
-    let desk = Desk::echo();
+    let fixture = Fixture::echo();
     // The second case passes only if the first one's child is gone by then.
-    desk.write("echo/2.in", "hello");
-    desk.write("echo/2.ans", "hello");
+    fixture.write("echo/2.in", "hello");
+    fixture.write("echo/2.ans", "hello");
     for leaver in [
         "sleep 600 & echo $! >pid; cat".into(),
         misbehave("escape pid"),
     ] {
         let command = format!("test -e pid && kill -0 $(cat pid) && exit 1; {leaver}");
-        let cases = desk.run(&["echo", "--cmd", &command, "--time-limit=30"]);
+        let cases = fixture.run(&["echo", "--cmd", &command, "--time-limit=30"]);
         assert_eq!(column(&cases, "verdict"), ["AC", "AC"]);
-        wait_until(|| !desk.is_alive("pid"));
+        wait_until(|| !fixture.is_alive("pid"));
     }
 }
 
 #[test]
 fn one_cases_end_spares_another_cases_orphans() {
-    let desk = Desk::with(&[
+    let fixture = Fixture::with(&[
         ("p/1.in", "quick"),
         ("p/1.ans", ""),
         ("p/2.in", "slow"),
         ("p/2.ans", ""),
     ]);
-    desk.write("p/3.in", "last");
-    desk.write("p/3.ans", "");
+    fixture.write("p/3.in", "last");
+    fixture.write("p/3.ans", "");
     let command = "await() { until [ -s $1 ]; do sleep 0.02; done; }
         case $(cat) in
             quick) await pid;;
             slow) (sleep 600 & echo $! >pid); await over; kill -0 $(cat pid);;
             last) echo >over;;
         esac";
-    let command = &format!("cd {}; {command}", desk.quoted(""));
-    let cases = desk.run(&["p", "--cmd", command, "-j2", "--time-limit=60"]);
+    let command = &format!("cd {}; {command}", fixture.quoted(""));
+    let cases = fixture.run(&["p", "--cmd", command, "-j2", "--time-limit=60"]);
     assert_eq!(column(&cases, "verdict"), ["AC"; 3]);
 }
 
 #[test]
 fn nothing_outlives_the_judge() {
     for (name, number) in [("INT", 2), ("TERM", 15), ("KILL", 9)] {
-        let desk = Desk::echo();
-        fs::create_dir(desk.path("tmp")).unwrap();
+        let fixture = Fixture::echo();
+        fs::create_dir(fixture.path("tmp")).unwrap();
         let command = format!("echo $$ >shell; {}", misbehave("escape pid sleep-s 600"));
-        let mut judge = desk.command(&["run", "echo", "--cmd", &command, "--time-limit=600"]);
+        let mut judge = fixture.command(&["run", "echo", "--cmd", &command, "--time-limit=600"]);
         let mut judge = judge
-            .env("TMPDIR", desk.path("tmp"))
+            .env("TMPDIR", fixture.path("tmp"))
             .stdout(Stdio::null())
             .spawn()
             .unwrap();
-        wait_until(|| fs::read(desk.path("pid")).is_ok_and(|pid| pid.ends_with(b"\n")));
-        assert!(desk.is_alive("pid") && signal(name, judge.id()));
+        wait_until(|| fs::read(fixture.path("pid")).is_ok_and(|pid| pid.ends_with(b"\n")));
+        assert!(fixture.is_alive("pid") && signal(name, judge.id()));
         assert_eq!(judge.wait().unwrap().signal(), Some(number));
 
-        let has_litter = || desk.path("tmp").read_dir().unwrap().count() > 0;
+        let has_litter = || fixture.path("tmp").read_dir().unwrap().count() > 0;
         if name == "KILL" {
             wait_until(|| !has_litter());
         }
-        assert!(!desk.is_alive("pid") && !desk.is_alive("shell") && !has_litter());
+        assert!(!fixture.is_alive("pid") && !fixture.is_alive("shell") && !has_litter());
     }
 }
 
 #[test]
 fn the_judge_can_judge_itself_and_keeps_backtraces_off() {
-    let desk = Desk::echo();
+    let fixture = Fixture::echo();
     let solution = r#"test -z "$RUST_BACKTRACE" && cat"#;
     let inner = Program::new(env!("CARGO_BIN_EXE_judge")).args(["run", "echo", "--cmd", solution]);
-    let inner = inner.env("RUST_BACKTRACE", "1").in_folder(desk.path(""));
+    let inner = inner.env("RUST_BACKTRACE", "1").in_folder(fixture.path(""));
     let run = inner.run(Input::Bytes(b""), GENEROUS).unwrap();
     assert_eq!(run.failure(), None);
     assert!(String::from_utf8_lossy(&run.stdout).contains("1 of 1 accepted"));

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::compare::figure;
 use crate::perf::Repository;
-use crate::{Desk, stderr};
+use crate::{Fixture, stderr};
 
 const SETTINGS: &str =
     "objective = 'minimize'\nchecker = { type = 'atcoder', command = 'sh score.sh' }";
@@ -43,19 +43,19 @@ fn stdout(output: Output) -> String {
 #[ignore = "needs valgrind, and builds the bundler"]
 fn a_new_solver_is_judged_bundled_and_gated() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
-    let repository = Repository(Desk::with(&[
+    let repository = Repository(Fixture::with(&[
         ("work/.ci/perf.toml", "version = 1\nbase = 'HEAD'\n"),
         ("work/judge-tests/coins/problem.toml", SETTINGS),
         ("work/judge-tests/coins/score.sh", SCORER),
         ("work/judge-tests/coins/small.in", "7\n"),
         ("work/judge-tests/coins/large.in", "38\n"),
     ]));
-    let desk = &repository.0;
+    let fixture = &repository.0;
     let shell = |script: &str| {
         let mut shell = Command::new("sh");
         shell.args(["-ec", script]).env("ROOT", &root);
         shell.env("CARGO_NET_OFFLINE", "true");
-        stdout(shell.current_dir(desk.path("work")).output().unwrap())
+        stdout(shell.current_dir(fixture.path("work")).output().unwrap())
     };
     shell(r#"for it in Cargo.toml Cargo.lock .gitignore crates; do cp -R "$ROOT/$it" .; done"#);
     shell(r#"cp "$ROOT/.ci/bundles" .ci"#);
@@ -64,7 +64,7 @@ fn a_new_solver_is_judged_bundled_and_gated() {
     let manual = include_str!("../../docs/adding-a-problem.md");
     let commands = manual.split("```").nth(1).unwrap().trim_start_matches("sh");
     shell(&commands.replace("NAME", "coins"));
-    desk.write("work/crates/coins/src/main.rs", solver("[10, 5, 1]"));
+    fixture.write("work/crates/coins/src/main.rs", solver("[10, 5, 1]"));
     let metadata = shell("cargo metadata --no-deps --format-version=1");
     let metadata: Value = serde_json::from_str(&metadata).unwrap();
     let mut packages = metadata["packages"].as_array().unwrap().iter();
@@ -77,20 +77,20 @@ fn a_new_solver_is_judged_bundled_and_gated() {
 
     // The scripts would build the tools afresh in the copy, so the real ones are pointed at it.
     let total = |options: &[&str]| {
-        let mut judge = desk.command(&["run", "coins", "--checkout=work"]);
-        judge.env("CARGO_TARGET_DIR", desk.path("work/target"));
+        let mut judge = fixture.command(&["run", "coins", "--checkout=work"]);
+        judge.env("CARGO_TARGET_DIR", fixture.path("work/target"));
         stdout(judge.args(options).output().unwrap())
     };
     assert!(total(&[]).contains("total score 10"));
     let bundle = shell(
         r#""$ROOT/scripts/bundle.sh" coins --manifest-path Cargo.toml --out target/out --compile"#,
     );
-    let bundle = desk.path("work").join(bundle.trim());
+    let bundle = fixture.path("work").join(bundle.trim());
     let command = shlex::try_quote(bundle.to_str().unwrap()).unwrap();
     assert!(total(&["--cmd", &command]).contains("total score 10"));
 
     repository.commit();
-    desk.write("work/crates/coins/src/main.rs", solver("[5, 1]"));
+    fixture.write("work/crates/coins/src/main.rs", solver("[5, 1]"));
     let mut perf = repository.perf(&[]);
     let output = perf
         .env("CARGO_PROFILE_RELEASE_LTO", "off")

@@ -1,6 +1,6 @@
 //! Polygon's and Library Checker's packages, and a `problem.toml` that expresses the same.
 
-use crate::{Desk, assert_has, column};
+use crate::{Fixture, assert_has, column};
 
 const CHECKER: &str = r#"cmp -s "$2" "$3" || { echo wrong answer >&2; exit 1; }"#;
 const POLYGON: &str = r#"<?xml version="1.0" encoding="utf-8"?>
@@ -34,30 +34,30 @@ const POLYGON: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 </problem>"#;
 
 /// The cases are `1` to `4`, each its own answer.
-fn polygon(from: &str, to: &str) -> Desk {
-    let desk = Desk::with(&[
+fn polygon(from: &str, to: &str) -> Fixture {
+    let fixture = Fixture::with(&[
         ("p/problem.xml", &POLYGON.replace(from, to)),
         ("p/check.sh", CHECKER),
         ("p/right.sh", "cat"),
         ("p/wrong.sh", "tr 3 _"),
     ]);
     for number in 1..=4 {
-        desk.write(&format!("p/tests/0{number}"), format!("{number}\r\n"));
-        desk.write(&format!("p/tests/0{number}.a"), format!("{number}\r\n"));
+        fixture.write(&format!("p/tests/0{number}"), format!("{number}\r\n"));
+        fixture.write(&format!("p/tests/0{number}.a"), format!("{number}\r\n"));
     }
-    desk
+    fixture
 }
 
-fn expect_points_and_solutions(desk: &Desk) {
+fn expect_points_and_solutions(fixture: &Fixture) {
     for (wrong_on, points) in [(1, 15.0), (3, 25.0), (9, 100.0)] {
-        let earned = desk.points("p", &format!("tr {wrong_on} _"));
+        let earned = fixture.points("p", &format!("tr {wrong_on} _"));
         assert_eq!(earned, [Some(points), Some(100.0)], "{wrong_on}");
     }
-    let said = desk.said(&[&["verify", "p"]], 0);
+    let said = fixture.said(&[&["verify", "p"]], 0);
     assert_has(&said, "p (30 s, 128 MB)");
     assert_has(&said, "wrong.sh ok WA on 03; 25 of 100 points");
-    desk.write("p/wrong.sh", "exit 1");
-    assert_has(&desk.said(&[&["verify", "p"]], 1), "DIFFERS RE on 01");
+    fixture.write("p/wrong.sh", "exit 1");
+    assert_has(&fixture.said(&[&["verify", "p"]], 1), "DIFFERS RE on 01");
 }
 
 #[test]
@@ -67,8 +67,8 @@ fn a_polygon_package_has_limits_groups_and_solutions() {
 
 #[test]
 fn problem_toml_can_say_the_same() {
-    let desk = polygon("judging", "unreadable");
-    desk.write(
+    let fixture = polygon("judging", "unreadable");
+    fixture.write(
         "p/problem.toml",
         "time_limit = 30
         memory_limit = 128
@@ -82,34 +82,34 @@ fn problem_toml_can_say_the_same() {
             { name = '04', input = 'tests/04', answer = 'tests/04.a', group = '2' },
         ]",
     );
-    expect_points_and_solutions(&desk);
+    expect_points_and_solutions(&fixture);
 }
 
 #[test]
 fn polygons_files_interactors_and_percentages_are_followed() {
-    let desk = polygon(
+    let fixture = polygon(
         r#"input-file="" output-file="""#,
         r#"input-file="i" output-file="o""#,
     );
-    desk.expect(&["p/tests/01", "--cmd", "cp i o"], "AC", "");
-    desk.expect(&["p/tests/01", "--cmd", "cat i"], "WA", "no file o");
+    fixture.expect(&["p/tests/01", "--cmd", "cp i o"], "AC", "");
+    fixture.expect(&["p/tests/01", "--cmd", "cat i"], "WA", "no file o");
 
-    let desk = polygon(
+    let fixture = polygon(
         "<assets>",
         r#"<assets><interactor><source path="talk.sh"/></interactor>"#,
     );
-    desk.write("p/talk.sh", r#"echo hello; head -n 1 >"$2""#);
-    desk.expect(&["p/tests/02", "--cmd", "read word; echo 2"], "AC", "");
-    desk.expect(&["p/tests/02", "--cmd", "head -n 1"], "WA", "");
+    fixture.write("p/talk.sh", r#"echo hello; head -n 1 >"$2""#);
+    fixture.expect(&["p/tests/02", "--cmd", "read word; echo 2"], "AC", "");
+    fixture.expect(&["p/tests/02", "--cmd", "head -n 1"], "WA", "");
 
-    let desk = polygon(
+    let fixture = polygon(
         "<judging",
         r#"<judging treat-points-from-checker-as-percent="true""#,
     );
-    desk.write("p/check.sh", "echo points 40 >&2; exit 7");
-    assert_eq!(desk.points("p", "cat")[0], Some(40.0));
-    desk.write("p/check.sh", "echo $4 $5 $6 $7 # checker.group()");
-    desk.expect(
+    fixture.write("p/check.sh", "echo points 40 >&2; exit 7");
+    assert_eq!(fixture.points("p", "cat")[0], Some(40.0));
+    fixture.write("p/check.sh", "echo $4 $5 $6 $7 # checker.group()");
+    fixture.expect(
         &["p/tests/03", "--cmd", "cat"],
         "AC",
         "--testset tests --group 2",
@@ -124,13 +124,16 @@ fn polygons_sources_are_built_as_their_types_say() {
         ("cpp.gcc14-64-msys2-g++23", "cpp23"),
         ("python.2", "python2"),
     ] {
-        let desk = polygon(
+        let fixture = polygon(
             r#"path="wrong.sh""#,
             &format!(r#"path="wrong.sh" type="{kind}""#),
         );
         let commands = format!("{language} = {{ version = ':', build = 'true', run = 'echo 1' }}");
-        desk.write(".config/judge/languages.toml", commands);
-        assert_has(&desk.said(&[&["verify", "p"]], 0), "wrong.sh ok WA on 02");
+        fixture.write(".config/judge/languages.toml", commands);
+        assert_has(
+            &fixture.said(&[&["verify", "p"]], 0),
+            "wrong.sh ok WA on 02",
+        );
     }
 }
 
@@ -157,7 +160,7 @@ fn unsupported_polygon_features_are_refused() {
 
 #[test]
 fn a_library_checker_problem_is_judged_once_it_is_generated() {
-    let desk = Desk::with(&[
+    let fixture = Fixture::with(&[
         (
             "math/p/info.toml",
             "title = 'Echo'
@@ -185,41 +188,41 @@ fn a_library_checker_problem_is_judged_once_it_is_generated() {
             "cpp17.build = 'cc -x c {includes} -o {out} {sources}'",
         ),
     ]);
-    desk.expect_refusal(&["math/p", "--cmd", "cat"], "generate.py");
+    fixture.expect_refusal(&["math/p", "--cmd", "cat"], "generate.py");
     for (name, text) in [("example_00", "1"), ("random_00", "2")] {
-        desk.write(&format!("math/p/in/{name}.in"), text);
-        desk.write(&format!("math/p/out/{name}.out"), text);
+        fixture.write(&format!("math/p/in/{name}.in"), text);
+        fixture.write(&format!("math/p/out/{name}.out"), text);
     }
-    let cases = desk.run(&["math/p", "--cmd", "printf 1"]);
+    let cases = fixture.run(&["math/p", "--cmd", "printf 1"]);
     assert_eq!(column(&cases, "name"), ["example_00", "random_00"]);
     assert_eq!(column(&cases, "verdict"), ["AC", "WA"]);
-    assert_has(&desk.said(&[&["verify", "math"]], 0), "3 of 3 agree");
+    assert_has(&fixture.said(&[&["verify", "math"]], 0), "3 of 3 agree");
 }
 
 #[test]
 fn polygons_points_may_come_from_the_checker_alone() {
-    let desk = polygon("", "");
+    let fixture = polygon("", "");
     let zeroed = ["10", "15", "75"]
         .iter()
         .fold(POLYGON.to_owned(), |xml, points| {
             xml.replace(&format!("points=\"{points}\""), "points=\"0.0\"")
         });
-    desk.write("p/problem.xml", zeroed);
-    desk.write(
+    fixture.write("p/problem.xml", zeroed);
+    fixture.write(
         "p/check.sh",
         format!("{CHECKER}; echo points $(cat \"$2\") >&2; exit 7"),
     );
     // The first group adds up 1 and 2, and the second takes the minimum of 3 and 4.
-    assert_eq!(desk.points("p", "cat"), [Some(6.0), None]);
-    assert_has(&desk.said(&[&["verify", "p"]], 0), "2 of 2 agree");
+    assert_eq!(fixture.points("p", "cat"), [Some(6.0), None]);
+    assert_has(&fixture.said(&[&["verify", "p"]], 0), "2 of 2 agree");
 }
 
 #[test]
 fn a_polygon_package_gets_its_missing_answers_written() {
-    let desk = polygon("%02d.a", "%02d.out");
-    desk.said(&[&["answers", "p", "--cmd", "cat"]], 0);
-    assert_eq!(desk.read("p/tests/04.out"), "4\n");
-    std::fs::remove_file(desk.path("p/tests/02")).unwrap();
-    let said = desk.said(&[&["answers", "p", "--cmd", "cat"]], 2);
+    let fixture = polygon("%02d.a", "%02d.out");
+    fixture.said(&[&["answers", "p", "--cmd", "cat"]], 0);
+    assert_eq!(fixture.read("p/tests/04.out"), "4\n");
+    std::fs::remove_file(fixture.path("p/tests/02")).unwrap();
+    let said = fixture.said(&[&["answers", "p", "--cmd", "cat"]], 2);
     assert_has(&said, "tests/02 is missing");
 }

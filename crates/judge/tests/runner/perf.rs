@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use serde_json::Value;
 
 use crate::compare::figure;
-use crate::{BOARD, Desk, stderr};
+use crate::{BOARD, Fixture, stderr};
 
 const PLAN: &str = "work/.ci/perf.toml";
 const MANIFEST: &str =
@@ -16,11 +16,11 @@ const MANIFEST: &str =
 const LOCK: &str = "version = 4\n[[package]]\nname = \"solver-fifteen\"\nversion = \"0.1.0\"\n";
 
 /// Its first commit has no solver, and its second has.
-pub struct Repository(pub Desk);
+pub struct Repository(pub Fixture);
 
 impl Repository {
     fn new() -> Self {
-        let repository = Self(Desk::with(&[
+        let repository = Self(Fixture::with(&[
             ("work/judge-tests/fifteen/one.in", BOARD),
             ("work/.gitignore", "/target\n"),
             (PLAN, "version = 1\nbase = \"HEAD\"\n"),
@@ -243,17 +243,17 @@ fn no_cargo_configuration_or_file_date_hides_a_slowdown() {
 #[ignore = "needs valgrind"]
 fn a_cargo_configuration_applies_to_both_sides_unless_it_is_part_of_the_change() {
     let repository = Repository::new();
-    let desk = &repository.0;
+    let fixture = &repository.0;
     let main = r#"fn main() { println!("{}", option_env!("ANSWER").unwrap_or("E")) }"#;
-    desk.write("work/src/main.rs", main);
+    fixture.write("work/src/main.rs", main);
     repository.commit();
     let configure = |folder: &str, answer: &str| {
-        let shared = desk.path("shared");
+        let shared = fixture.path("shared");
         let config = format!(
             "env.ANSWER = '{answer}'\nbuild.build-dir = \"{}\"",
             shared.display()
         );
-        desk.write(&format!("{folder}/.cargo/config.toml"), config);
+        fixture.write(&format!("{folder}/.cargo/config.toml"), config);
     };
     let scores = |status| {
         let (score, _) = repository.expect(&[], "score", status);
@@ -263,27 +263,27 @@ fn a_cargo_configuration_applies_to_both_sides_unless_it_is_part_of_the_change()
     assert_eq!(scores("passed"), [3, 3]);
     configure("work", "EWEWE");
     assert_eq!(scores("failed"), [3, 5]);
-    desk.write("work/.gitignore", "/target\n/.cargo\n");
+    fixture.write("work/.gitignore", "/target\n/.cargo\n");
     assert_eq!(scores("passed"), [5, 5]);
-    assert!(!desk.path("shared/release").exists());
+    assert!(!fixture.path("shared/release").exists());
 }
 
 #[test]
 fn a_base_that_is_built_from_the_working_tree_is_refused() {
     let repository = Repository::new();
-    let desk = &repository.0;
-    desk.write("work/lib/src/lib.rs", "");
-    desk.write(
+    let fixture = &repository.0;
+    fixture.write("work/lib/src/lib.rs", "");
+    fixture.write(
         "work/lib/Cargo.toml",
         "[package]\nname = 'lib'\nedition = '2021'\n",
     );
     let dependency = format!(
         "[dependencies]\nlib.path = \"{}\"\n",
-        desk.path("work/lib").display()
+        fixture.path("work/lib").display()
     );
-    desk.write("work/Cargo.toml", format!("{MANIFEST}{dependency}"));
+    fixture.write("work/Cargo.toml", format!("{MANIFEST}{dependency}"));
     let locked = "dependencies = ['lib']\n[[package]]\nname = 'lib'\nversion = '0.0.0'\n";
-    desk.write("work/Cargo.lock", format!("{LOCK}{locked}"));
+    fixture.write("work/Cargo.lock", format!("{LOCK}{locked}"));
     repository.commit();
     repository.expect_refusal(&[], "from the other side's");
 }

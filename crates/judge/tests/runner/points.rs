@@ -1,24 +1,24 @@
 //! Groups, and checkers that give points.
 
-use crate::{Desk, assert_has};
+use crate::{Fixture, assert_has};
 
 /// A checker that runs the solution's output, so that the solution chooses how it ends.
-fn scripted(convention: &str, settings: &str) -> Desk {
+fn scripted(convention: &str, settings: &str) -> Fixture {
     let command = if convention == "kattis" {
         "sh -s"
     } else {
         "sh obey"
     };
     let checker = format!("[checker]\ntype = '{convention}'\ncommand = '{command}'\n{settings}");
-    let desk = Desk::with(&[("p/problem.toml", &checker), ("p/obey", r#". "$2""#)]);
-    desk.write_cases("p", &[("1", "")]);
-    desk
+    let fixture = Fixture::with(&[("p/problem.toml", &checker), ("p/obey", r#". "$2""#)]);
+    fixture.write_cases("p", &[("1", "")]);
+    fixture
 }
 
 #[track_caller]
-fn expect(desk: &Desk, ending: &str, verdict: &str, points: Option<f64>) {
-    desk.write("ending", ending);
-    let case = desk.expect(&["p", "--cmd", "cat ending"], verdict, "");
+fn expect(fixture: &Fixture, ending: &str, verdict: &str, points: Option<f64>) {
+    fixture.write("ending", ending);
+    let case = fixture.expect(&["p", "--cmd", "cat ending"], verdict, "");
     assert_eq!(case["points"].as_f64(), points, "{ending}");
 }
 
@@ -71,22 +71,22 @@ fn a_checkers_points_are_read_in_each_dialect() {
 
 #[test]
 fn out_of_sets_the_checkers_scale() {
-    let desk = scripted("testlib", "out_of = 1\n[[group]]\npoints = 10");
-    expect(&desk, "echo points 0.3 >&2; exit 7", "PC", Some(3.0));
-    expect(&desk, "echo points 1 >&2; exit 7", "AC", Some(10.0));
+    let fixture = scripted("testlib", "out_of = 1\n[[group]]\npoints = 10");
+    expect(&fixture, "echo points 0.3 >&2; exit 7", "PC", Some(3.0));
+    expect(&fixture, "echo points 1 >&2; exit 7", "AC", Some(10.0));
 }
 
 #[test]
 fn zero_points_are_not_accepted_where_a_case_has_no_scale() {
     for max in ["0", "inf"] {
-        let desk = scripted("testlib", &format!("[[group]]\ncase_points = {max}"));
-        expect(&desk, "echo points 0 >&2; exit 7", "PC", Some(0.0));
+        let fixture = scripted("testlib", &format!("[[group]]\ncase_points = {max}"));
+        expect(&fixture, "echo points 0 >&2; exit 7", "PC", Some(0.0));
     }
 }
 
 #[test]
 fn groups_add_up_in_the_table_and_in_json() {
-    let desk = Desk::with(&[(
+    let fixture = Fixture::with(&[(
         "p/problem.toml",
         "group = [
             { name = 'small', points = 20 },
@@ -101,16 +101,16 @@ fn groups_add_up_in_the_table_and_in_json() {
         ("x2", "d"),
         ("large/1", "e"),
     ];
-    desk.write_cases("p", &cases);
+    fixture.write_cases("p", &cases);
     for (wrong_on, points) in [("z", 100.0), ("a", 30.0), ("c", 85.0), ("e", 50.0)] {
-        let earned = desk.points("p", &format!("tr {wrong_on} _"));
+        let earned = fixture.points("p", &format!("tr {wrong_on} _"));
         assert_eq!(earned, [Some(points), Some(100.0)], "{wrong_on}");
     }
-    let said = desk.said(&[&["run", "p", "--cmd", "tr c _"]], 1);
+    let said = fixture.said(&[&["run", "p", "--cmd", "tr c _"]], 1);
     assert_has(&said, "group each: 15 of 30 points");
     assert_has(&said, "1 WA; 85 of 100 points");
     assert_eq!(
-        desk.points("p/small", "cat"),
+        fixture.points("p/small", "cat"),
         [None, None],
         "a part has no total"
     );
@@ -128,16 +128,16 @@ fn groups_that_make_no_sense_are_refused() {
             "two groups",
         ),
     ] {
-        let desk = Desk::with(&[("p/problem.toml", &format!("group = [{groups}]"))]);
-        desk.write_cases("p", &[("a/1", "")]);
-        desk.expect_refusal(&["p", "--cmd", "cat"], words);
+        let fixture = Fixture::with(&[("p/problem.toml", &format!("group = [{groups}]"))]);
+        fixture.write_cases("p", &[("a/1", "")]);
+        fixture.expect_refusal(&["p", "--cmd", "cat"], words);
     }
 }
 
 #[test]
 fn a_run_that_stops_early_has_no_total() {
-    let desk = scripted("testlib", "");
-    desk.write_cases("p", &[("2", "")]);
+    let fixture = scripted("testlib", "");
+    fixture.write_cases("p", &[("2", "")]);
     let run = [
         "run",
         "p",
@@ -147,14 +147,14 @@ fn a_run_that_stops_early_has_no_total() {
         "echo echo Incorrect; echo echo 0",
     ];
     assert_has(
-        &desk.said(&[&run], 1),
+        &fixture.said(&[&run], 1),
         r#""max_points": null, "points": null"#,
     );
 }
 
 #[test]
 fn points_above_the_maximum_get_a_warning() {
-    let desk = scripted("testlib", "[[group]]\npoints = 10\ncase_points = inf");
+    let fixture = scripted("testlib", "[[group]]\npoints = 10\ncase_points = inf");
     let run = ["run", "p", "--cmd", "echo 'echo points 50 >&2; exit 7'"];
-    assert_has(&desk.said(&[&run], 1), "too much: 50 of 10 points for p");
+    assert_has(&fixture.said(&[&run], 1), "too much: 50 of 10 points for p");
 }

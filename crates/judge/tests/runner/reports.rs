@@ -10,23 +10,23 @@ use itertools::Itertools;
 use quick_xml::Reader;
 use quick_xml::events::Event;
 
-use crate::{BOARD, Desk, column, stderr};
+use crate::{BOARD, Fixture, column, stderr};
 
 const ODD_NAME: &str = "<a & \"b\">]]>\u{1b}[31m\n'c'";
 const ODD_SOLUTION: &str =
     r"read x; test $x = ok || printf '</failure>&\033[2J\000\357\277\277\377' >&2; test $x = ok";
 
 /// An accepted case, a crash and a faulty case.
-fn odd_desk() -> Desk {
-    let desk = Desk::with(&[("p/ที่ 1.in", "ok\n"), ("p/ที่ 1.ans", ""), ("p/漢字.in", "")]);
-    desk.write(&format!("p/{ODD_NAME}.in"), "no\n");
-    desk.write(&format!("p/{ODD_NAME}.ans"), "");
-    desk
+fn odd_fixture() -> Fixture {
+    let fixture = Fixture::with(&[("p/ที่ 1.in", "ok\n"), ("p/ที่ 1.ans", ""), ("p/漢字.in", "")]);
+    fixture.write(&format!("p/{ODD_NAME}.in"), "no\n");
+    fixture.write(&format!("p/{ODD_NAME}.ans"), "");
+    fixture
 }
 
 #[test]
 fn json_has_its_version_and_its_eight_keys() {
-    let desk = Desk::with(&[("p/1.in", BOARD), ("p/1.ans", "E")]);
+    let fixture = Fixture::with(&[("p/1.in", BOARD), ("p/1.ans", "E")]);
     let args = [
         "run",
         "fifteen",
@@ -35,13 +35,13 @@ fn json_has_its_version_and_its_eight_keys() {
         "--time-limit=30",
         "--json=new/r.json",
     ];
-    let table = String::from_utf8(desk.judge(&args).stdout).unwrap();
+    let table = String::from_utf8(fixture.judge(&args).stdout).unwrap();
     assert!(
         table.contains("1 of 1 accepted") && table.contains("3 against 1"),
         "{table}"
     );
 
-    let report: serde_json::Value = serde_json::from_str(&desk.read("new/r.json")).unwrap();
+    let report: serde_json::Value = serde_json::from_str(&fixture.read("new/r.json")).unwrap();
     assert_eq!(report["version"], 1);
     let case = report["cases"][0].as_object().unwrap();
     let keys = "cpu_ms memory_kb message name problem score verdict wall_ms";
@@ -51,16 +51,16 @@ fn json_has_its_version_and_its_eight_keys() {
 
 #[test]
 fn json_keeps_any_name() {
-    let cases = odd_desk().run(&["p", "--cmd", ODD_SOLUTION]);
+    let cases = odd_fixture().run(&["p", "--cmd", ODD_SOLUTION]);
     assert_eq!(column(&cases, "name"), [ODD_NAME, "ที่ 1", "漢字"]);
     assert_eq!(column(&cases, "verdict"), ["RE", "AC", "JE"]);
 }
 
 #[test]
 fn junit_is_well_formed_whatever_it_holds() {
-    let desk = odd_desk();
-    desk.judge(&["run", "p", "--cmd", ODD_SOLUTION, "--junit", "r.xml"]);
-    let xml = desk.read("r.xml");
+    let fixture = odd_fixture();
+    fixture.judge(&["run", "p", "--cmd", ODD_SOLUTION, "--junit", "r.xml"]);
+    let xml = fixture.read("r.xml");
     assert!(!xml.contains(|c: char| c.is_control() && c != '\n' || c == '\u{ffff}'));
     assert!(
         xml.contains(r#"<testsuite name="p" tests="3" failures="1" errors="1""#),
@@ -84,7 +84,7 @@ fn junit_is_well_formed_whatever_it_holds() {
 
 #[test]
 fn in_a_pipe_the_table_is_aligned_plain_text() {
-    let output = odd_desk().judge(&["run", "p", "--cmd", ODD_SOLUTION]);
+    let output = odd_fixture().judge(&["run", "p", "--cmd", ODD_SOLUTION]);
     assert_eq!(stderr(&output), "");
     let table = String::from_utf8(output.stdout).unwrap();
     assert!(!table.contains(|c: char| c.is_control() && c != '\n'));
@@ -97,10 +97,10 @@ fn in_a_pipe_the_table_is_aligned_plain_text() {
 #[test]
 fn a_closed_pipe_ends_the_judge_quietly_but_not_with_success() {
     let (_, writer) = io::pipe().unwrap();
-    let desk = Desk::echo();
+    let fixture = Fixture::echo();
     // Another test's child may hold the reading end between its fork and its exec.
     while io::Write::write(&mut &writer, b"?").is_ok() {}
-    let output = desk
+    let output = fixture
         .command(&["run", "echo", "--cmd", "cat"])
         .stdout(writer)
         .output()
@@ -122,8 +122,8 @@ fn on_a_terminal(no_color: &str) -> String {
         );
         (File::from_raw_fd(screen), File::from_raw_fd(device))
     };
-    let desk = Desk::echo();
-    let mut judge = desk.command(&["run", "echo", "--cmd", "cat"]);
+    let fixture = Fixture::echo();
+    let mut judge = fixture.command(&["run", "echo", "--cmd", "cat"]);
     judge.env("TERM", "xterm").env("NO_COLOR", no_color);
     assert!(
         judge

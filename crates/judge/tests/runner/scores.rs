@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::compare::figure;
-use crate::{Desk, assert_has, column, stderr};
+use crate::{Fixture, assert_has, column, stderr};
 
 /// In each of these checkers, the solution's output is the number.
 const ATCODER: &str = r#"{ type = "atcoder", command = "sh vis.sh" }"#;
@@ -16,8 +16,8 @@ const TESTLIB_SCRIPT: &str = r#"case $(cat "$2") in
 esac; exit 7"#;
 
 /// The three cases hold the numbers that two solutions print: `BASE` and `NOW`.
-fn problem(checker: &str, more: &str, cases: [&str; 3]) -> Desk {
-    Desk::with(&[
+fn problem(checker: &str, more: &str, cases: [&str; 3]) -> Fixture {
+    Fixture::with(&[
         ("tour/problem.toml", &format!("checker = {checker}\n{more}")),
         ("tour/vis.sh", r#"[ $# = 2 ] && echo "Score = $(cat "$2")""#),
         ("tour/kattis.sh", r#"cat >"$3/score.txt"; exit 42"#),
@@ -32,10 +32,10 @@ const BASE: &str = "cut -d' ' -f1";
 const NOW: &str = "cut -d' ' -f2";
 
 /// Whether `NOW` passes against `BASE`, and the problem's part of the report.
-fn compare(desk: &Desk) -> (bool, Value) {
+fn compare(fixture: &Fixture) -> (bool, Value) {
     let sides = ["--base", BASE, "--cmd", NOW];
     let output =
-        desk.judge(&[&["compare", "tour", "--score-only", "--json=-"], &sides[..]].concat());
+        fixture.judge(&[&["compare", "tour", "--score-only", "--json=-"], &sides[..]].concat());
     let report: Value =
         serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{}", stderr(&output)));
     (output.status.success(), report["problems"][0].clone())
@@ -44,13 +44,13 @@ fn compare(desk: &Desk) -> (bool, Value) {
 #[test]
 fn with_an_objective_every_valid_answer_is_accepted_with_its_score() {
     for checker in [ATCODER, KATTIS, TESTLIB] {
-        let desk = problem(checker, "objective = 'minimize'", ["70", "0.1", "0.2"]);
-        let cases = desk.run(&["tour", "-x", "--cmd=cat"]);
+        let fixture = problem(checker, "objective = 'minimize'", ["70", "0.1", "0.2"]);
+        let cases = fixture.run(&["tour", "-x", "--cmd=cat"]);
         assert_eq!(column(&cases, "verdict"), ["AC"; 3], "{checker}");
         let scores: Value = cases.iter().map(|case| case["score"].clone()).collect();
         assert_eq!(scores, json!([70, 0.1, 0.2]));
         assert_has(
-            &desk.said(&[&["run", "tour", "--cmd=cat"]], 0),
+            &fixture.said(&[&["run", "tour", "--cmd=cat"]], 0),
             "total score 70.3",
         );
         let stress = [
@@ -60,25 +60,25 @@ fn with_an_objective_every_valid_answer_is_accepted_with_its_score() {
             "--gen=echo {seed}",
             "--cases=3",
         ];
-        assert_has(&desk.said(&[&stress], 0), "no failure in 3 cases");
+        assert_has(&fixture.said(&[&stress], 0), "no failure in 3 cases");
         let check = ["check", "tour", "tour/in/0000.txt", "tour/in/0001.txt"];
-        assert_has(&desk.said(&[&check], 0), "AC");
+        assert_has(&fixture.said(&[&check], 0), "AC");
     }
 }
 
 #[test]
 fn an_invalid_answer_is_wrong_and_a_missing_score_is_the_checkers_fault() {
-    let desk = problem(ATCODER, "objective = 'minimize'", ["0", "none", "5"]);
+    let fixture = problem(ATCODER, "objective = 'minimize'", ["0", "none", "5"]);
     assert_eq!(
-        column(&desk.run(&["tour", "--cmd=cat"]), "verdict"),
+        column(&fixture.run(&["tour", "--cmd=cat"]), "verdict"),
         ["WA", "JE", "AC"]
     );
-    desk.write("tour/vis.sh", "echo 'too far: Score = 9'; echo 'Score = 0'");
-    desk.expect(&["tour", "--case=*2", "--cmd=cat"], "WA", "too far");
-    desk.write("tour/vis.sh", "echo 'Score = 0'; echo 'Raw Score = 9'");
-    desk.expect(&["tour", "--case=*2", "--cmd=cat"], "WA", "Score = 0");
-    let desk = problem(TESTLIB, "objective = 'maximize'", ["1", "1", "ok"]);
-    desk.expect(&["tour", "--case=*2", "--cmd=cat"], "JE", "gave no score");
+    fixture.write("tour/vis.sh", "echo 'too far: Score = 9'; echo 'Score = 0'");
+    fixture.expect(&["tour", "--case=*2", "--cmd=cat"], "WA", "too far");
+    fixture.write("tour/vis.sh", "echo 'Score = 0'; echo 'Raw Score = 9'");
+    fixture.expect(&["tour", "--case=*2", "--cmd=cat"], "WA", "Score = 0");
+    let fixture = problem(TESTLIB, "objective = 'maximize'", ["1", "1", "ok"]);
+    fixture.expect(&["tour", "--case=*2", "--cmd=cat"], "JE", "gave no score");
 }
 
 #[test]
@@ -126,14 +126,14 @@ fn extreme_scores_are_shown_briefly_and_an_overflow_is_no_pass() {
 fn a_scorers_picture_reaches_neither_the_users_files_nor_another_run() {
     let script = r#"[ -e vis.html ] && exit 1; cat "$2" >vis.html; echo "Score = $(cat vis.html)""#;
     for checker in [ATCODER, r#"{ type = "atcoder", source = "vis.py" }"#] {
-        let desk = problem(checker, "objective = 'minimize'", ["1 1", "2 2", "4 3"]);
-        desk.write("tour/vis.sh", script);
-        desk.write(
+        let fixture = problem(checker, "objective = 'minimize'", ["1 1", "2 2", "4 3"]);
+        fixture.write("tour/vis.sh", script);
+        fixture.write(
             "tour/vis.py",
             "import sys\nopen('vis.html', 'x')\nprint('Score =', open(sys.argv[2]).read())",
         );
-        assert_eq!(figure(&compare(&desk).1, "score")["now"], 6);
-        assert!(!desk.path("tour/vis.html").exists() && !desk.path("vis.html").exists());
+        assert_eq!(figure(&compare(&fixture).1, "score")["now"], 6);
+        assert!(!fixture.path("tour/vis.html").exists() && !fixture.path("vis.html").exists());
     }
 }
 
@@ -163,7 +163,7 @@ fn a_kattis_package_has_its_objective() {
         let yaml = format!(
             "type: scoring\nvalidation: custom score\nscoring:\n  objective: {objective}\n"
         );
-        let desk = Desk::with(&[
+        let fixture = Fixture::with(&[
             ("tour/problem.yaml", &yaml),
             ("tour/.timelimit", "10"),
             (
@@ -171,23 +171,23 @@ fn a_kattis_package_has_its_objective() {
                 "#!/bin/sh\ncat >\"$3/score.txt\"; exit 42",
             ),
         ]);
-        desk.write_cases("tour/data/secret", &[("1", "7.5 6")]);
+        fixture.write_cases("tour/data/secret", &[("1", "7.5 6")]);
         assert_eq!(
-            desk.expect(&["tour", "--cmd", BASE], "AC", "")["score"],
+            fixture.expect(&["tour", "--cmd", BASE], "AC", "")["score"],
             7.5
         );
-        assert_eq!(compare(&desk).0, passes);
+        assert_eq!(compare(&fixture).0, passes);
     }
 }
 
 #[test]
 fn the_table_is_the_one_in_the_manual() {
-    let desk = problem(
+    let fixture = problem(
         ATCODER,
         "objective = 'minimize'",
         ["200 200", "200 160", "200 220"],
     );
-    let said = desk.said(
+    let said = fixture.said(
         &[&[
             "compare",
             "tour",
@@ -230,10 +230,10 @@ fn an_answer_that_only_one_side_has_wins_its_case() {
 
 #[test]
 fn scores_alone_take_one_run_a_case_and_sources_are_built() {
-    let desk = problem(ATCODER, "objective = 'maximize'", ["1"; 3]);
-    let log = desk.path("runs");
+    let fixture = problem(ATCODER, "objective = 'maximize'", ["1"; 3]);
+    let log = fixture.path("runs");
     for (file, score) in [("old.py", 1), ("new.py", 2)] {
-        desk.write(
+        fixture.write(
             file,
             format!(
                 "open(\"{}\", 'a').write('.')\nprint({score})",
@@ -242,22 +242,22 @@ fn scores_alone_take_one_run_a_case_and_sources_are_built() {
         );
     }
     let sides = ["--base-source=old.py", "--source=new.py"];
-    let said = desk.said(&[&["compare", "tour", "--score-only", "-j2"], &sides], 0);
+    let said = fixture.said(&[&["compare", "tour", "--score-only", "-j2"], &sides], 0);
     assert_has(&said, "base: old.py now: new.py");
     assert_has(&said, "to maximize 3 6 +100.00% ok");
-    assert_eq!(desk.read("runs"), "......");
+    assert_eq!(fixture.read("runs"), "......");
 }
 
 #[test]
 fn scores_alone_are_no_pass_without_scores_or_beyond_the_time_limit() {
-    let said = Desk::echo().said(
+    let said = Fixture::echo().said(
         &[&["compare", "echo", "--score-only", "--base=cat", "--cmd=cat"]],
         2,
     );
     assert_has(&said, "no scores or points");
-    let desk = problem(ATCODER, "time_limit = 0.3", ["1"; 3]);
+    let fixture = problem(ATCODER, "time_limit = 0.3", ["1"; 3]);
     let sides = ["--base=cat", "--cmd=while :; do :; done"];
-    let said = desk.said(
+    let said = fixture.said(
         &[
             &["compare", "tour", "tour/in/0000.txt", "--score-only"],
             &sides,

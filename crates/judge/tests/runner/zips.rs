@@ -4,7 +4,7 @@ use std::io::Write;
 
 use flate2::write::DeflateEncoder;
 
-use crate::{Desk, column};
+use crate::{Fixture, column};
 
 const FILE: u32 = 0o100_644;
 const LINK: u32 = 0o120_777;
@@ -39,7 +39,7 @@ fn zip(entries: &[(impl AsRef<[u8]>, u32, &str)], size: Option<u32>) -> Vec<u8> 
 
 #[test]
 fn a_zip_is_judged_as_its_folder_and_leaves_nothing() {
-    let desk = Desk::with(&[("tmp/.keep", "")]);
+    let fixture = Fixture::with(&[("tmp/.keep", "")]);
     for top in ["", "p/", "p\\"] {
         let names = ["problem.yaml", "data/secret/1.in", "data/secret/1.ans"]
             .map(|it| format!("{top}{it}"));
@@ -49,24 +49,25 @@ fn a_zip_is_judged_as_its_folder_and_leaves_nothing() {
             (&names[2], LINK, "1.in"),
             ("__MACOSX/._p", FILE, ""),
         ];
-        desk.write("p.zip", zip(&entries, None));
-        desk.expect(&["p.zip", "--cmd", "echo YES"], "AC", "");
+        fixture.write("p.zip", zip(&entries, None));
+        fixture.expect(&["p.zip", "--cmd", "echo YES"], "AC", "");
     }
-    let mut run = desk.command(&["run", "p.zip", "--cmd", "echo no"]);
-    let output = run.env("TMPDIR", desk.path("tmp")).output().unwrap();
+    let mut run = fixture.command(&["run", "p.zip", "--cmd", "echo no"]);
+    let output = run.env("TMPDIR", fixture.path("tmp")).output().unwrap();
     assert_eq!(output.status.code(), Some(1));
-    assert_eq!(desk.path("tmp").read_dir().unwrap().count(), 1);
-    std::fs::rename(desk.path("p.zip"), desk.path("p.kpp")).unwrap();
+    assert_eq!(fixture.path("tmp").read_dir().unwrap().count(), 1);
+    std::fs::rename(fixture.path("p.zip"), fixture.path("p.kpp")).unwrap();
     assert!(
-        desk.said(&[&["answers", "p.kpp", "--cmd", "cat"]], 2)
+        fixture
+            .said(&[&["answers", "p.kpp", "--cmd", "cat"]], 2)
             .contains("unpack it first")
     );
 }
 
 #[test]
 fn a_zip_that_reaches_outside_or_is_too_large_is_refused() {
-    let desk = Desk::with(&[("mine/notes", "")]);
-    let mine = desk.path("mine").display().to_string();
+    let fixture = Fixture::with(&[("mine/notes", "")]);
+    let mine = fixture.path("mine").display().to_string();
     let absolute = format!("{mine}/1.in");
     for (entries, size, words) in [
         (&[("../1.in", FILE, "")][..], None, "outside its folder"),
@@ -84,12 +85,12 @@ fn a_zip_that_reaches_outside_or_is_too_large_is_refused() {
         (&[("1.in", FILE, "")], Some(3 << 30), "more than 2 GB"),
         (&[("1.in", FILE, "longer than it says")], Some(3), "1.in"),
     ] {
-        desk.write("p.zip", zip(entries, size));
-        desk.expect_refusal(&["p.zip", "--cmd", "cat"], words);
-        assert_eq!(desk.path("mine").read_dir().unwrap().count(), 1);
+        fixture.write("p.zip", zip(entries, size));
+        fixture.expect_refusal(&["p.zip", "--cmd", "cat"], words);
+        assert_eq!(fixture.path("mine").read_dir().unwrap().count(), 1);
     }
-    desk.write("p.zip", "<html>Not found</html>");
-    desk.expect_refusal(&["p.zip", "--cmd", "cat"], "cannot unpack p.zip");
+    fixture.write("p.zip", "<html>Not found</html>");
+    fixture.expect_refusal(&["p.zip", "--cmd", "cat"], "cannot unpack p.zip");
 }
 
 #[test]
@@ -100,9 +101,9 @@ fn names_that_are_not_utf8_stay_distinct() {
         (b"\xa1-input1.txt", FILE, "2"),
         (b"\xa1-output1.txt", FILE, "2"),
     ];
-    let desk = Desk::with(&[]);
-    desk.write("p.zip", zip(&entries, None));
-    let cases = desk.run(&["p.zip", "--cmd", "cat"]);
+    let fixture = Fixture::with(&[]);
+    fixture.write("p.zip", zip(&entries, None));
+    let cases = fixture.run(&["p.zip", "--cmd", "cat"]);
     assert_eq!(column(&cases, "name"), [r"\xa0-input1", r"\xa1-input1"]);
     assert_eq!(column(&cases, "verdict"), ["AC", "AC"]);
 }

@@ -70,10 +70,10 @@ fn check(size: Size, tiles: &[u16], answer: &Answer) {
 }
 
 /// One search of a board serves every time, for its course does not depend on when it stops.
-fn curve(list: &str, most_seconds: f64, count: usize) {
+fn curve(list: &str, max_seconds: f64, count: usize) {
     let times = SECONDS
         .into_iter()
-        .filter(|&time| time <= most_seconds)
+        .filter(|&time| time <= max_seconds)
         .collect_vec();
     let (mut solver, mut rows) = (Solver::new(None), Vec::new());
     for line in list.lines().take(count) {

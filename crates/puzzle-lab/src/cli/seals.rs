@@ -42,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "S", value_parser = parse_seconds)]
     seconds: Option<Duration>,
 
-    /// The most memory to use, 64 or more
+    /// The memory limit, 64 or more
     #[arg(long, value_name = "MB", default_value_t = 2048, value_parser = clap::value_parser!(u32).range(64..))]
     memory: u32,
 

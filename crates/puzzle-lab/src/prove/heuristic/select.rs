@@ -60,9 +60,9 @@ fn extended(catalogue: &Catalogue, works: &[Vec<u32>], mut chosen: Vec<usize>) -
     while chosen.len() < MAX_PARTITIONS {
         let mut predictions = vec![0u64; catalogue.partitions.len()];
         for works in works {
-            let least = chosen.iter().map(|&it| works[it]).min().unwrap_or(u32::MAX);
+            let min_work = chosen.iter().map(|&it| works[it]).min().unwrap_or(u32::MAX);
             for (prediction, &work) in predictions.iter_mut().zip(works) {
-                *prediction += u64::from(work.min(least));
+                *prediction += u64::from(work.min(min_work));
             }
         }
         let new = (0..predictions.len()).filter(|it| !chosen.contains(it));

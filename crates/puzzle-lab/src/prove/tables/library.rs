@@ -42,7 +42,7 @@ impl TableSet {
         }
     }
 
-    /// The most tiles in a pattern, and the budget in megabytes, for a board of `cells` cells.
+    /// The maximum size of a pattern, and the budget in megabytes, for a board of `cells` cells.
     fn limits(self, cells: usize) -> (usize, usize) {
         match (self, cells) {
             (_, ..=TINY) => (4, 1),

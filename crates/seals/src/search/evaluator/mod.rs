@@ -1,4 +1,4 @@
-//! The learned evaluator: a small neural [`network`] over hand-made [`features`] of a position and a move.
+//! The learned evaluator: a small neural [`network`] over [`features`] of a position and a move.
 //!
 //! A move is evaluated from the position before it, without being made. That is ten times cheaper,
 //! and what it misses shows one move later.
