@@ -72,6 +72,8 @@ pub(super) fn read(
     } else if settings.case.is_empty() {
         let why = "it has no cases in data/sample or data/secret";
         settings.missing = Some(Missing::Inputs(why.into()));
+    } else if !has_secret {
+        warn("data/secret has no cases, so only the samples are judged");
     }
     if package.is_scored {
         settings.group = grading::groups(package, walk.folders, has_validator)?;
