@@ -24,8 +24,6 @@ use crate::work::{Budget, WorkCounter};
 
 /// Small maps are proved within this much work, so no other search starts before it.
 const PROVERS_HEAD_START: u64 = 3_000_000;
-/// With no more seals than this a proof is likely, so the head start is three times as long.
-const FEW_SEALS: usize = 15;
 /// With more reachable cells for each seal than this, answers can have thousands of moves.
 const SPARSE: usize = 250;
 
@@ -179,8 +177,7 @@ impl<'a> Portfolio<'a> {
             Some(_) => others / 8,
             None => others / 16,
         };
-        let times = 1 + 2 * u64::from(self.iceberg.seals.len() <= FEW_SEALS);
-        let due = (times * PROVERS_HEAD_START + share).saturating_sub(own);
+        let due = (PROVERS_HEAD_START + share).saturating_sub(own);
         costs_under(self.prover.lower_bound() + 1, due.min(limit))
     }
 
