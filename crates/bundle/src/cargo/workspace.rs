@@ -154,7 +154,8 @@ impl Workspace {
                 "--bin",
                 &binary.target.name,
             ]);
-            cargo.args(features.iter().map(|it| format!("--features={it}")));
+            let features = features.iter().chain(&binary.target.required_features);
+            cargo.args(features.map(|it| format!("--features={it}")));
             wrapper::attach(&mut cargo, &self.metadata)?;
             anyhow::Ok(cargo)
         };

@@ -6,10 +6,11 @@
 use std::ops::Range;
 
 use anyhow::Result;
+use syn::LitStr;
 
 use super::exports::exported_bodies;
 use crate::cargo::{Crate, is_machine_option};
-use crate::source::{Edits, MacroDefinition, Source};
+use crate::source::{Edits, MacroDefinition, Source, is_std_macro};
 
 const TRUE: &str = "all()";
 const FALSE: &str = "any()";
@@ -30,10 +31,13 @@ pub(crate) const SET_BY_TOOLS: [&str; 8] = [
 /// Whether a macro's patterns may tell one condition from another.
 pub(super) fn matches_on_conditions(definition: &MacroDefinition) -> bool {
     let source = definition.source;
+    let takes_any = |at| {
+        source.near(at, 2) == "$" && (source.near(at, 3) == "(" || source.near(at, 5) == "meta")
+    };
     source.matchers(definition.body.start).flatten().any(|at| {
         matches!(source.near(at, 0), "cfg" | "cfg_attr")
             && source.near(at, -1) != "$"
-            && source.near(at, 2) != "$"
+            && !takes_any(at)
     })
 }
 
@@ -49,8 +53,12 @@ pub(super) fn evaluate(
     }
     let source = Source::lex(text)?;
     let in_macro = source.mask(source.macros());
-    let calls = source.positions_of("!").filter_map(|at| at.checked_sub(1));
-    let inspected = calls
+    let calls = || source.positions_of("!").filter_map(|at| at.checked_sub(1));
+    let is_own =
+        |&at: &usize| source.near(at, 0) != "macro_rules" && !is_std_macro(source.near(at, 0));
+    let own_calls = calls().filter(is_own);
+    let is_argument = source.mask(own_calls.filter_map(|at| source.macro_at(at)));
+    let inspected = calls()
         .filter(|&at| source.near(at, 0) != "macro_rules" && inspects(source.near(at, 0)))
         .filter_map(|at| source.macro_at(at));
     let matchers = source
@@ -65,6 +73,10 @@ pub(super) fn evaluate(
             "cfg" if let Some(call) = call() => {
                 for condition in source.list_at(index + 2) {
                     match simplify(&source, condition.clone(), krate).as_str() {
+                        // A macro's patterns can tell a literal from a call.
+                        value if is_argument[index] => {
+                            edits.replace(source.bytes(condition), value)
+                        }
                         TRUE => edits.replace(source.bytes(call.clone()), "true"),
                         FALSE => edits.replace(source.bytes(call.clone()), "false"),
                         open => edits.replace(source.bytes(condition), open),
@@ -161,6 +173,15 @@ fn select(source: &Source, open: usize, krate: &Crate, edits: &mut Edits) {
     }
 }
 
+/// The option that these tokens spell, as the compiler prints it.
+pub(crate) fn option_at(source: &Source, tokens: Range<usize>) -> String {
+    let printed = |token: &str| match token.contains('"').then(|| syn::parse_str::<LitStr>(token)) {
+        Some(Ok(literal)) => format!("\"{}\"", literal.value()),
+        _ => token.trim_start_matches("r#").to_owned(),
+    };
+    tokens.map(|at| printed(source.near(at, 0))).collect()
+}
+
 /// The condition without what is known: `TRUE` or `FALSE` if that is all of it.
 fn simplify(source: &Source, condition: Range<usize>, krate: &Crate) -> String {
     let (name, text) = (
@@ -174,10 +195,7 @@ fn simplify(source: &Source, condition: Range<usize>, krate: &Crate) -> String {
         let is_open = is_machine_option(name)
             || text.contains('$')
             || !krate.is_third_party && !SET_BY_TOOLS.contains(&name);
-        let holds = name == "true"
-            || krate
-                .cfgs
-                .contains(&text.split_whitespace().collect::<String>());
+        let holds = name == "true" || krate.cfgs.contains(&option_at(source, condition));
         return if holds || !is_open || name == "false" {
             known(holds)
         } else {

@@ -23,7 +23,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-pub(crate) use self::conditions::SET_BY_TOOLS;
+pub(crate) use self::conditions::{SET_BY_TOOLS, option_at};
 use self::exports::Exports;
 use self::files::{Loader, braced};
 use self::layout::Layout;

@@ -67,7 +67,8 @@ impl<'a> Expansion<'a> {
             .retain(|it| !it.clone().any(is_defined_here));
         if has_variable_name {
             let arguments = expansion.arguments.iter().cloned().flatten();
-            let names = arguments.filter(|&at| may_be_new_name(source, at));
+            let names_a_type = expansion.defines_alias || !expansion.type_variables.is_empty();
+            let names = arguments.filter(|&at| may_be_new_name(source, at, names_a_type));
             expansion.names.extend(names.map(|at| source.near(at, 0)));
         }
         expansion.names.sort_unstable();
@@ -176,13 +177,18 @@ impl<'a> Expansion<'a> {
     }
 }
 
-/// Whether a macro's argument may become the name of an item.
-fn may_be_new_name(source: &Source, index: usize) -> bool {
+/// Whether a macro's argument may become the name of an item. If the macro `names_a_type`, an
+/// argument such as `String` may hide the prelude's.
+fn may_be_new_name(source: &Source, index: usize, names_a_type: bool) -> bool {
     let word = source.near(index, 0);
+    let is_derived = || {
+        let start = (0..index).rfind(|&at| matches!(source.near(at, 0), "(" | ")"));
+        start.is_some_and(|at| source.near(at, 0) == "(" && source.near(at, -1) == "derive")
+    };
     source.tokens[index].kind == Kind::Ident
         && !source.is_keyword(index)
         && !is_primitive(word)
-        && !is_in_prelude(word)
+        && (!is_in_prelude(word) || names_a_type && !is_derived())
         && !matches!(source.near(index, -1), "$" | "::" | "'")
         && (source.near(index, -1), source.near(index, 1)) != ("<", ">")
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::item_tree::{ItemTree, ROOT, Role};
-use crate::source::{Kind, Source};
+use crate::source::{Kind, Source, is_in_prelude};
 
 /// The maximum length of a chain of imports.
 const MAX_IMPORT_CHAIN: usize = 32;
@@ -224,6 +224,10 @@ impl<'a> Resolver<'a> {
                         .extend(matches!(units[id].role, Role::Import(_)).then_some(id));
                     hides_globs |= is_type && !matches!(units[id].role, Role::MacroCall);
                 }
+            }
+            // A macro's argument may just as well name the prelude's item.
+            if has_guess && is_in_prelude(name) {
+                found.outside = Some(Outside::Unknown(name));
             }
             for glob in visible("*").filter(|_| !hides_globs) {
                 // A macro's argument may just as well name something that such a glob brings.

@@ -5,12 +5,11 @@
 //! with and without them.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use anyhow::{Result, ensure};
 
 use crate::check::{Analysis, Compiler, Configuration};
-use crate::inline::{Inlined, SET_BY_TOOLS};
+use crate::inline::{Inlined, SET_BY_TOOLS, option_at};
 use crate::source::{Edits, Source};
 
 /// Beyond this many, options are tried one at a time but not in every combination.
@@ -18,14 +17,6 @@ const MAX_CONFIGURATIONS: usize = 8;
 
 /// The option that many judges set.
 const ONLINE_JUDGE: &str = "ONLINE_JUDGE";
-
-/// The option that is written in these bytes, as the compiler prints it.
-fn option_at(source: &Source, bytes: &Range<usize>) -> String {
-    source
-        .indices_of(bytes.clone())
-        .map(|at| source.near(at, 0))
-        .collect()
-}
 
 /// Replaces the options that Cargo sets, wherever a macro makes a condition of them. The result
 /// must compile to the same code as the text does with those options set.
@@ -40,7 +31,7 @@ pub(super) fn evaluate_in_macros(
         .macros()
         .into_iter()
         .flatten()
-        .map(|at| source.near(at, 0))
+        .map(|at| option_at(&source, at..at + 1))
         .collect();
     let options = crates()
         .flat_map(|it| &it.cfgs)
@@ -70,7 +61,8 @@ pub(super) fn evaluate_in_macros(
         .map(|it| it.1.clone())
         .chain(assertions)
     {
-        let (option, index) = (option_at(&source, &bytes), source.index_at(bytes.start));
+        let option = option_at(&source, source.indices_of(bytes.clone()));
+        let index = source.index_at(bytes.start);
         // A macro's definition may be expanded in any crate.
         let holds = match is_in_definition(index) {
             true => crates().all(|it| it.cfgs.contains(&option)),
@@ -133,7 +125,7 @@ pub(super) fn analyse_each_way(
             {
                 continue;
             }
-            let option = Some(option_at(source, bytes))
+            let option = Some(option_at(source, source.indices_of(bytes.clone())))
                 .filter(|it| it.starts_with(name) && !it.contains('$'));
             let mut wider = configuration.clone();
             wider.push(option.unwrap_or(name.clone()));

@@ -65,3 +65,11 @@ fn a_workspace_that_shares_its_folders_is_not_taken_for_another() {
         assert!(projects[0].bundle(&[&manifest]).text.contains(word));
     }
 }
+
+#[test]
+fn a_binary_gets_the_features_that_it_requires() {
+    let manifest = "[features]\nextra = []\n[[bin]]\nname = 'a'\npath = 'src/main.rs'\nrequired-features = ['extra']";
+    let main = r#"#[cfg(feature = "extra")] fn main() { print!("with extra") }"#;
+    let project = Project::tiny(manifest, main);
+    assert!(project.bundle(&[]).text.contains("with extra"));
+}
