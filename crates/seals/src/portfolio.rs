@@ -9,6 +9,24 @@
 //! | beam search, widening | most first answers, and shorter ones |
 //! | beam search, restarting | answers of thousands of moves |
 //! | Go-Explore | answers on sparse maps and among holes |
+//!
+//! # Ablation
+//!
+//! Each strategy was left out in turn, on maps from `judge gen seals --seed 900000`. IDA* alone proves
+//! the nine kinds from `small` to `wide`, and `huge` (206 maps), and without it none of them is proven.
+//! Without the widening beam, 18 maps of the other six kinds get 108 more moves from 12 million units
+//! of work each. The table counts the maps that are answered or refuted within 130 million, about 2 s.
+//!
+//! | Kind | Maps | All strategies | No Go-Explore | No breadth-first search | No pairwise reachability |
+//! |---|---|---|---|---|---|
+//! | `crowd`, `strip`, `crammed` | 300 | 300 | 300 | 300 | 300 |
+//! | `riddled` | 100 | 100 | 98 | 100 | 100 |
+//! | `ribbon` | 100 | 97 | 96 | 97 | 97 |
+//! | `scatter` | 300 | 297 | 293 | 296 | 296 |
+//!
+//! Two strategies serve rare maps. Two of those in `tests/unsolvable` need pairwise reachability. The
+//! restarting beam ran on no generated map, but nothing else answers the tests' spiral at a side of 100
+//! or 300 within that work.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 

@@ -16,6 +16,23 @@
 //! - An iteration may allow more moves than the lower bound. Each answer lowers its limit, which spares
 //!   the chosen answer until one as short is found.
 //! - Every thread comes to the chosen answer's prefix, and the one that owns it goes on.
+//!
+//! # Ablation
+//!
+//! The table gives the factor by which the work to reach the same depth grows without each rule, on
+//! maps from `judge gen seals --seed 900000`. The depth is what all rules reach in 200,000 units of
+//! work, and a run without a rule stops at ten times their work or 100,000 units, whichever is more.
+//! A range is over the kinds of its row.
+//!
+//! | Kinds | Maps | Chains | Late drowning | Debts | Sleep sets | Table |
+//! |---|---|---|---|---|---|---|
+//! | the eight from `small` to `deep` | 160 | 1.0–1.9 | 1.4–3.5 | 1.0–1.6 | 1.0–1.3 | 0.9–1.2 |
+//! | `wide`, `huge` | 46 | 3.6–4.2 | 1.4–2.0 | 1.2 | 1.2–1.5 | 1.0 |
+//! | the six with 20 seals or more | 28 | 6.1–10 | 3.9–9.7 | 1.1–2.3 | 1.8–3.0 | 1.0 |
+//!
+//! The transposition table pays in deeper searches: its factor is 3.3 on 13 `crowd` maps thinned to ten
+//! seals, at the depth of 3 million units. Of the static [`refutation`]s, the one that counts a lane's
+//! seals decides 12 of 100 `ribbon` maps, and the searches decide only 4 of those.
 
 mod chain;
 mod debts;
