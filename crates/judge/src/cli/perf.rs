@@ -18,6 +18,9 @@ pub struct Args {
     /// Compare only this problem, or this binary's workloads; it may be repeated
     #[arg(long = "problem", value_name = "PROBLEM")]
     problems: Vec<String>,
+    /// Do not measure the bundles' sizes, which takes several seconds each
+    #[arg(long)]
+    no_bundles: bool,
     #[command(flatten)]
     options: Options,
     /// Set by scripts/perf.sh
@@ -27,7 +30,13 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     let benchmark = args.options.prepare(true)?;
-    let report = gate::run(&args.checkout, args.base, &args.problems, &benchmark)?;
+    let report = gate::run(
+        &args.checkout,
+        args.base,
+        &args.problems,
+        &benchmark,
+        !args.no_bundles,
+    )?;
     let status = args.options.publish(&report)?;
     if !report.passed {
         writeln!(

@@ -37,6 +37,7 @@ pub(crate) fn run(
     base: Option<String>,
     wanted: &[String],
     benchmark: &Benchmark,
+    measures_bundles: bool,
 ) -> Result<Report> {
     let config = Config::load(checkout)?;
     let name = base.as_ref().or(config.base.as_ref());
@@ -72,7 +73,8 @@ pub(crate) fn run(
         benchmark,
         config: &config,
         trees: &trees,
-        bundles: Bundles::new(checkout, &snapshot, &compiler.version, &cache),
+        bundles: measures_bundles
+            .then(|| Bundles::new(checkout, &snapshot, &compiler.version, &cache)),
     };
     let mut comparisons = Vec::new();
     for (name, old, new) in izip!(&names, old, new.into_iter().flatten()) {
@@ -130,7 +132,7 @@ struct Gate<'a> {
     benchmark: &'a Benchmark,
     config: &'a Config,
     trees: &'a Pair<Tree<'a>>,
-    bundles: Bundles,
+    bundles: Option<Bundles>,
 }
 
 impl Gate<'_> {
@@ -176,8 +178,11 @@ impl Gate<'_> {
             reason: (old.stripped == new.stripped).then(|| "(identical builds)".into()),
             ..Measurement::new(Metric::BinaryBytes, sizes)
         });
+        let Some(bundles) = &self.bundles else {
+            return;
+        };
         let bundle = |side: usize| {
-            let size = self.bundles.size(&self.trees[side], &comparison.problem);
+            let size = bundles.size(&self.trees[side], &comparison.problem);
             size.with_context(|| format!("{} has no bundle", SIDES[side]))
         };
         match parallel::both(bundle) {
