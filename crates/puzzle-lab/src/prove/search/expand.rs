@@ -4,7 +4,7 @@
 //! their entries are prefetched, and only then read, to drop the candidates that break the bound.
 //! The survivors go on to the next pass. No pass branches on what it reads.
 
-use super::node::{Heading, Node, Successors};
+use super::node::{Heading, Node, Packed, Successors};
 use crate::cpu;
 use crate::prove::heuristic::{Heuristic, Slack, Term};
 use crate::prove::tables::pattern::{Lookup, State, bit};
@@ -34,8 +34,7 @@ impl Candidate {
 #[derive(Clone, Copy)]
 struct Pending<'a> {
     lookup: Lookup<'a>,
-    term: &'a Term<'a>,
-    entry: usize,
+    cost: Slack,
 }
 
 /// Working space for expansions.
@@ -49,6 +48,7 @@ pub struct Expander<'a> {
     count: u8,
     /// By survivor.
     pending: [Pending<'a>; 256],
+    entries: [usize; 256],
     /// By pass and candidate, the state that was looked up.
     states: Vec<[State; 256]>,
 }
@@ -57,8 +57,7 @@ impl<'a> Expander<'a> {
     pub fn new(successors: &'a Successors, heuristic: &'a Heuristic) -> Expander<'a> {
         let pending = Pending {
             lookup: Lookup::NONE,
-            term: &heuristic.passes[0][0],
-            entry: 0,
+            cost: Slack::default(),
         };
         Expander {
             successors,
@@ -68,6 +67,7 @@ impl<'a> Expander<'a> {
             survivors: [0; _],
             count: 0,
             pending: [pending; _],
+            entries: [0; _],
             states: vec![[State::default(); _]; heuristic.passes.len()],
         }
     }
@@ -75,11 +75,11 @@ impl<'a> Expander<'a> {
     /// Adds each child of `parents` that is within the bound to the list that `route` names for its
     /// board. Every parent has a move left.
     #[inline(always)]
-    pub fn expand<const N: usize>(
+    pub fn expand<B: Packed, const N: usize>(
         &mut self,
-        parents: &[&Node<N>],
-        lists: &mut [Vec<Node<N>>],
-        route: impl Fn(u128) -> usize,
+        parents: &[&Node<B, N>],
+        lists: &mut [Vec<Node<B, N>>],
+        route: impl Fn(B) -> usize,
     ) {
         for parents in parents.chunks(MAX_PARENTS) {
             self.list_moves(parents);
@@ -87,43 +87,24 @@ impl<'a> Expander<'a> {
                 self.request(parents, pass, terms);
                 self.filter(pass);
             }
-            for index in self.survivors[..self.count.into()]
-                .iter()
-                .map(|&it| usize::from(it))
-            {
-                let candidate = self.candidates[index];
-                let (parent, heading) = (parents[usize::from(candidate.parent)], candidate.heading);
-                let (tile, target) = (candidate.tile(), usize::from(candidate.target) % 32);
-                let board = (self.successors).slide(parent.board, tile, heading.blank(), target);
-                // Unlike `push`, this copies the node just once.
-                let list = &mut lists[route(board)];
-                list.extend_from_slice(std::slice::from_ref(parent));
-                let child = list.last_mut().expect("it was just added");
-                child.board = board;
-                child.path = parent.path.then(heading.direction());
-                child.slack = self.slacks[index];
-                child.heading = heading;
-                child.left = parent.left - 1;
-                for (terms, states) in self.heuristic.passes.iter().zip(&self.states) {
-                    child.states[terms[tile].slot] = states[index];
-                }
-            }
+            self.add_children(parents, lists, &route);
         }
     }
 
     #[inline(always)]
-    fn list_moves<const N: usize>(&mut self, parents: &[&Node<N>]) {
-        let mut count = 0;
+    fn list_moves<B: Packed, const N: usize>(&mut self, parents: &[&Node<B, N>]) {
+        let (successors, mut count) = (self.successors, 0);
         for (index, parent) in (0..).zip(parents) {
-            let exits = self.successors.exits(parent.heading);
+            let exits = successors.exits(parent.heading);
             // Always four, to spare a branch: the next parent overwrites those too many.
             let first = usize::from(count).min(256 - 4);
+            let target = parent.heading.blank() as u8;
             self.slacks[first..][..4].fill(parent.slack);
             self.candidates[first..][..4].copy_from_slice(&exits.headings.map(|heading| {
                 Candidate {
                     parent: index,
                     heading,
-                    target: parent.heading.blank() as u8,
+                    target,
                     tile: 0,
                 }
             }));
@@ -131,7 +112,7 @@ impl<'a> Expander<'a> {
         }
         for candidate in &mut self.candidates[..count.into()] {
             let board = parents[usize::from(candidate.parent)].board;
-            candidate.tile = self.successors.tile(board, candidate.heading.blank()) as u8;
+            candidate.tile = successors.tile(board, candidate.heading.blank()) as u8;
         }
         self.survivors = std::array::from_fn(|index| index as u8);
         self.count = count;
@@ -139,31 +120,27 @@ impl<'a> Expander<'a> {
 
     /// Finds each candidate's entry, and prefetches it.
     #[inline(always)]
-    fn request<const N: usize>(
+    fn request<B: Packed, const N: usize>(
         &mut self,
-        parents: &[&Node<N>],
+        parents: &[&Node<B, N>],
         pass: usize,
         terms: &'a [Term<'a>; 32],
     ) {
-        let (states, pending) = (
-            &mut self.states[pass],
-            &mut self.pending[..self.count.into()],
-        );
+        let (states, bytes) = (&mut self.states[pass], self.heuristic.bytes);
+        let pending = &mut self.pending[..self.count.into()];
         for (pending, &index) in pending.iter_mut().zip(&self.survivors) {
             let candidate = &self.candidates[usize::from(index)];
             let term = &terms[candidate.tile()];
             let source = term.symmetry.cell(candidate.heading.blank());
             let target = term.symmetry.cell(candidate.target.into());
-            let parent = parents[usize::from(candidate.parent)];
+            let state = &parents[usize::from(candidate.parent)].states[term.slot];
             (states[usize::from(index)], pending.lookup) =
-                (term.database).begin(parent.states[term.slot], source, target);
-            pending.term = term;
+                term.database.slide(state, source, target);
+            pending.cost = term.cost;
         }
-        let bytes = self.heuristic.bytes;
-        for (pending, &index) in pending.iter_mut().zip(&self.survivors) {
-            let state = &mut states[usize::from(index)];
-            pending.entry = pending.term.database.locate(state, &pending.lookup);
-            cpu::prefetch(bytes, pending.entry / 8);
+        for (entry, pending) in self.entries.iter_mut().zip(pending) {
+            *entry = pending.lookup.entry();
+            cpu::prefetch(bytes, *entry / 8);
         }
     }
 
@@ -173,10 +150,43 @@ impl<'a> Expander<'a> {
         let (states, bytes, mut kept) = (&mut self.states[pass], self.heuristic.bytes, 0u8);
         for survivor in 0..self.count.into() {
             let (pending, index) = (&self.pending[survivor], self.survivors[survivor]);
-            let rises = states[usize::from(index)].correct(bit(bytes, pending.entry));
+            let rises = states[usize::from(index)].correct(bit(bytes, self.entries[survivor]));
             self.survivors[usize::from(kept)] = index;
-            kept += u8::from(self.slacks[usize::from(index)].spend(pending.term.cost, rises));
+            kept += u8::from(self.slacks[usize::from(index)].spend(pending.cost, rises));
         }
         self.count = kept;
+    }
+
+    #[inline(always)]
+    fn add_children<B: Packed, const N: usize>(
+        &self,
+        parents: &[&Node<B, N>],
+        lists: &mut [Vec<Node<B, N>>],
+        route: impl Fn(B) -> usize,
+    ) {
+        let (successors, passes) = (self.successors, &self.heuristic.passes[..]);
+        let states = &self.states[..passes.len()];
+        for &index in &self.survivors[..self.count.into()] {
+            let index = usize::from(index);
+            let candidate = self.candidates[index];
+            let (parent, heading) = (parents[usize::from(candidate.parent)], candidate.heading);
+            let (tile, target) = (candidate.tile(), usize::from(candidate.target));
+            let board = successors.slide(parent.board, tile, heading.blank(), target);
+            let list = match &mut *lists {
+                [only] => only,
+                many => &mut many[route(board)],
+            };
+            // Unlike `push`, this copies the node just once.
+            list.extend(std::iter::once(parent).copied());
+            let child = list.last_mut().expect("it was just added");
+            child.board = board;
+            child.path = parent.path.then(heading);
+            child.slack = self.slacks[index];
+            child.heading = heading;
+            child.left = parent.left - 1;
+            for (terms, states) in passes.iter().zip(states) {
+                child.states[terms[tile].slot] = states[index];
+            }
+        }
     }
 }

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use super::expand::Expander;
 use super::node::{Node, Path, Successors};
 use super::shard::{Outbox, Shard};
-use super::transposition::{Addressing, Bucket, TranspositionTable};
+use super::transposition::{Addressing, Buckets, Key, NARROW_CELLS, TranspositionTable};
 use crate::prove::grid::Grid;
 use crate::prove::heuristic::{Heuristic, MAX_PATTERNS};
 use crate::prove::position::Position;
@@ -27,9 +27,6 @@ const NODES_PER_SHARD: u64 = 1 << 20;
 
 /// Every pair of shards has a mailbox to check in each round.
 const MAX_SHARDS: u64 = 64;
-
-/// With no more patterns than this, as for the 15-puzzle, the search uses smaller nodes.
-const FEW_PATTERNS: usize = 6;
 
 /// Evaluating every partition on one sample takes as long as expanding hundreds of nodes.
 const MIN_SAMPLE_INTERVAL: u64 = 1000;
@@ -43,18 +40,22 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The transposition table takes at most 128 MB up to 16 cells, and 2 GB beyond.
+    /// The transposition table takes at most 64 MB up to 16 cells, and 2 GB beyond.
     pub fn new(grid: Grid, expected_nodes: u64) -> Plan {
         let threads = rayon::current_num_threads() as u64;
-        let (max_shards, max_buckets) = match grid.cells() {
-            ..=16 => (MAX_SHARDS, 1 << 22),
-            _ if threads.is_power_of_two() => (threads.min(MAX_SHARDS), 1 << 26),
-            _ => ((4 * threads).min(MAX_SHARDS), 1 << 26),
+        let (nodes_per_bucket, max_buckets) = match grid.cells() {
+            ..=NARROW_CELLS => (2, 1 << 23),
+            _ => (8, 1 << 26),
+        };
+        let max_shards = match grid.cells() {
+            ..=NARROW_CELLS => MAX_SHARDS,
+            _ if threads.is_power_of_two() => threads.min(MAX_SHARDS),
+            _ => (4 * threads).min(MAX_SHARDS),
         };
         let shard_bits = (expected_nodes / NODES_PER_SHARD)
             .clamp(1, max_shards)
             .ilog2();
-        let buckets = (expected_nodes / 8)
+        let buckets = (expected_nodes / nodes_per_bucket)
             .clamp(128, max_buckets)
             .next_power_of_two();
         Plan {
@@ -83,24 +84,30 @@ pub struct Iteration<'a> {
     pub heuristic: &'a Heuristic<'a>,
     pub bound: usize,
     pub plan: Plan,
-    /// The transposition table. It is empty, or comes from lower bounds for the same root.
-    pub buckets: &'a mut Vec<Bucket>,
 }
 
 impl Iteration<'_> {
-    /// Returns `None` once `stop` is true of the number of nodes expanded.
-    pub fn run(self, stop: &mut dyn FnMut(u64) -> bool) -> Option<Report> {
-        match self.heuristic.states.len() {
-            ..=FEW_PATTERNS => self.run_with::<FEW_PATTERNS>(stop),
-            _ => self.run_with::<MAX_PATTERNS>(stop),
+    /// Returns `None` once `stop` is true of the number of nodes expanded. The transposition table
+    /// `buckets` is empty, or comes from lower bounds for the same root.
+    pub fn run(self, buckets: &mut Buckets, stop: &mut dyn FnMut(u64) -> bool) -> Option<Report> {
+        // Small nodes are quicker. The 15-puzzle has 4 patterns with large tables, and 6 with small.
+        match (buckets, self.heuristic.states.len()) {
+            (Buckets::Narrow(buckets), ..=4) => self.run_with::<u64, 4>(buckets, stop),
+            (Buckets::Narrow(buckets), ..=6) => self.run_with::<u64, 6>(buckets, stop),
+            (Buckets::Narrow(buckets), _) => self.run_with::<u64, MAX_PATTERNS>(buckets, stop),
+            (Buckets::Wide(buckets), _) => self.run_with::<u128, MAX_PATTERNS>(buckets, stop),
         }
     }
 
-    fn run_with<const N: usize>(self, stop: &mut dyn FnMut(u64) -> bool) -> Option<Report> {
-        let Some(root) = Node::<N>::root(self.root, self.heuristic, self.bound) else {
+    fn run_with<B: Key, const N: usize>(
+        self,
+        buckets: &mut Vec<B::Bucket>,
+        stop: &mut dyn FnMut(u64) -> bool,
+    ) -> Option<Report> {
+        let Some(root) = Node::<B, N>::root(self.root, self.heuristic, self.bound) else {
             return Some(Report::default());
         };
-        let addressing = self.plan.addressing.fit(self.buckets);
+        let addressing = self.plan.addressing.fit::<B>(buckets);
         let shard = |(index, buckets)| {
             let table = TranspositionTable {
                 addressing,
@@ -109,14 +116,14 @@ impl Iteration<'_> {
             let expander = Expander::new(self.successors, self.heuristic);
             Shard::new(index, table, expander, self.plan.sample_interval)
         };
-        let parts = self.buckets.chunks_mut(1 << addressing.bucket_bits);
-        let mut shards: Vec<Shard<N>> = parts.enumerate().map(shard).collect();
-        let mut sent: Vec<Outbox<N>> = vec![vec![Vec::new(); shards.len()]; shards.len()];
+        let parts = buckets.chunks_mut(1 << addressing.bucket_bits);
+        let mut shards: Vec<Shard<B, N>> = parts.enumerate().map(shard).collect();
+        let mut sent: Vec<Outbox<B, N>> = vec![vec![Vec::new(); shards.len()]; shards.len()];
         let mut sending = sent.clone();
         sent[0][addressing.shard(root.board)].push(root);
         let mut nodes = 0;
         loop {
-            let round = |(shard, outbox): (&mut Shard<N>, _)| shard.round(&sent, outbox);
+            let round = |(shard, outbox): (&mut Shard<B, N>, _)| shard.round(&sent, outbox);
             match &mut shards[..] {
                 [only] => round((only, &mut sending[0])),
                 many => many.par_iter_mut().zip(&mut sending).for_each(round),
@@ -146,7 +153,7 @@ mod tests {
     use crate::prove::heuristic::Catalogue;
     use crate::prove::tests::{proven_length, scrambled, small_tables};
 
-    /// Real plans shard only long searches. With four entries, nearly every hash collides.
+    /// Real plans shard only long searches. With two buckets, nearly every hash collides.
     #[test]
     fn every_plan_comes_to_the_same_length() {
         let plans = [(0, 1), (0, 12), (2, 1), (4, 6)].map(|(shard_bits, bucket_bits)| Plan {
@@ -162,7 +169,10 @@ mod tests {
             let root = scrambled(grid, 5, 60, &mut rng);
             let (length, successors) = (proven_length(&tables, root), Successors::new(&root));
             let heuristic = Heuristic::new(&Catalogue::new(&tables, root), &[0, 1]);
-            let mut buckets = Vec::new();
+            let mut buckets = match round / plans.len() % 2 {
+                0 => Buckets::Narrow(Vec::new()),
+                _ => Buckets::Wide(Vec::new()),
+            };
             for bound in (length % 2..=length).step_by(2) {
                 let iteration = Iteration {
                     root: &root,
@@ -170,9 +180,8 @@ mod tests {
                     heuristic: &heuristic,
                     bound,
                     plan: plans[round % plans.len()],
-                    buckets: &mut buckets,
                 };
-                let report = iteration.run(&mut |_| false).unwrap();
+                let report = iteration.run(&mut buckets, &mut |_| false).unwrap();
                 assert_eq!(report.answer.is_some(), bound == length, "{root:?}");
                 refuted += usize::from(report.answer.is_none() && report.nodes > 0);
             }

@@ -19,7 +19,7 @@ use puzzle_core::direction::Direction;
 
 use self::iteration::{Iteration, Plan};
 use self::node::{Path, Successors};
-use self::transposition::Bucket;
+use self::transposition::Buckets;
 use super::heuristic::{Catalogue, Heuristic, select};
 use super::position::Position;
 use super::tables::Tables;
@@ -170,7 +170,7 @@ struct OneWay<'a> {
     /// The partitions of `heuristic`.
     chosen: Vec<usize>,
     heuristic: Heuristic<'a>,
-    buckets: Vec<Bucket>,
+    buckets: Buckets,
     samples: Vec<Path>,
     /// The nodes of the last three iterations, the latest last.
     sizes: [u64; 3],
@@ -187,7 +187,7 @@ impl<'a> OneWay<'a> {
             heuristic: Heuristic::new(&catalogue, &chosen),
             catalogue,
             chosen,
-            buckets: Vec::new(),
+            buckets: Buckets::new(root.grid),
             samples: Vec::new(),
             sizes: [0; 3],
         }
@@ -198,7 +198,7 @@ impl<'a> OneWay<'a> {
     fn telling_size(&self) -> u64 {
         match self.chosen.len() < self.catalogue.partitions.len() {
             true => 1 << 17,
-            false => 100,
+            false => 30,
         }
     }
 
@@ -216,9 +216,8 @@ impl<'a> OneWay<'a> {
             heuristic: &self.heuristic,
             bound,
             plan: Plan::new(self.catalogue.root.grid, MAX_GROWTH * self.sizes[2]),
-            buckets: &mut self.buckets,
         };
-        let report = iteration.run(stop)?;
+        let report = iteration.run(&mut self.buckets, stop)?;
         self.sizes = [self.sizes[1], self.sizes[2], report.nodes];
         self.samples = report.samples;
         Some(report.answer)

@@ -6,6 +6,40 @@ use crate::prove::heuristic::{Heuristic, Slack};
 use crate::prove::position::Position;
 use crate::prove::tables::pattern::State;
 
+/// A board in one word. A cell holds its tile's home XOR the blank's home, so the blank is 0.
+pub trait Packed: Copy + Default + Send + Sync {
+    fn get(self, cell: usize) -> usize;
+
+    /// Puts `value` on an empty cell, or takes it off again.
+    fn toggle(self, cell: usize, value: usize) -> Self;
+}
+
+/// Up to 16 cells, at four bits each.
+impl Packed for u64 {
+    #[inline(always)]
+    fn get(self, cell: usize) -> usize {
+        self.wrapping_shr(4 * cell as u32) as usize % 16
+    }
+
+    #[inline(always)]
+    fn toggle(self, cell: usize, value: usize) -> u64 {
+        self ^ (value as u64).wrapping_shl(4 * cell as u32)
+    }
+}
+
+/// Up to 25 cells, at five bits each.
+impl Packed for u128 {
+    #[inline(always)]
+    fn get(self, cell: usize) -> usize {
+        self.wrapping_shr(5 * cell as u32) as usize % 32
+    }
+
+    #[inline(always)]
+    fn toggle(self, cell: usize, value: usize) -> u128 {
+        self ^ (value as u128).wrapping_shl(5 * cell as u32)
+    }
+}
+
 /// The blank's cell and the move that brought it there, as `8 * cell + direction`.
 #[derive(Clone, Copy, Default)]
 pub struct Heading(u8);
@@ -21,11 +55,6 @@ impl Heading {
     pub fn blank(self) -> usize {
         usize::from(self.0 / 8)
     }
-
-    #[inline(always)]
-    pub fn direction(self) -> Direction {
-        Direction::from_bits(self.0.into())
-    }
 }
 
 /// The moves from a heading: all that stay on the board and do not undo the last.
@@ -38,8 +67,6 @@ pub struct Exits {
 /// The move generator for the searches from one root.
 pub struct Successors {
     exits: [Exits; 256],
-    /// For each cell, a packed board with a 1 there.
-    units: [u128; 32],
     blank_home: usize,
 }
 
@@ -70,7 +97,6 @@ impl Successors {
         }
         Successors {
             exits: all,
-            units: std::array::from_fn(|cell| 1u128.unbounded_shl(5 * cell as u32)),
             blank_home: root.blank_home(),
         }
     }
@@ -82,29 +108,30 @@ impl Successors {
 
     /// The home of the tile on `cell` of a packed board.
     #[inline(always)]
-    pub fn tile(&self, board: u128, cell: usize) -> usize {
-        (board.wrapping_shr(5 * cell as u32) as usize ^ self.blank_home) % 32
+    pub fn tile(&self, board: impl Packed, cell: usize) -> usize {
+        board.get(cell) ^ self.blank_home
     }
 
     /// A packed board after `tile` moves between two cells.
     #[inline(always)]
-    pub fn slide(&self, board: u128, tile: usize, source: usize, target: usize) -> u128 {
-        let both = self.units[source] | self.units[target];
-        board ^ both.wrapping_mul((tile ^ self.blank_home) as u128)
+    pub fn slide<B: Packed>(&self, board: B, tile: usize, source: usize, target: usize) -> B {
+        let value = tile ^ self.blank_home;
+        board.toggle(source, value).toggle(target, value)
     }
 }
 
 /// The first 63 moves from the root, at two bits each, after a leading 1. Any more are left out.
 #[derive(Clone, Copy)]
+#[repr(Rust, packed(8))]
 pub struct Path(u128);
 
 impl Path {
     const EMPTY: Path = Path(1);
 
     #[inline(always)]
-    pub fn then(self, direction: Direction) -> Path {
+    pub fn then(self, heading: Heading) -> Path {
         match self.0 >> 126 {
-            0 => Path(self.0 << 2 | direction.index() as u128),
+            0 => Path(self.0 << 2 | u128::from(heading.0 % 4)),
             _ => self,
         }
     }
@@ -117,9 +144,8 @@ impl Path {
 
 /// A board within the bound, with room for the states of `N` patterns.
 #[derive(Clone, Copy)]
-pub struct Node<const N: usize> {
-    /// Five bits a cell: the tile's home, XOR the blank's, so that the blank is 0.
-    pub board: u128,
+pub struct Node<B, const N: usize> {
+    pub board: B,
     pub path: Path,
     pub slack: Slack,
     pub heading: Heading,
@@ -128,14 +154,14 @@ pub struct Node<const N: usize> {
     pub states: [State; N],
 }
 
-impl<const N: usize> Node<N> {
+impl<B: Packed, const N: usize> Node<B, N> {
     /// The start of an iteration, unless the heuristic refutes `bound` at once.
-    pub fn root(root: &Position, heuristic: &Heuristic, bound: usize) -> Option<Node<N>> {
-        let field = |cell| ((root.home(cell) ^ root.blank_home()) as u128) << (5 * cell);
+    pub fn root(root: &Position, heuristic: &Heuristic, bound: usize) -> Option<Self> {
+        let put = |board: B, cell| board.toggle(cell, root.home(cell) ^ root.blank_home());
         let mut states = [State::default(); N];
         states[..heuristic.states.len()].copy_from_slice(&heuristic.states);
         Some(Node {
-            board: (0..root.grid.cells()).map(field).sum(),
+            board: (0..root.grid.cells()).fold(B::default(), put),
             path: Path::EMPTY,
             slack: heuristic.slack(bound)?,
             heading: Heading::new(root.blank, Heading::NO_DIRECTION),
@@ -157,7 +183,7 @@ mod tests {
         for length in 0..moves.len() {
             let path = moves[..length]
                 .iter()
-                .copied()
+                .map(|direction| Heading::new(5, direction.index()))
                 .fold(Path::EMPTY, Path::then);
             assert_eq!(path.moves(), moves[..length.min(63)]);
         }

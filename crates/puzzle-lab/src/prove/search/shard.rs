@@ -2,20 +2,20 @@
 
 use super::expand::Expander;
 use super::node::{Node, Path};
-use super::transposition::TranspositionTable;
+use super::transposition::{Key, TranspositionTable};
 use crate::cpu;
 
 /// The nodes that one shard made in a round, by the shard that each belongs to.
-pub type Outbox<const N: usize> = Vec<Vec<Node<N>>>;
+pub type Outbox<B, const N: usize> = Vec<Vec<Node<B, N>>>;
 
 /// How many priorities the sort tells apart.
 const PRIORITIES: usize = 16;
 
-pub struct Shard<'a, const N: usize> {
+pub struct Shard<'a, B: Key, const N: usize> {
     index: usize,
-    table: TranspositionTable<'a>,
+    table: TranspositionTable<'a, B>,
     expander: Expander<'a>,
-    stack: Vec<Node<N>>,
+    stack: Vec<Node<B, N>>,
     /// For each arrival its bucket, and then its priority, or 0 if it is a transposition.
     keys: Vec<usize>,
     /// One in so many expanded nodes is sampled.
@@ -26,13 +26,13 @@ pub struct Shard<'a, const N: usize> {
     pub answer: Option<Path>,
 }
 
-impl<'a, const N: usize> Shard<'a, N> {
+impl<'a, B: Key, const N: usize> Shard<'a, B, N> {
     pub fn new(
         index: usize,
-        table: TranspositionTable<'a>,
+        table: TranspositionTable<'a, B>,
         expander: Expander<'a>,
         sample_interval: u64,
-    ) -> Shard<'a, N> {
+    ) -> Shard<'a, B, N> {
         Shard {
             index,
             table,
@@ -48,7 +48,7 @@ impl<'a, const N: usize> Shard<'a, N> {
     }
 
     /// Stacks what the last round sent here, then expands the top of the stack into `outbox`.
-    pub fn round(&mut self, sent: &[Outbox<N>], outbox: &mut Outbox<N>) {
+    pub fn round(&mut self, sent: &[Outbox<B, N>], outbox: &mut Outbox<B, N>) {
         outbox.iter_mut().for_each(Vec::clear);
         cpu::with_bit_instructions(
             #[inline(always)]
@@ -57,19 +57,19 @@ impl<'a, const N: usize> Shard<'a, N> {
     }
 
     #[inline(always)]
-    fn advance(&mut self, sent: &[Outbox<N>], outbox: &mut Outbox<N>) {
+    fn advance(&mut self, sent: &[Outbox<B, N>], outbox: &mut Outbox<B, N>) {
         let width = self.width();
         let mut arrivals = Vec::with_capacity(2 * width);
         sent.iter()
             .for_each(|outbox| arrivals.extend(&outbox[self.index]));
-        let arrivals = self.sort_new(&arrivals);
+        let sorted = self.sort_new(&arrivals);
         // Nodes are large, so those that would be popped at once are never pushed.
-        let (waiting, top) = arrivals.split_at(arrivals.len().saturating_sub(width));
+        let (waiting, top) = sorted.split_at(sorted.len().saturating_sub(width));
         let rest = self.stack.len().saturating_sub(width - top.len());
-        let parents: Vec<&Node<N>> = self.stack[rest..]
-            .iter()
-            .chain(top.iter().copied())
-            .collect();
+        let mut parents = arrivals;
+        parents.clear();
+        parents.extend(&self.stack[rest..]);
+        parents.extend(top);
         if let Some(goal) = parents.iter().find(|node| node.left == 0) {
             self.answer = Some(goal.path);
             return;
@@ -82,7 +82,7 @@ impl<'a, const N: usize> Shard<'a, N> {
         }
         self.expanded += parents.len() as u64;
         self.stack.truncate(rest);
-        self.stack.extend(waiting.iter().copied());
+        self.stack.extend(waiting.iter().map(|&&node| node));
     }
 
     /// How many nodes a round takes. Narrow rounds reach an answer for less; wide ones overlap more
@@ -93,13 +93,19 @@ impl<'a, const N: usize> Shard<'a, N> {
 
     /// The arrivals that are no transpositions, by a counting sort that puts the most slack last.
     #[inline(always)]
-    fn sort_new<'b>(&mut self, arrivals: &[&'b Node<N>]) -> Vec<&'b Node<N>> {
+    fn sort_new<'b>(&mut self, arrivals: &[&'b Node<B, N>]) -> Vec<&'b Node<B, N>> {
+        // A local copy stays in registers.
+        let mut table = TranspositionTable {
+            addressing: self.table.addressing,
+            buckets: &mut *self.table.buckets,
+        };
         self.keys.clear();
-        (self.keys).extend(arrivals.iter().map(|node| self.table.locate(node.board)));
+        (self.keys).extend(arrivals.iter().map(|node| table.locate(node.board)));
         let mut counts = [0; PRIORITIES];
         for (key, node) in self.keys.iter_mut().zip(arrivals) {
             let priority = (node.slack.promise() + 1).min(PRIORITIES - 1);
-            *key = priority * usize::from(self.table.admit(*key, node.board, node.left, priority));
+            let is_new = table.admit(*key, node.board, node.left, priority);
+            *key = std::hint::select_unpredictable(is_new, priority, 0);
             counts[*key] += 1;
         }
         // Transpositions are sorted too, to spare a branch: after all others, and then cut off.

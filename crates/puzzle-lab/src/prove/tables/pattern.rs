@@ -76,20 +76,24 @@ pub fn reordering(occupied: Cells, source: usize, target: usize) -> (usize, usiz
 /// The look-up after a move. It takes two steps, so that many can wait for memory together.
 #[derive(Clone, Copy)]
 pub struct Lookup<'a> {
+    /// Where the line for the permutation starts, in bits.
+    line: usize,
     regions: Regions<'a>,
-    blank: u8,
-    /// The tile's positions in the permutation, before and after.
-    from: u8,
-    to: u8,
+    blank: usize,
 }
 
 impl Lookup<'_> {
     pub const NONE: Lookup<'static> = Lookup {
+        line: 0,
         regions: Regions::NONE,
         blank: 0,
-        from: 0,
-        to: 0,
     };
+
+    /// The second step: where the entry is, in bits.
+    #[inline(always)]
+    pub fn entry(&self) -> usize {
+        self.line + self.regions.number(self.blank)
+    }
 }
 
 #[inline(always)]
@@ -109,33 +113,23 @@ impl<'a> Database<'a> {
     /// The first step, as a tile moves from `source` into the blank at `target`. Until
     /// [`State::correct`], the new state supposes that the distance rises.
     #[inline(always)]
-    pub fn begin(self, state: State, source: usize, target: usize) -> (State, Lookup<'a>) {
+    pub fn slide(self, state: &State, source: usize, target: usize) -> (State, Lookup<'a>) {
         let (from, to) = reordering(state.occupied, source, target);
         let state = State {
             occupied: state.occupied ^ 1 << source ^ 1 << target,
+            rank: self.index.reorderings.apply(state.rank, from, to),
             distance: state.distance.wrapping_add(1),
-            ..state
         };
-        let lookup = Lookup {
+        (state, self.lookup(&state, source))
+    }
+
+    #[inline(always)]
+    fn lookup(self, state: &State, blank: usize) -> Lookup<'a> {
+        Lookup {
+            line: self.start + usize::from(state.rank) * self.index.line_bits,
             regions: self.index.numbering.regions(state.occupied),
-            blank: source as u8,
-            from: from as u8,
-            to: to as u8,
-        };
-        (state, lookup)
-    }
-
-    /// The second step, which updates the rank of `state`. Returns where its entry is, in bits.
-    #[inline(always)]
-    pub fn locate(self, state: &mut State, lookup: &Lookup) -> usize {
-        state.rank =
-            (self.index.reorderings).apply(state.rank, lookup.from.into(), lookup.to.into());
-        self.entry(state.rank, lookup.regions, lookup.blank.into())
-    }
-
-    #[inline(always)]
-    fn entry(self, rank: u16, regions: Regions, blank: usize) -> usize {
-        self.start + usize::from(rank) * self.index.line_bits + regions.number(blank)
+            blank,
+        }
     }
 }
 
@@ -160,9 +154,8 @@ impl Pattern {
 
     /// The state after a tile moves from `source` into the blank at `target`.
     pub fn step(&self, bytes: &[u8], state: State, source: usize, target: usize) -> State {
-        let (mut state, lookup) = self.database().begin(state, source, target);
-        let entry = self.database().locate(&mut state, &lookup);
-        state.correct(bit(bytes, entry));
+        let (mut state, lookup) = self.database().slide(&state, source, target);
+        state.correct(bit(bytes, lookup.entry()));
         state
     }
 
@@ -177,7 +170,7 @@ impl Pattern {
         // Every slide changes the count of tiles on dark cells by one. With the entry, that gives
         // the distance modulo 4, which is enough to tell which way is down.
         let parity = ((occupied ^ self.goal.occupied) & grid.dark_cells()).count_ones() as u16 % 2;
-        let entry = (self.database()).entry(rank, self.index.numbering.regions(occupied), blank);
+        let entry = self.database().lookup(&start, blank).entry();
         let mut state = start;
         state.distance = 2 * bit(bytes, entry) + parity;
         for distance in 0..u16::MAX {

@@ -22,7 +22,8 @@ pub fn rank(items: &[usize]) -> u16 {
 pub struct Reorderings {
     /// At `8 * from + to`.
     digits: [Digits; MAX_TILES * MAX_TILES],
-    changes: Vec<u16>,
+    /// Only the start is used. The fixed size spares a bounds check.
+    changes: [u16; 1 << 15],
 }
 
 /// A run of digits, which two multiplications cut out of a rank (Lemire's way to a remainder).
@@ -60,7 +61,12 @@ impl Reorderings {
                 start: start as u32,
             };
         }
-        Reorderings { digits, changes }
+        let mut reorderings = Reorderings {
+            digits,
+            changes: [0; _],
+        };
+        reorderings.changes[..changes.len()].copy_from_slice(&changes);
+        reorderings
     }
 
     /// The rank after the tile at position `from` goes to position `to`.
@@ -69,7 +75,8 @@ impl Reorderings {
         let digits = &self.digits[(MAX_TILES * from + to) % self.digits.len()];
         let fraction = u32::from(rank).wrapping_mul(digits.reciprocal);
         let value = (u64::from(fraction) * u64::from(digits.values)) >> 32;
-        rank.wrapping_add(self.changes[digits.start as usize + value as usize])
+        let index = (digits.start + value as u32) as usize;
+        rank.wrapping_add(self.changes[index % self.changes.len()])
     }
 }
 
