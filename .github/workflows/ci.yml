@@ -19,6 +19,10 @@ jobs:
   ci:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        job: [main, slow]
     steps:
       - uses: actions/checkout@v7
         with:
@@ -38,13 +42,13 @@ jobs:
             ~/.cargo/registry
           key: ${{ runner.os }}-${{ hashFiles('Cargo.lock', '.ci/old-rustc') }}
 
-      - name: Test, judge, bundle, and compare with the recorded base and the change's start
-        run: .ci/run
+      - name: Run the checks
+        run: .ci/run ${{ matrix.job }}
         env:
           CHANGE_START: ${{ github.event.pull_request.base.sha || github.event.before }}
 
       - name: Put the comparison in the job summary
-        if: ${{ !cancelled() }}
+        if: ${{ !cancelled() && matrix.job == 'main' }}
         run: |
           if [ -f target/reports/perf.md ]; then
             cat target/reports/perf*.md
@@ -53,14 +57,14 @@ jobs:
           fi >>"$GITHUB_STEP_SUMMARY"
 
       - name: Keep the bundles
-        if: ${{ !cancelled() }}
+        if: ${{ !cancelled() && matrix.job == 'main' }}
         uses: actions/upload-artifact@v7
         with:
           name: submissions
           path: target/submissions
 
       - name: Keep the JUnit reports and the comparison
-        if: ${{ !cancelled() }}
+        if: ${{ !cancelled() && matrix.job == 'main' }}
         uses: actions/upload-artifact@v7
         with:
           name: reports
