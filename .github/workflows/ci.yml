@@ -57,7 +57,7 @@ jobs:
           fi >>"$GITHUB_STEP_SUMMARY"
 
       - name: Keep the bundles
-        if: ${{ !cancelled() && matrix.job == 'main' }}
+        if: ${{ !cancelled() && matrix.job == 'slow' }}
         uses: actions/upload-artifact@v7
         with:
           name: submissions

@@ -73,9 +73,9 @@ impl Entry {
         name: "perl-full",
         language: "Perl 5",
         usage: Entry::PERL.usage,
-        limits: "Measured: it runs at 65,536x1, at 1x65,536, and at SIDExSIDE, in linear time and \
-                 the memory of one row. Derived: 65,536x65,536 is a file of 442 GB, and needs a disk \
-                 that holds three copies of it.",
+        limits: "Measured: it runs at 65,536x1, at 1x65,536, and at 14,000x14,000, in linear time \
+                 and the memory of one row. Derived: 65,536x65,536 is a file of 442 GB, and needs a \
+                 disk that holds three copies of it.",
         blocks: include_str!("../entries/perl-full.txt"),
     };
 
