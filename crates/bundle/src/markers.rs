@@ -22,6 +22,8 @@ pub(crate) enum Marker {
     /// The next token starts a call such as `line!()`, which would describe the bundle. If the
     /// program's code depends on its value, this is the refusal.
     Position(String),
+    /// What follows is the value of a call such as `line!()`, inside another macro's input.
+    Expanded,
     /// A function's body did not compile in the bundle, and was taken out.
     RemovedBody,
 }

@@ -36,6 +36,15 @@ fn calls<'a>(source: &Source<'a>, krate: &Crate, names: &[&str]) -> Vec<(usize, 
     found
 }
 
+/// Marks the value of the call at `index` if another macro receives it, and so may stringify it.
+fn marked(value: String, source: &Source, index: usize, markers: &Markers) -> String {
+    let is_around = |call: &Range<usize>| call.start < index && index < call.end;
+    match source.macros().iter().any(is_around) {
+        true => markers.mark(Marker::Expanded) + &value,
+        false => value,
+    }
+}
+
 /// Expands `line!`, `column!` and `file!` in an unedited file. In a macro's definition they and
 /// `module_path!` refer to the macro's call site, so there they are marked instead.
 pub(super) fn positions(
@@ -86,7 +95,7 @@ pub(super) fn positions(
             "file" => format!("{:?}", path.strip_prefix(&krate.base).unwrap_or(path)),
             _ => continue,
         };
-        edits.replace(bytes, value);
+        edits.replace(bytes, marked(value, source, index, markers));
     }
 }
 
@@ -126,7 +135,10 @@ pub(super) fn includes(
                 let gave_items =
                     source.near(index, 0) == "include" && syn::parse_file(&expansion).is_ok();
                 call.end += usize::from(gave_items && source.near(call.end, 0) == ";");
-                edits.replace(source.bytes(call), expansion);
+                edits.replace(
+                    source.bytes(call),
+                    marked(expansion, source, index, markers),
+                );
             }
             Err(error) => {
                 let refusal = Marker::Refusal(format!("`{text}` in `{}`: {error:#}", krate.name));
@@ -210,6 +222,7 @@ pub(super) fn variables(text: &str, krate: &Crate, markers: &Markers) -> Result<
             }
             None => call.to_owned(),
         };
+        let expansion = marked(expansion, &source, index, markers);
         edits.replace(
             bytes,
             marker.map_or(String::new(), |it| markers.mark(it)) + &expansion,

@@ -24,15 +24,19 @@ pub(super) fn mark(layout: &Layout, krate: usize, edits: &mut Edits) {
     let (source, quoting) = (&layout.sources[&krate], layout.macros.leading_to(quotes));
     for index in source.positions_of("!").filter_map(|at| at.checked_sub(1)) {
         let name = source.near(index, 0);
-        if quoting.contains(name)
-            && let Some(arguments) = source.macro_at(index).map(|it| source.bytes(it))
-            && edits.touches(source.text, &arguments)
-        {
-            let cause = format!(
-                "`{name}!` turns its input into text, and the bundle has other paths there: \
-                 import the item, and give the macro its bare name"
-            );
-            edits.insert(arguments.end, layout.markers.mark(Marker::Refusal(cause)));
-        }
+        let call = source.macro_at(index).filter(|_| quoting.contains(name));
+        let Some(arguments) = call.map(|it| source.bytes(it)) else {
+            continue;
+        };
+        let markers = layout.markers.find_in(&source.text[arguments.clone()]);
+        let difference = if markers.iter().any(|it| it.1 == Marker::Expanded) {
+            "the value of a call such as `line!()` there: put it in a variable first"
+        } else if edits.touches(source.text, &arguments) {
+            "other paths there: import the item, and give the macro its bare name"
+        } else {
+            continue;
+        };
+        let cause = format!("`{name}!` turns its input into text, and the bundle has {difference}");
+        edits.insert(arguments.end, layout.markers.mark(Marker::Refusal(cause)));
     }
 }

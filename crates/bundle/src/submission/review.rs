@@ -113,7 +113,7 @@ pub(super) fn review_markers(
                     );
                 }
             }
-            Marker::EditionChange(..) | Marker::RemovedBody => {}
+            Marker::EditionChange(..) | Marker::Expanded | Marker::RemovedBody => {}
         }
     }
     // A macro's rule may never be expanded, or only in a branch that is switched off.
