@@ -35,6 +35,13 @@ pub fn prefetch<T>(items: &[T], index: usize) {
     let _ = address;
 }
 
+/// An empty vector with room for `capacity` items, on [huge pages](prefer_huge_pages).
+pub fn vec_on_huge_pages<T>(capacity: usize) -> Vec<T> {
+    let mut items = Vec::with_capacity(capacity);
+    prefer_huge_pages(items.spare_capacity_mut());
+    items
+}
+
 /// Asks for huge pages, without which most random look-ups would first miss the TLB.
 pub fn prefer_huge_pages<T>(items: &[T]) {
     #[cfg(target_os = "linux")]

@@ -3,10 +3,11 @@
 use itertools::{Itertools, iproduct};
 use puzzle_core::direction::Direction;
 
+use crate::cpu;
 use crate::prove::grid::{Cells, Symmetry, members};
 use crate::prove::position::Position;
 use crate::prove::tables::Tables;
-use crate::prove::tables::pattern::{Pattern, State};
+use crate::prove::tables::pattern::{Pattern, State, bit};
 use crate::prove::tables::permutation;
 
 /// A set of tiles whose homes a symmetry maps onto those of a database's pattern.
@@ -42,6 +43,7 @@ pub struct Catalogue<'a> {
     pub bytes: &'a [u8],
     pub root: Position,
     pub images: Vec<Image<'a>>,
+    images_by_tile: Vec<Vec<usize>>,
     /// Each image's state at the root.
     pub states: Vec<State>,
     /// Each as indices of images.
@@ -87,6 +89,11 @@ impl<'a> Catalogue<'a> {
             *image = used.partition_point(|other| other < image);
         }
         let images = used.iter().map(|&image| all_images[image]).collect_vec();
+        let with_tile = |tile| {
+            (images.iter())
+                .positions(|it| it.tiles >> tile & 1 == 1)
+                .collect()
+        };
         Catalogue {
             bytes: &tables.bytes,
             root,
@@ -94,6 +101,7 @@ impl<'a> Catalogue<'a> {
                 .iter()
                 .map(|it| it.state(&tables.bytes, &root))
                 .collect(),
+            images_by_tile: (0..grid.cells()).map(with_tile).collect(),
             images,
             partitions,
         }
@@ -101,31 +109,35 @@ impl<'a> Catalogue<'a> {
 
     /// Each partition's heuristic for the position that `moves` lead to.
     pub fn heuristics(&self, moves: &[Direction]) -> Vec<u16> {
-        let mut position = self.root;
-        let slide = |direction| {
+        let (mut position, mut states) = (self.root, self.states.clone());
+        for &direction in moves {
             let target = position.blank;
             position.slide(direction);
-            (position.home(target), position.blank, target)
-        };
-        let slides = moves.iter().copied().map(slide).collect_vec();
-        let distance = |(image, &state): (&Image, &State)| {
-            let own = slides
-                .iter()
-                .filter(|(tile, ..)| image.tiles >> tile & 1 == 1);
-            let last = own.fold(state, |state, &(_, source, target)| {
-                let [source, target] = [source, target].map(|cell| image.symmetry.cell(cell));
-                image.pattern.step(self.bytes, state, source, target)
-            });
-            last.distance
-        };
-        let distances = self
-            .images
-            .iter()
-            .zip(&self.states)
-            .map(distance)
-            .collect_vec();
-        let sum = |partition: &Vec<usize>| partition.iter().map(|&image| distances[image]).sum();
+            cpu::with_bit_instructions(
+                #[inline(always)]
+                || self.slide(&mut states, position.home(target), position.blank, target),
+            );
+        }
+        let sum = |partition: &Vec<usize>| partition.iter().map(|&it| states[it].distance).sum();
         self.partitions.iter().map(sum).collect()
+    }
+
+    /// Moves `tile` in each image that has it. Their entries are all prefetched before any is read.
+    #[inline(always)]
+    fn slide(&self, states: &mut [State], tile: usize, source: usize, target: usize) {
+        let moved = &self.images_by_tile[tile];
+        let mut entries = Vec::with_capacity(moved.len());
+        for &index in moved {
+            let image = &self.images[index];
+            let (source, target) = (image.symmetry.cell(source), image.symmetry.cell(target));
+            let (state, lookup) = (image.pattern.database()).slide(&states[index], source, target);
+            states[index] = state;
+            cpu::prefetch(self.bytes, lookup.entry() / 8);
+            entries.push(lookup.entry());
+        }
+        for (&index, entry) in moved.iter().zip(entries) {
+            states[index].correct(bit(self.bytes, entry));
+        }
     }
 }
 

@@ -23,7 +23,13 @@ impl Slack {
         let cost = std::hint::select_unpredictable(rises, u64::from_ne_bytes(cost.0), 0);
         let rest = u64::from_ne_bytes(self.0).wrapping_sub(cost);
         self.0 = rest.to_ne_bytes();
-        rest & u64::from_ne_bytes([0x80; _]) == 0
+        self.holds()
+    }
+
+    /// Whether the bound holds.
+    #[inline(always)]
+    pub fn holds(self) -> bool {
+        u64::from_ne_bytes(self.0) & u64::from_ne_bytes([0x80; _]) == 0
     }
 
     /// Twice the mean slack. The more there is, the larger the subtree, and the likelier an answer.
@@ -42,6 +48,8 @@ pub struct Term<'a> {
     pub symmetry: Symmetry,
     /// Where a node keeps the pattern's state.
     pub slot: usize,
+    /// How many of the pattern's tiles come before this one.
+    pub place: usize,
     /// 1 for each partition that has the pattern.
     pub cost: Slack,
 }
@@ -67,26 +75,26 @@ impl<'a> Heuristic<'a> {
             .copied()
             .unique()
             .collect_vec();
-        let term = |slot: usize| {
+        let term = |slot: usize, tile: usize| {
             let image = &catalogue.images[images[slot]];
             Term {
                 database: image.pattern.database(),
                 symmetry: image.symmetry,
                 slot,
+                place: (image.tiles % (1 << tile)).count_ones() as usize,
                 cost: Slack(partitions.map(|it| it.contains(&images[slot]).into())),
             }
         };
-        let terms = (0..images.len()).map(term).collect_vec();
         let terms_of = |tile: usize| {
-            let has_tile =
-                |term: &&Term| catalogue.images[images[term.slot]].tiles >> tile & 1 == 1;
-            terms.iter().filter(has_tile).copied().collect_vec()
+            let has_tile = |&slot: &usize| catalogue.images[images[slot]].tiles >> tile & 1 == 1;
+            let slots = (0..images.len()).filter(has_tile);
+            slots.map(|slot| term(slot, tile)).collect_vec()
         };
         let by_tile: [Vec<Term>; 32] = std::array::from_fn(terms_of);
         // A tile with fewer look-ups than others repeats its first, at no cost, to spare a branch.
         let repeat = |own: &[Term<'a>]| Term {
             cost: Slack::default(),
-            ..*own.first().unwrap_or(&terms[0])
+            ..*own.first().unwrap_or(&term(0, 0))
         };
         let pass = |pass: usize| {
             by_tile

@@ -14,7 +14,9 @@
 
 use rayon::prelude::*;
 
+use super::automaton::Automaton;
 use super::expand::Expander;
+use super::lookups::{Direct, Lookups};
 use super::node::{Node, Path, Successors};
 use super::shard::{Outbox, Shard};
 use super::transposition::{Addressing, Buckets, Key, NARROW_CELLS, TranspositionTable};
@@ -32,11 +34,19 @@ const MAX_SHARDS: u64 = 64;
 const MIN_SAMPLE_INTERVAL: u64 = 1000;
 const MAX_SAMPLES: u64 = 4000;
 
+/// A smaller iteration repeats too few look-ups for an automaton to pay.
+const MIN_MEMOISED_NODES: u64 = 1 << 22;
+
+/// An automaton gets at most about so many rows, times the square root of the iteration's nodes.
+const ROWS_PER_ROOT: usize = 600;
+
 /// What an iteration is given, for its expected size.
 #[derive(Clone, Copy)]
 pub struct Plan {
     pub addressing: Addressing,
     pub sample_interval: u64,
+    /// The size of the automaton, if one is worth building. Up to 16 cells, none is used.
+    pub max_rows: Option<usize>,
 }
 
 impl Plan {
@@ -63,6 +73,8 @@ impl Plan {
                 shard_bits,
                 bucket_bits: buckets.ilog2() - shard_bits,
             },
+            max_rows: (expected_nodes >= MIN_MEMOISED_NODES)
+                .then(|| ROWS_PER_ROOT * expected_nodes.isqrt() as usize),
             sample_interval: (expected_nodes / MAX_SAMPLES).max(MIN_SAMPLE_INTERVAL),
         }
     }
@@ -86,28 +98,50 @@ pub struct Iteration<'a> {
     pub plan: Plan,
 }
 
-impl Iteration<'_> {
+impl<'a> Iteration<'a> {
     /// Returns `None` once `stop` is true of the number of nodes expanded. The transposition table
     /// `buckets` is empty, or comes from lower bounds for the same root.
-    pub fn run(self, buckets: &mut Buckets, stop: &mut dyn FnMut(u64) -> bool) -> Option<Report> {
+    pub fn run(
+        self,
+        buckets: &'a mut Buckets,
+        stop: &mut dyn FnMut(u64) -> bool,
+    ) -> Option<Report> {
+        let heuristic = self.heuristic;
+        let direct = || Direct(heuristic);
         // Small nodes are quicker. The 15-puzzle has 4 patterns with large tables, and 6 with small.
-        match (buckets, self.heuristic.states.len()) {
-            (Buckets::Narrow(buckets), ..=4) => self.run_with::<u64, 4>(buckets, stop),
-            (Buckets::Narrow(buckets), ..=6) => self.run_with::<u64, 6>(buckets, stop),
-            (Buckets::Narrow(buckets), _) => self.run_with::<u64, MAX_PATTERNS>(buckets, stop),
-            (Buckets::Wide(buckets), _) => self.run_with::<u128, MAX_PATTERNS>(buckets, stop),
+        match (buckets, self.heuristic.states.len(), self.plan.max_rows) {
+            (Buckets::Narrow(buckets), ..=4, _) => {
+                self.run_with::<u64, _, 4>(buckets, direct, stop)
+            }
+            (Buckets::Narrow(buckets), ..=6, _) => {
+                self.run_with::<u64, _, 6>(buckets, direct, stop)
+            }
+            (Buckets::Narrow(buckets), ..) => {
+                self.run_with::<u64, _, MAX_PATTERNS>(buckets, direct, stop)
+            }
+            (Buckets::Wide(buckets), _, None) => {
+                self.run_with::<u128, _, MAX_PATTERNS>(buckets, direct, stop)
+            }
+            (Buckets::Wide(buckets), _, Some(max_rows)) => {
+                let automaton = || Automaton::new(heuristic, max_rows);
+                self.run_with::<u128, _, MAX_PATTERNS>(buckets, automaton, stop)
+            }
         }
     }
 
-    fn run_with<B: Key, const N: usize>(
+    fn run_with<B: Key, L: Lookups<'a>, const N: usize>(
         self,
-        buckets: &mut Vec<B::Bucket>,
+        buckets: &'a mut Vec<B::Bucket>,
+        lookups: impl FnOnce() -> L,
         stop: &mut dyn FnMut(u64) -> bool,
     ) -> Option<Report> {
-        let Some(root) = Node::<B, N>::root(self.root, self.heuristic, self.bound) else {
+        // The transposition table has the first claim on memory.
+        let addressing = self.plan.addressing.fit::<B>(buckets);
+        let mut lookups = lookups();
+        let state = |slot| lookups.root(slot);
+        let Some(root) = Node::<B, _, N>::root(self.root, self.heuristic, self.bound, state) else {
             return Some(Report::default());
         };
-        let addressing = self.plan.addressing.fit::<B>(buckets);
         let shard = |(index, buckets)| {
             let table = TranspositionTable {
                 addressing,
@@ -117,13 +151,19 @@ impl Iteration<'_> {
             Shard::new(index, table, expander, self.plan.sample_interval)
         };
         let parts = buckets.chunks_mut(1 << addressing.bucket_bits);
-        let mut shards: Vec<Shard<B, N>> = parts.enumerate().map(shard).collect();
-        let mut sent: Vec<Outbox<B, N>> = vec![vec![Vec::new(); shards.len()]; shards.len()];
+        let mut shards: Vec<Shard<B, L, N>> = parts.enumerate().map(shard).collect();
+        let mut sent: Vec<Outbox<B, _, N>> = vec![vec![Vec::new(); shards.len()]; shards.len()];
         let mut sending = sent.clone();
         sent[0][addressing.shard(root.board)].push(root);
         let mut nodes = 0;
         loop {
-            let round = |(shard, outbox): (&mut Shard<B, N>, _)| shard.round(&sent, outbox);
+            let moves = shards.iter().map(|shard| 4 * shard.width()).sum();
+            let stacked = shards.iter_mut().flat_map(|shard| &mut shard.stack);
+            let live = stacked.chain(sent.iter_mut().flatten().flatten());
+            lookups.prepare(moves, live.flat_map(|node| &mut node.states));
+            let round = |(shard, outbox): (&mut Shard<'a, B, L, N>, _)| {
+                shard.round(&lookups, &sent, outbox)
+            };
             match &mut shards[..] {
                 [only] => round((only, &mut sending[0])),
                 many => many.par_iter_mut().zip(&mut sending).for_each(round),
@@ -162,6 +202,7 @@ mod tests {
                 bucket_bits,
             },
             sample_interval: 100,
+            max_rows: None,
         });
         let (grid, mut rng) = (Grid::new(4, 3), judge_rules::Rng::new(6));
         let (tables, mut refuted) = (small_tables(grid, 5), 0);
@@ -187,5 +228,38 @@ mod tests {
             }
         }
         assert!(refuted > 100);
+    }
+
+    /// An automaton of a few rows starts afresh many times.
+    #[test]
+    fn an_automaton_of_any_size_expands_the_same_nodes_as_direct_look_ups() {
+        let (grid, mut rng) = (Grid::new(4, 4), judge_rules::Rng::new(7));
+        let (tables, mut nodes) = (small_tables(grid, 15), 0);
+        for shard_bits in [0, 2].repeat(5) {
+            let root = scrambled(grid, 15, 1000, &mut rng);
+            let heuristic = Heuristic::new(&Catalogue::new(&tables, root), &[0, 1]);
+            let bound = proven_length(&tables, root) - 2;
+            let [direct, small, large] = [None, Some(1), Some(1 << 15)].map(|max_rows| {
+                let iteration = Iteration {
+                    root: &root,
+                    successors: &Successors::new(&root),
+                    heuristic: &heuristic,
+                    bound,
+                    plan: Plan {
+                        addressing: Addressing {
+                            shard_bits,
+                            bucket_bits: 12,
+                        },
+                        sample_interval: 100,
+                        max_rows,
+                    },
+                };
+                let report = iteration.run(&mut Buckets::Wide(Vec::new()), &mut |_| false);
+                report.unwrap().nodes
+            });
+            assert_eq!([small, large], [direct; 2], "{root:?}");
+            nodes += direct;
+        }
+        assert!(nodes > 50_000, "{nodes}");
     }
 }

@@ -7,9 +7,13 @@
 //!
 //! The two directions do not meet. A bidirectional search in the manner of BAE* expanded more nodes
 //! here than the smaller direction alone, for the databases are nearly exact close to the root.
+//! Choosing the partitions or the direction anew for each subtree would save a tenth at most.
 
+mod automaton;
+mod batch;
 mod expand;
 mod iteration;
+mod lookups;
 mod node;
 mod shard;
 mod transposition;

@@ -4,7 +4,6 @@ use puzzle_core::direction::Direction;
 
 use crate::prove::heuristic::{Heuristic, Slack};
 use crate::prove::position::Position;
-use crate::prove::tables::pattern::State;
 
 /// A board in one word. A cell holds its tile's home XOR the blank's home, so the blank is 0.
 pub trait Packed: Copy + Default + Send + Sync {
@@ -54,6 +53,12 @@ impl Heading {
     #[inline(always)]
     pub fn blank(self) -> usize {
         usize::from(self.0 / 8)
+    }
+
+    /// The index of the move's direction.
+    #[inline(always)]
+    pub fn direction(self) -> usize {
+        usize::from(self.0 % 4)
     }
 }
 
@@ -131,7 +136,7 @@ impl Path {
     #[inline(always)]
     pub fn then(self, heading: Heading) -> Path {
         match self.0 >> 126 {
-            0 => Path(self.0 << 2 | u128::from(heading.0 % 4)),
+            0 => Path(self.0 << 2 | heading.direction() as u128),
             _ => self,
         }
     }
@@ -144,29 +149,33 @@ impl Path {
 
 /// A board within the bound, with room for the states of `N` patterns.
 #[derive(Clone, Copy)]
-pub struct Node<B, const N: usize> {
+pub struct Node<B, S, const N: usize> {
     pub board: B,
     pub path: Path,
     pub slack: Slack,
     pub heading: Heading,
     /// The moves that the bound still allows.
     pub left: u16,
-    pub states: [State; N],
+    pub states: [S; N],
 }
 
-impl<B: Packed, const N: usize> Node<B, N> {
+impl<B: Packed, S, const N: usize> Node<B, S, N> {
     /// The start of an iteration, unless the heuristic refutes `bound` at once.
-    pub fn root(root: &Position, heuristic: &Heuristic, bound: usize) -> Option<Self> {
+    pub fn root(
+        root: &Position,
+        heuristic: &Heuristic,
+        bound: usize,
+        state: impl Fn(usize) -> S,
+    ) -> Option<Self> {
         let put = |board: B, cell| board.toggle(cell, root.home(cell) ^ root.blank_home());
-        let mut states = [State::default(); N];
-        states[..heuristic.states.len()].copy_from_slice(&heuristic.states);
+        let last_slot = heuristic.states.len() - 1;
         Some(Node {
             board: (0..root.grid.cells()).fold(B::default(), put),
             path: Path::EMPTY,
             slack: heuristic.slack(bound)?,
             heading: Heading::new(root.blank, Heading::NO_DIRECTION),
             left: bound as u16,
-            states,
+            states: std::array::from_fn(|slot| state(slot.min(last_slot))),
         })
     }
 }

@@ -1,21 +1,22 @@
 //! One share of an iteration: the boards that hash to it, and its stack of those still to expand.
 
 use super::expand::Expander;
+use super::lookups::Lookups;
 use super::node::{Node, Path};
 use super::transposition::{Key, TranspositionTable};
 use crate::cpu;
 
 /// The nodes that one shard made in a round, by the shard that each belongs to.
-pub type Outbox<B, const N: usize> = Vec<Vec<Node<B, N>>>;
+pub type Outbox<B, S, const N: usize> = Vec<Vec<Node<B, S, N>>>;
 
 /// How many priorities the sort tells apart.
 const PRIORITIES: usize = 16;
 
-pub struct Shard<'a, B: Key, const N: usize> {
+pub struct Shard<'a, B: Key, L: Lookups<'a>, const N: usize> {
     index: usize,
     table: TranspositionTable<'a, B>,
-    expander: Expander<'a>,
-    stack: Vec<Node<B, N>>,
+    expander: Expander<'a, L>,
+    pub stack: Vec<Node<B, L::State, N>>,
     /// For each arrival its bucket, and then its priority, or 0 if it is a transposition.
     keys: Vec<usize>,
     /// One in so many expanded nodes is sampled.
@@ -26,13 +27,13 @@ pub struct Shard<'a, B: Key, const N: usize> {
     pub answer: Option<Path>,
 }
 
-impl<'a, B: Key, const N: usize> Shard<'a, B, N> {
+impl<'a, B: Key, L: Lookups<'a>, const N: usize> Shard<'a, B, L, N> {
     pub fn new(
         index: usize,
         table: TranspositionTable<'a, B>,
-        expander: Expander<'a>,
+        expander: Expander<'a, L>,
         sample_interval: u64,
-    ) -> Shard<'a, B, N> {
+    ) -> Self {
         Shard {
             index,
             table,
@@ -48,16 +49,26 @@ impl<'a, B: Key, const N: usize> Shard<'a, B, N> {
     }
 
     /// Stacks what the last round sent here, then expands the top of the stack into `outbox`.
-    pub fn round(&mut self, sent: &[Outbox<B, N>], outbox: &mut Outbox<B, N>) {
+    pub fn round(
+        &mut self,
+        lookups: &L,
+        sent: &[Outbox<B, L::State, N>],
+        outbox: &mut Outbox<B, L::State, N>,
+    ) {
         outbox.iter_mut().for_each(Vec::clear);
         cpu::with_bit_instructions(
             #[inline(always)]
-            || self.advance(sent, outbox),
+            || self.advance(lookups, sent, outbox),
         );
     }
 
     #[inline(always)]
-    fn advance(&mut self, sent: &[Outbox<B, N>], outbox: &mut Outbox<B, N>) {
+    fn advance(
+        &mut self,
+        lookups: &L,
+        sent: &[Outbox<B, L::State, N>],
+        outbox: &mut Outbox<B, L::State, N>,
+    ) {
         let width = self.width();
         let mut arrivals = Vec::with_capacity(2 * width);
         sent.iter()
@@ -75,7 +86,7 @@ impl<'a, B: Key, const N: usize> Shard<'a, B, N> {
             return;
         }
         let addressing = self.table.addressing;
-        (self.expander).expand(&parents, outbox, |board| addressing.shard(board));
+        (self.expander).expand(lookups, &parents, outbox, |board| addressing.shard(board));
         while let Some(node) = parents.get((self.next_sample - self.expanded) as usize) {
             self.samples.push(node.path);
             self.next_sample += self.sample_interval;
@@ -87,13 +98,16 @@ impl<'a, B: Key, const N: usize> Shard<'a, B, N> {
 
     /// How many nodes a round takes. Narrow rounds reach an answer for less; wide ones overlap more
     /// waits and synchronise less often. So they widen as an answer grows unlikely.
-    fn width(&self) -> usize {
+    pub fn width(&self) -> usize {
         (self.expanded / 1000).clamp(32, 512) as usize
     }
 
     /// The arrivals that are no transpositions, by a counting sort that puts the most slack last.
     #[inline(always)]
-    fn sort_new<'b>(&mut self, arrivals: &[&'b Node<B, N>]) -> Vec<&'b Node<B, N>> {
+    fn sort_new<'b>(
+        &mut self,
+        arrivals: &[&'b Node<B, L::State, N>],
+    ) -> Vec<&'b Node<B, L::State, N>> {
         // A local copy stays in registers.
         let mut table = TranspositionTable {
             addressing: self.table.addressing,

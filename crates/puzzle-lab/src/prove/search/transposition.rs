@@ -37,6 +37,9 @@ impl Buckets {
 pub trait Key: Packed {
     type Bucket: Copy + Default + Send;
 
+    /// A table of `count` empty buckets.
+    fn empty(count: usize) -> Vec<Self::Bucket>;
+
     /// A hash of the cells that an entry holds.
     fn hash(self) -> u64;
 
@@ -50,6 +53,13 @@ pub trait Key: Packed {
 /// A bucket is one entry, which is always replaced: the first 14 cells, and a byte for the moves left.
 impl Key for u64 {
     type Bucket = u64;
+
+    fn empty(count: usize) -> Vec<u64> {
+        // The system's fresh pages are zero already, so this writes nothing.
+        let buckets = vec![0; count];
+        cpu::prefer_huge_pages(&buckets);
+        buckets
+    }
 
     #[inline(always)]
     fn hash(self) -> u64 {
@@ -85,6 +95,12 @@ pub struct Pair([u128; 2]);
 
 impl Key for u128 {
     type Bucket = Pair;
+
+    fn empty(count: usize) -> Vec<Pair> {
+        let mut buckets = cpu::vec_on_huge_pages(count);
+        buckets.resize(count, Pair::default());
+        buckets
+    }
 
     #[inline(always)]
     fn hash(self) -> u64 {
@@ -143,9 +159,7 @@ impl Addressing {
             self.bucket_bits -= 1;
         }
         if count(self) > buckets.len() {
-            let old = std::mem::replace(buckets, Vec::with_capacity(count(self)));
-            cpu::prefer_huge_pages(buckets.spare_capacity_mut());
-            buckets.resize(count(self), B::Bucket::default());
+            let old = std::mem::replace(buckets, B::empty(count(self)));
             for bucket in old {
                 B::rehash(bucket, buckets, self);
             }

@@ -54,6 +54,21 @@ pub struct State {
 }
 
 impl State {
+    #[inline(always)]
+    pub fn to_words(self) -> [u32; 2] {
+        let rest = u32::from(self.distance) << 16 | u32::from(self.rank);
+        [self.occupied, rest]
+    }
+
+    #[inline(always)]
+    pub fn from_words([occupied, rest]: [u32; 2]) -> State {
+        State {
+            occupied,
+            rank: rest as u16,
+            distance: (rest >> 16) as u16,
+        }
+    }
+
     /// Corrects the distance after a slide, given the new entry. Returns whether it did rise.
     #[inline(always)]
     pub fn correct(&mut self, entry: u16) -> bool {
