@@ -14,7 +14,7 @@ const BUFFER_BYTES: usize = 1 << 16;
 const MAX_GAP: usize = 1 << 20;
 
 /// What is wrong with an input, and where. It displays as one line.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct InputError(String);
 
 impl InputError {
@@ -30,6 +30,13 @@ impl InputError {
 }
 
 impl fmt::Display for InputError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+/// A `main` that returns the error prints this, so it is the plain message too.
+impl fmt::Debug for InputError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&self.0)
     }

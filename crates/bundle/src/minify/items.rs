@@ -1,7 +1,8 @@
 //! Gives fields, free functions, types, constants and modules names of one or two letters.
 //!
 //! One old name has one new name throughout, so scopes and shadowing stay as they were. A name that
-//! may be std's, or that the program may print, is kept.
+//! may be std's, or that the program may print, is kept. Fields are a namespace of their own, so they
+//! are renamed last, and use the one-letter names again.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -10,7 +11,7 @@ use anyhow::Result;
 use syn::visit::{self, Visit};
 use syn::{Ident, Item};
 
-use super::{Occurrences, UPPER_CASE, opaque_macros};
+use super::{LOWER_CASE, Occurrences, UPPER_CASE, opaque_macros};
 use crate::check::Pass;
 use crate::source::{Kind, PRELUDE, Source, captures};
 
@@ -21,14 +22,21 @@ const RESERVED: &str = "\
 
 pub(crate) fn shorten(text: &str) -> Result<Pass<'_>> {
     let source = Source::lex(text)?;
-    let mut names = Names::new(&source);
-    names.visit_file(&source.parse()?);
-    names.pin_by_tokens();
-    let places = names.places();
-
+    let mut names = Names::of(&source)?;
+    let places = names.places(false);
     let mut taken = names.pinned;
     taken.extend(source.tokens.iter().map(|it| it.text));
     Ok(Pass::of_edits(text, places.rename(UPPER_CASE, &taken)))
+}
+
+pub(crate) fn shorten_fields(text: &str) -> Result<Pass<'_>> {
+    let source = Source::lex(text)?;
+    let mut names = Names::of(&source)?;
+    let places = names.places(true);
+    let mut taken = names.pinned;
+    taken.extend(names.fields.iter().map(|&index| source.near(index, 0)));
+    let initials = [LOWER_CASE, UPPER_CASE].concat();
+    Ok(Pass::of_edits(text, places.rename(&initials, &taken)))
 }
 
 struct Names<'a> {
@@ -40,24 +48,44 @@ struct Names<'a> {
     pinned: HashSet<&'a str>,
     /// Tokens that are not renamed, even if an item of the same name is.
     exempt: Vec<bool>,
+    /// The tokens that name a field.
+    fields: HashSet<usize>,
+    /// Names that may mean a field and a variable at once, as in `Point { x }`. They change with the items.
+    tied: HashSet<&'a str>,
 }
 
 impl<'a> Names<'a> {
-    fn new(source: &'a Source<'a>) -> Self {
+    fn of(source: &'a Source<'a>) -> Result<Self> {
         let owned = |words: &[&str]| words.iter().map(|word| word.to_string()).collect();
-        Names {
+        let is_access = |&index: &usize| {
+            let near = |offset| source.near(index, offset);
+            near(-1) == "." && near(-2) != "." && !matches!(near(1), "(" | "::")
+        };
+        let mut names = Names {
             source,
             defined: HashSet::new(),
             modules: owned(&["crate", "self", "super"]),
             types: owned(&["Self"]),
             pinned: RESERVED.split(' ').chain(PRELUDE.split(' ')).collect(),
             exempt: vec![false; source.tokens.len()],
-        }
+            fields: (0..source.tokens.len()).filter(is_access).collect(),
+            tied: HashSet::new(),
+        };
+        names.visit_file(&source.parse()?);
+        names.pin_by_tokens();
+        Ok(names)
     }
 
     fn define(&mut self, ident: &Ident) {
         self.defined
             .extend(Some(ident.to_string()).filter(|name| name.len() > 1));
+    }
+
+    fn add_member(&mut self, member: &syn::Member, is_shorthand: bool) {
+        let index = self.source.indices(member).start;
+        self.fields.insert(index);
+        self.tied
+            .extend(is_shorthand.then(|| self.source.near(index, 0)));
     }
 
     fn pin(&mut self, indices: Range<usize>) {
@@ -72,7 +100,12 @@ impl<'a> Names<'a> {
         opaque_macros(source)
             .into_iter()
             .for_each(|group| self.pin(group));
+        let in_macro = source.mask(source.macros());
         for (index, token) in source.tokens.iter().enumerate() {
+            // A macro's arguments are not parsed.
+            if in_macro[index] && !self.fields.contains(&index) {
+                self.tied.insert(token.text);
+            }
             if token.kind == Kind::Literal {
                 self.pinned.extend(captures(token.text));
             }
@@ -83,13 +116,17 @@ impl<'a> Names<'a> {
         }
     }
 
-    fn places(&mut self) -> Occurrences<'a> {
+    /// The places of the fields, or else of all other names.
+    fn places(&mut self, of_fields: bool) -> Occurrences<'a> {
         let mut places = Occurrences::default();
         for (index, token) in self.source.tokens.iter().enumerate() {
             if !self.exempt[index] && self.defined.contains(token.text) {
+                let is_field = self.fields.contains(&index) && !self.tied.contains(token.text);
                 match self.is_ours(index) {
-                    Some(true) => places.add(token.text, token.bytes.clone()),
-                    Some(false) => {}
+                    Some(true) if is_field == of_fields => {
+                        places.add(token.text, token.bytes.clone())
+                    }
+                    Some(_) => {}
                     None => _ = self.pinned.insert(token.text),
                 }
             }
@@ -175,8 +212,21 @@ impl Visit<'_> for Names<'_> {
     }
 
     fn visit_field(&mut self, field: &syn::Field) {
-        field.ident.iter().for_each(|ident| self.define(ident));
+        if let Some(ident) = &field.ident {
+            self.define(ident);
+            self.fields.extend(self.source.indices(ident));
+        }
         visit::visit_field(self, field);
+    }
+
+    fn visit_field_pat(&mut self, field: &syn::FieldPat) {
+        self.add_member(&field.member, field.colon_token.is_none());
+        visit::visit_field_pat(self, field);
+    }
+
+    fn visit_field_value(&mut self, field: &syn::FieldValue) {
+        self.add_member(&field.member, field.colon_token.is_none());
+        visit::visit_field_value(self, field);
     }
 
     fn visit_variant(&mut self, variant: &syn::Variant) {

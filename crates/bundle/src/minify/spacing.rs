@@ -1,9 +1,9 @@
-//! Prints code with only the blanks and commas that the parser needs.
+//! Prints code with only the blanks, commas and digit separators that the parser needs.
 
 use crate::source::{Kind, Source, Token};
 
-/// A blank past this column becomes a line break, which costs nothing and suits web forms.
-const LINE_WIDTH: usize = 160;
+/// A blank past this column becomes a line break, which suits web forms and costs a byte.
+const LINE_WIDTH: usize = 1000;
 
 /// When lines are kept, fields, match arms and single expressions are still joined up to this
 /// column.
@@ -45,7 +45,9 @@ pub(crate) fn print(source: &Source, keeps_lines: bool, verbatim: &[bool]) -> St
         } else if needs_blank {
             text.push(' ');
         }
-        if !needless[index] {
+        if token.text.starts_with(|c: char| c.is_ascii_digit()) && !verbatim[index] {
+            text.extend(token.text.split('_'));
+        } else if !needless[index] {
             text += token.text;
         }
     }

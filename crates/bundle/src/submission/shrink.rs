@@ -9,14 +9,15 @@ use crate::settings::Settings;
 use crate::source::Source;
 
 /// Pruning leaves some unused code, and short names lose their case and their leading underscores.
+/// A field and a variable may get the same name.
 const LINTS: &str = "dead_code, unused_imports, unused_macros";
-const LINTS_OF_SHORT_NAMES: &str = "unused, nonstandard_style";
+const LINTS_OF_SHORT_NAMES: &str = "unused, nonstandard_style, non_shorthand_field_patterns";
 
 type Plan = for<'a> fn(&'a str, Compiler) -> Result<Pass<'a>>;
 
 /// The passes for a file that is too large even without comments: each one's name, its planner, and
 /// a description of the file afterwards.
-const PASSES: [(&str, Plan, &str); 6] = [
+const PASSES: [(&str, Plan, &str); 7] = [
     (
         "merging imports",
         |code, _| imports::merge(code),
@@ -45,6 +46,11 @@ const PASSES: [(&str, Plan, &str); 6] = [
     (
         "renaming items",
         |code, _| items::shorten(code),
+        "with short names but for fields",
+    ),
+    (
+        "renaming fields",
+        |code, _| items::shorten_fields(code),
         "with short names",
     ),
 ];
