@@ -1,8 +1,8 @@
 //! Gives fields, free functions, types, constants and modules names of one or two letters.
 //!
-//! One old name has one new name throughout, so scopes and shadowing stay as they were. A name that
-//! may be std's, or that the program may print, is kept. Fields are a namespace of their own, so they
-//! are renamed last, and use the one-letter names again.
+//! Fields are a namespace of their own, so they are renamed last, and use the one-letter names again.
+//! Among the fields, and among the rest, one old name has one new name throughout, so scopes and
+//! shadowing stay as they were. A name that may be std's, or that the program may print, is kept.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -50,7 +50,8 @@ struct Names<'a> {
     exempt: Vec<bool>,
     /// The tokens that name a field.
     fields: HashSet<usize>,
-    /// Names that may mean a field and a variable at once, as in `Point { x }`. They change with the items.
+    /// Names that may mean both a field and something else: in `Point { x }`, or in a macro's arguments.
+    /// They are renamed together with the items.
     tied: HashSet<&'a str>,
 }
 
@@ -102,7 +103,6 @@ impl<'a> Names<'a> {
             .for_each(|group| self.pin(group));
         let in_macro = source.mask(source.macros());
         for (index, token) in source.tokens.iter().enumerate() {
-            // A macro's arguments are not parsed.
             if in_macro[index] && !self.fields.contains(&index) {
                 self.tied.insert(token.text);
             }

@@ -46,7 +46,7 @@ const PASSES: [(&str, Plan, &str); 7] = [
     (
         "renaming items",
         |code, _| items::shorten(code),
-        "with short names but for fields",
+        "with short names except for fields",
     ),
     (
         "renaming fields",

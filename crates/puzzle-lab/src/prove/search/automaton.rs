@@ -29,10 +29,10 @@ const STATE_WORD: usize = 28;
 /// An entry of the index holds a row's number in so many bits, and its key in the others.
 const ROW_BITS: u32 = 24;
 
-/// These take 1 GB.
+/// So many rows take 1.2 GB, with their index.
 const MAX_ROWS: usize = 1 << 23;
 
-/// A state, named by the first word of its row. Row 0 is never used, so that 0 can mean "unknown".
+/// A state, named by the offset of its row. Row 0 is never used, so that 0 can mean "unknown".
 /// A transition is the row that it leads to, plus 1 if the distance rises.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Row(u32);
@@ -53,48 +53,45 @@ pub struct Automaton<'a> {
 }
 
 impl<'a> Automaton<'a> {
-    /// One that starts afresh whenever it has about `max_rows` rows, or fewer if memory is short.
-    pub fn new(heuristic: &'a Heuristic, max_rows: usize) -> Automaton<'a> {
+    /// One that starts afresh whenever it has `max_rows` rows, rounded up to a power of two. Returns
+    /// `None` if there is no memory for those.
+    pub fn new(heuristic: &'a Heuristic, max_rows: usize) -> Option<Automaton<'a>> {
         let max_key = 8 * heuristic.bytes.len() * MAX_PATTERNS;
         assert!(max_key as u64 <= 1 << (64 - ROW_BITS));
         assert!((heuristic.passes.iter().flatten()).all(|term| 4 * term.place < STATE_WORD));
-        let mut max_rows = max_rows.min(MAX_ROWS).next_power_of_two();
-        while memory::require(max_rows * (4 * ROW_WORDS + 16)).is_err() {
-            max_rows /= 2;
-        }
-        let mut automaton = Automaton::empty(heuristic, max_rows);
-        for &state in &heuristic.states {
-            automaton.push(state);
-        }
-        automaton
-    }
-
-    fn empty(heuristic: &'a Heuristic, max_rows: usize) -> Automaton<'a> {
-        assert!(max_rows <= 1 << ROW_BITS);
-        let mut index = cpu::vec_on_huge_pages(2 * max_rows);
-        index.resize_with(2 * max_rows, AtomicU64::default);
-        Automaton {
+        let max_rows = max_rows.min(MAX_ROWS).next_power_of_two();
+        let (words, entries) = (max_rows * ROW_WORDS, 2 * max_rows);
+        memory::require(words * size_of::<u32>() + entries * size_of::<u64>()).ok()?;
+        let mut automaton = Automaton {
             heuristic,
-            words: cpu::vec_on_huge_pages(max_rows * ROW_WORDS),
-            rows: AtomicUsize::new(1),
-            index,
+            words: cpu::vec_on_huge_pages(words),
+            rows: AtomicUsize::default(),
+            index: cpu::vec_on_huge_pages(entries),
+        };
+        automaton.restart(max_rows, &heuristic.states);
+        Some(automaton)
+    }
+
+    /// Forgets everything, and gives `states` the rows from 1 on. The index does not know those.
+    fn restart(&mut self, max_rows: usize, states: &[State]) {
+        assert!(max_rows <= 1 << ROW_BITS);
+        self.index.clear();
+        self.index.resize_with(2 * max_rows, AtomicU64::default);
+        self.words.clear();
+        self.rows = AtomicUsize::new(1 + states.len());
+        self.reserve(0);
+        for (number, &state) in (1..).zip(states) {
+            self.set_state(Row::new(number), state);
         }
     }
 
+    /// Zeroes `rows` more rows than are taken. Those beyond use no memory yet.
     fn reserve(&mut self, rows: usize) {
         let length = self
             .words
             .len()
             .max((*self.rows.get_mut() + rows) * ROW_WORDS);
         self.words.resize_with(length, AtomicU32::default);
-    }
-
-    /// Adds a row that the index does not know.
-    fn push(&mut self, state: State) -> Row {
-        self.reserve(1);
-        let row = Row::new(self.rows.fetch_add(1, Relaxed));
-        self.set_state(row, state);
-        row
     }
 
     #[inline(always)]
@@ -229,7 +226,7 @@ impl<'a> Lookups<'a> for Automaton<'a> {
         Row::new(1 + slot)
     }
 
-    /// Makes room for every look-up to add a row. If there is none, only the live states are kept.
+    /// Makes room for every look-up to add a row. A full automaton keeps only the live states.
     fn prepare<'s>(&mut self, moves: usize, live: impl Iterator<Item = &'s mut Row>) {
         let (needed, max_rows) = (moves * self.heuristic.passes.len(), self.index.len() / 2);
         if *self.rows.get_mut() + needed > max_rows {
@@ -240,11 +237,9 @@ impl<'a> Lookups<'a> for Automaton<'a> {
                     Row::new(states.len())
                 });
             }
+            // It grows only if the live states would fill half of it, as in a test with a tiny one.
             let min_rows = (2 * (states.len() + needed)).next_power_of_two();
-            *self = Automaton::empty(self.heuristic, max_rows.max(min_rows));
-            for state in states {
-                self.push(state);
-            }
+            self.restart(max_rows.max(min_rows), &states);
         }
         self.reserve(needed);
     }

@@ -37,8 +37,8 @@ const MAX_SAMPLES: u64 = 4000;
 /// A smaller iteration repeats too few look-ups for an automaton to pay.
 const MIN_MEMOISED_NODES: u64 = 1 << 22;
 
-/// An automaton gets at most about so many rows, times the square root of the iteration's nodes.
-const ROWS_PER_ROOT: usize = 600;
+/// An iteration of `n` nodes reaches fewer than about `ROWS_FACTOR * sqrt(n)` states of its patterns.
+const ROWS_FACTOR: usize = 600;
 
 /// What an iteration is given, for its expected size.
 #[derive(Clone, Copy)]
@@ -74,7 +74,7 @@ impl Plan {
                 bucket_bits: buckets.ilog2() - shard_bits,
             },
             max_rows: (expected_nodes >= MIN_MEMOISED_NODES)
-                .then(|| ROWS_PER_ROOT * expected_nodes.isqrt() as usize),
+                .then(|| ROWS_FACTOR * expected_nodes.isqrt() as usize),
             sample_interval: (expected_nodes / MAX_SAMPLES).max(MIN_SAMPLE_INTERVAL),
         }
     }
@@ -106,38 +106,39 @@ impl<'a> Iteration<'a> {
         buckets: &'a mut Buckets,
         stop: &mut dyn FnMut(u64) -> bool,
     ) -> Option<Report> {
-        let heuristic = self.heuristic;
-        let direct = || Direct(heuristic);
-        // Small nodes are quicker. The 15-puzzle has 4 patterns with large tables, and 6 with small.
-        match (buckets, self.heuristic.states.len(), self.plan.max_rows) {
-            (Buckets::Narrow(buckets), ..=4, _) => {
-                self.run_with::<u64, _, 4>(buckets, direct, stop)
+        let Plan {
+            addressing,
+            max_rows,
+            ..
+        } = self.plan;
+        let direct = Direct(self.heuristic);
+        match buckets {
+            Buckets::Narrow(buckets) => {
+                let table = (addressing.fit::<u64>(buckets), &mut buckets[..]);
+                // Small nodes are quicker. The 15-puzzle has 4 patterns with large tables, and 6 with small.
+                match self.heuristic.states.len() {
+                    ..=4 => self.run_with::<u64, _, 4>(table, direct, stop),
+                    5..=6 => self.run_with::<u64, _, 6>(table, direct, stop),
+                    _ => self.run_with::<u64, _, MAX_PATTERNS>(table, direct, stop),
+                }
             }
-            (Buckets::Narrow(buckets), ..=6, _) => {
-                self.run_with::<u64, _, 6>(buckets, direct, stop)
-            }
-            (Buckets::Narrow(buckets), ..) => {
-                self.run_with::<u64, _, MAX_PATTERNS>(buckets, direct, stop)
-            }
-            (Buckets::Wide(buckets), _, None) => {
-                self.run_with::<u128, _, MAX_PATTERNS>(buckets, direct, stop)
-            }
-            (Buckets::Wide(buckets), _, Some(max_rows)) => {
-                let automaton = || Automaton::new(heuristic, max_rows);
-                self.run_with::<u128, _, MAX_PATTERNS>(buckets, automaton, stop)
+            Buckets::Wide(buckets) => {
+                // The transposition table has the first claim on memory.
+                let table = (addressing.fit::<u128>(buckets), &mut buckets[..]);
+                match max_rows.and_then(|rows| Automaton::new(self.heuristic, rows)) {
+                    Some(memoised) => self.run_with::<u128, _, MAX_PATTERNS>(table, memoised, stop),
+                    None => self.run_with::<u128, _, MAX_PATTERNS>(table, direct, stop),
+                }
             }
         }
     }
 
     fn run_with<B: Key, L: Lookups<'a>, const N: usize>(
         self,
-        buckets: &'a mut Vec<B::Bucket>,
-        lookups: impl FnOnce() -> L,
+        (addressing, buckets): (Addressing, &'a mut [B::Bucket]),
+        mut lookups: L,
         stop: &mut dyn FnMut(u64) -> bool,
     ) -> Option<Report> {
-        // The transposition table has the first claim on memory.
-        let addressing = self.plan.addressing.fit::<B>(buckets);
-        let mut lookups = lookups();
         let state = |slot| lookups.root(slot);
         let Some(root) = Node::<B, _, N>::root(self.root, self.heuristic, self.bound, state) else {
             return Some(Report::default());
