@@ -93,7 +93,16 @@ impl<'a> Solver<'a> {
 
     /// The best answer by the time that `stop` is true, or `None` for an unsolvable puzzle. `stop` is
     /// asked often. A proof ends the search too, and so does a beam that would outgrow a gigabyte.
-    pub fn solve(&mut self, puzzle: &Puzzle, stop: impl FnMut(Progress) -> bool) -> Option<Answer> {
+    pub fn solve(
+        &mut self,
+        puzzle: &Puzzle,
+        mut stop: impl FnMut(Progress) -> bool,
+    ) -> Option<Answer> {
+        self.solve_until(puzzle, &mut stop)
+    }
+
+    /// Without a type parameter, the searches are compiled once and not for every caller.
+    fn solve_until(&mut self, puzzle: &Puzzle, stop: Stop) -> Option<Answer> {
         (puzzle.is_solvable()).then(|| with_fastest!(|cpu| self.solve_with(cpu, puzzle, stop)))
     }
 
@@ -101,7 +110,7 @@ impl<'a> Solver<'a> {
         &mut self,
         cpu: impl Instructions,
         puzzle: &Puzzle,
-        stop: impl FnMut(Progress) -> bool,
+        stop: Stop,
     ) -> Answer {
         let position = puzzle.position();
         let tables = position.and_then(|position| self.prover?.tables(&position));
@@ -149,8 +158,10 @@ fn is_large(size: Size) -> bool {
     size.cells() > MAX_CELLS || size.width.max(size.height) > MAX_SMALL_SIDE
 }
 
+type Stop<'a> = &'a mut dyn FnMut(Progress) -> bool;
+
 /// A method returns `None` once the search is over: it was stopped, or has a proof.
-struct Search<'a, S> {
+struct Search<'a> {
     puzzle: &'a Puzzle,
     best: Vec<Direction>,
     lower_bound: usize,
@@ -161,10 +172,10 @@ struct Search<'a, S> {
     nodes: u64,
     /// While the proof runs.
     remaining_nodes: f64,
-    stop: S,
+    stop: Stop<'a>,
 }
 
-impl<S: FnMut(Progress) -> bool> Search<'_, S> {
+impl Search<'_> {
     fn progress(&self) -> Progress {
         Progress {
             lower_bound: self.lower_bound,

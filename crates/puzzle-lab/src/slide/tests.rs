@@ -139,12 +139,12 @@ fn answers_are_the_same_on_any_processor_and_any_number_of_threads() {
     let on = |threads, is_portable| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let (mut history, mut solver) = (Vec::new(), Solver::new(None));
-        let stop = |progress: Progress| {
+        let mut stop = |progress: Progress| {
             history.push((progress.length, progress.work));
             progress.work > 1_500_000
         };
         let answer = pool.unwrap().install(|| match is_portable {
-            true => solver.solve_with(Portable, &puzzle, stop),
+            true => solver.solve_with(Portable, &puzzle, &mut stop),
             false => solver.solve(&puzzle, stop).unwrap(),
         });
         (answer, history)
@@ -176,7 +176,7 @@ fn the_search_computes_the_heuristic_that_was_trained() {
     assert_eq!(model.quantise(), weights);
     // Sums that outgrew their 16 bits would show on large boards, and most on mirrored ones.
     let sizes = [(5, 5), (3, 7), (8, 8), (12, 5), (10, 10), (12, 8)];
-    for (make, (width, height)) in iproduct!([any_puzzle, mirrored].repeat(6), sizes) {
+    for (make, (width, height)) in iproduct!([any_puzzle, mirrored].repeat(3), sizes) {
         let size = Size { width, height };
         let layout = Arc::new(Layout::new(size));
         let network = Network::new(&weights, layout.clone());

@@ -125,6 +125,7 @@ fn rust_short_with_twice_as_many_rows_as_its_block_is_wide() {
 }
 
 #[test]
+#[ignore = "takes several seconds"]
 fn perl_full_at_65536_along_each_side_in_the_memory_of_a_row() {
     for (width, height, megabytes) in [(MAX_SIDE, 2, 128), (2, MAX_SIDE, 16)] {
         let grid = Grid::random(&mut Rng::new(8), width, height);

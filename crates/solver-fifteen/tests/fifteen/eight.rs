@@ -28,11 +28,12 @@ fn plain_distances(goal: Tiles) -> HashMap<Tiles, usize> {
     distances
 }
 
-/// Tries all arrangements, solvable or not.
-fn assert_right_on_every_board(goal: Tiles) {
+/// Tries one in `step` of all arrangements, solvable or not.
+fn assert_right(goal: Tiles, step: usize) {
     let distances = plain_distances(goal);
     let boards = (0..9)
         .permutations(9)
+        .step_by(step)
         .map(|tiles| Tiles::try_from(tiles).unwrap());
     let boards = boards.collect_vec();
     let few = fewest_moves_each(&boards[..50], goal);
@@ -48,12 +49,13 @@ fn assert_right_on_every_board(goal: Tiles) {
 }
 
 #[test]
-fn every_board_gets_its_distance_from_the_usual_goal() {
-    assert_right_on_every_board(GOAL);
+fn a_sample_of_boards_gets_its_distances() {
+    assert_right(GOAL, 37);
 }
 
 #[test]
-#[ignore = "takes several seconds"]
-fn every_board_gets_its_distance_from_the_spiral() {
-    assert_right_on_every_board(SPIRAL);
+#[ignore = "takes about ten seconds"]
+fn every_board_gets_its_distance_from_the_usual_goal_and_from_the_spiral() {
+    assert_right(GOAL, 1);
+    assert_right(SPIRAL, 1);
 }

@@ -208,12 +208,12 @@ fn answers_shorten_with_work_and_are_the_same_on_any_processor_and_threads() {
     let on = |threads, is_portable| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let (mut course, mut solver) = (Vec::new(), Solver::new(None));
-        let stop = |progress: Progress| {
+        let mut stop = |progress: Progress| {
             course.push((progress.length, progress.work));
             progress.work > 1_500_000
         };
         let answer = pool.unwrap().install(|| match is_portable {
-            true => solver.solve_with(Portable, &puzzle, stop),
+            true => solver.solve_with(Portable, &puzzle, &mut stop),
             false => solver.solve(&puzzle, stop).unwrap(),
         });
         (answer, course)
