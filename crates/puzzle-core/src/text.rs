@@ -38,7 +38,7 @@ impl fmt::Display for InputError {
 /// A `main` that returns the error prints this, so it is the plain message too.
 impl fmt::Debug for InputError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(&self.0)
+        fmt::Display::fmt(self, formatter)
     }
 }
 

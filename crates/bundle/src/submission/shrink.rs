@@ -8,9 +8,10 @@ use crate::readable::{self, Omit};
 use crate::settings::Settings;
 use crate::source::Source;
 
-/// Pruning leaves some unused code, and short names lose their case and their leading underscores.
-/// A field and a variable may get the same name.
+/// Pruning leaves some unused code.
 const LINTS: &str = "dead_code, unused_imports, unused_macros";
+
+/// Short names lose their case and their leading underscores, and a pattern may become `{ a: a }`.
 const LINTS_OF_SHORT_NAMES: &str = "unused, nonstandard_style, non_shorthand_field_patterns";
 
 type Plan = for<'a> fn(&'a str, Compiler) -> Result<Pass<'a>>;

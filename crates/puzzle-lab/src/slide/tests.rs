@@ -176,7 +176,7 @@ fn the_search_computes_the_heuristic_that_was_trained() {
     assert_eq!(model.quantise(), weights);
     // Sums that outgrew their 16 bits would show on large boards, and most on mirrored ones.
     let sizes = [(5, 5), (3, 7), (8, 8), (12, 5), (10, 10), (12, 8)];
-    for (make, (width, height)) in iproduct!([any_puzzle, mirrored].repeat(3), sizes) {
+    for (make, (width, height)) in iproduct!([any_puzzle, mirrored].repeat(6), sizes) {
         let size = Size { width, height };
         let layout = Arc::new(Layout::new(size));
         let network = Network::new(&weights, layout.clone());

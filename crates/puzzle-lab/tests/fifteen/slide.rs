@@ -101,7 +101,7 @@ fn small_boards_are_proven_and_expected_lengths_only_reported() {
 #[test]
 fn more_effort_gives_shorter_answers_above_a_lower_bound() {
     let board = solvable(6, 6, &mut Rng::new(2));
-    let lengths = ["--seconds=0", "--effort=0.01", "--effort=0.1"].map(|limit| {
+    let lengths = ["--seconds=0", "--effort=0.01", "--effort=0.2"].map(|limit| {
         let run = slide(&[limit], &board);
         assert_says(&run, 3, "line 1: stopped before a proof: lower bound ");
         judged(&board, &run.stdout, "blank-last").unwrap()

@@ -7,7 +7,7 @@
 //!
 //! The two directions do not meet. A bidirectional search in the manner of BAE* expanded more nodes
 //! here than the smaller direction alone, for the databases are nearly exact close to the root.
-//! Choosing the partitions or the direction anew for each subtree would save a tenth at most.
+//! Choosing the partitions or the direction anew for each subtree saved only a tenth of the nodes.
 
 mod automaton;
 mod batch;
